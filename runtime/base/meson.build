@@ -1,0 +1,5 @@
+vm_sources += files(
+  'check.cpp',
+  'method_pattern.cpp',
+  'options.cpp',
+)

@@ -1,0 +1,7 @@
+#include "runtime/base/options.h"
+
+namespace tamp {
+
+Options options;
+
+}  // namespace tamp

@@ -1,0 +1,33 @@
+// A name or descriptor in modified UTF-8, interned so that equal text is an equal pointer.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace tamp {
+
+class Symbol {
+ public:
+  constexpr Symbol() = default;
+  static Symbol intern(std::string_view text);  // safe on any thread
+
+  std::string_view text() const { return {c_str(), entry_->length}; }
+  const char* c_str() const { return reinterpret_cast<const char*>(entry_ + 1); }
+  uint32_t hash() const { return entry_->hash; }
+
+  explicit operator bool() const { return entry_ != nullptr; }
+  bool operator==(const Symbol&) const = default;
+  bool operator==(std::string_view other) const { return text() == other; }
+
+  // The text and a closing NUL follow the entry.
+  struct Entry {
+    uint32_t hash;
+    uint32_t length;
+  };
+
+ private:
+  explicit Symbol(const Entry* entry) : entry_(entry) {}
+  const Entry* entry_ = nullptr;
+};
+
+}  // namespace tamp

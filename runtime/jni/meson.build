@@ -1,0 +1,2 @@
+vm_sources += files(
+)

@@ -1,0 +1,30 @@
+// Memory for classes, methods and all that hangs off them. It lies below 2 GB, is zeroed, is not scanned by
+// the collector, and is freed only as a whole, with its class loader.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <span>
+#include <utility>
+
+namespace tamp {
+
+class MetadataArena {
+ public:
+  void* allocate(size_t bytes);  // 8-byte aligned; safe on any thread
+
+  // No destructor will run.
+  template <typename T, typename... Arguments>
+  T* create(Arguments&&... arguments) {
+    return new (allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+  }
+
+  template <typename T>
+  std::span<T> create_array(size_t count) {
+    T* first = static_cast<T*>(allocate(count * sizeof(T)));
+    for (size_t i = 0; i < count; i++) new (first + i) T();
+    return {first, count};
+  }
+};
+
+}  // namespace tamp

@@ -1,0 +1,67 @@
+// What the interpreter learns about a method, for the JIT. Counts are updated without locks and may lose
+// updates, but one that has been raised does not read as zero.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+namespace tamp {
+
+struct Class;
+struct Method;
+
+// One for each conditional branch.
+struct BranchProfile {
+  uint32_t taken;
+  uint32_t not_taken;
+  uint32_t bci;
+};
+
+// One for each invokevirtual and invokeinterface, shared by both tiers, and one for each checkcast,
+// instanceof and aastore, which leave `target` null. Invariant: an entry is filled once, `target` before
+// `receiver`, so a reader needs no lock.
+struct InlineCache {
+  enum class State : uint8_t { Empty, Monomorphic, Polymorphic, Megamorphic };
+  struct Entry {
+    std::atomic<Class*> receiver;
+    Method* target;
+    uint32_t hits;
+  };
+  static constexpr int kEntries = 2;
+
+  Entry entries[kEntries];
+  uint32_t misses;  // receivers that found the cache full, and went through the vtable or itable
+  uint32_t bci;
+
+  State state() const;
+  // Takes a free entry for `receiver`, or else counts a hit or a miss.
+  void record(Class& receiver, Method* target);
+};
+
+// Rare events at one bytecode.
+enum class Note : uint8_t {
+  Reached = 1,      // a switch or an exception led here
+  Threw = 2,        // the instruction's own check failed: null, bounds, zero divisor, cast, store or size
+  GuardFailed = 4,  // compiled code guessed wrong here
+};
+
+struct MethodProfile {
+  std::span<BranchProfile> branches;  // by bci
+  std::span<InlineCache> caches;      // by bci
+  std::span<uint8_t> notes;           // indexed by bci
+  // Loop iterations left before the interpreter asks for on-stack replacement. The JIT refills it when it
+  // discards code.
+  int32_t loop_countdown;
+  bool was_interpreted;  // if not, a count of zero means nothing
+
+  // Creates the profile on first use. The method has code.
+  static MethodProfile& of(Method& method);
+
+  BranchProfile& branch_at(int bci);
+  InlineCache& cache_at(int bci);
+  void note(int bci, Note event) { notes[bci] |= static_cast<uint8_t>(event); }
+  bool has(int bci, Note event) const { return (notes[bci] & static_cast<uint8_t>(event)) != 0; }
+};
+
+}  // namespace tamp

@@ -1,0 +1,23 @@
+// The monitor that every object has (JLS 17.1, 17.2).
+#pragma once
+
+#include "runtime/base/java_types.h"
+#include "runtime/base/result.h"
+
+namespace tamp {
+
+struct Object;
+struct Thread;
+
+// May block, so the stack must be walkable.
+void monitor_enter(Thread& thread, Object& object);
+// The rest throw IllegalMonitorStateException unless the thread owns the monitor. An exception that was
+// pending stays pending when `monitor_exit` succeeds.
+Result<void> monitor_exit(Thread& thread, Object& object);
+Result<void> monitor_wait(Thread& thread, Object& object, jlong timeout_millis);
+Result<void> monitor_notify(Thread& thread, Object& object);
+Result<void> monitor_notify_all(Thread& thread, Object& object);
+
+bool holds_lock(const Thread& thread, Object& object);
+
+}  // namespace tamp

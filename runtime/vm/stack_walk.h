@@ -1,0 +1,32 @@
+// The one walk over a thread's interpreted, compiled, inlined and native activations, innermost first.
+#pragma once
+
+#include "runtime/vm/tiers.h"
+
+namespace tamp {
+
+enum class Tier : uint8_t { Interpreted, Compiled, Inlined, Native };
+
+struct Activation {
+  Method* method;
+  int bci;  // 0 in a native method
+  Tier tier;
+};
+
+// for (StackWalk walk(thread); !walk.done(); walk.next()) use(walk->method, walk->bci);
+// The thread is the caller's own, or is stopped.
+class StackWalk {
+ public:
+  explicit StackWalk(const Thread& thread);
+
+  bool done() const;
+  void next();
+  const Activation& operator*() const;
+  const Activation* operator->() const { return &**this; }
+};
+
+// Zeroes what is dead on this thread's Java stack, in both tiers, and the stale machine stack below the
+// caller, so that a collection does not take old words for references.
+void clear_dead_slots(Thread& thread);
+
+}  // namespace tamp
