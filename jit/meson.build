@@ -1,2 +1,3 @@
 vm_sources += files(
+  'compiler.cpp',
 )

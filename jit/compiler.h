@@ -1,0 +1,13 @@
+// The JIT as the rest of the VM sees it.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/vm/tiers.h"
+
+namespace tamp {
+
+// Call it once, before the first class is loaded.
+Compiler& make_compiler();
+
+}  // namespace tamp
