@@ -1,8 +1,12 @@
 // The exceptions that instructions throw, with HotSpot's texts, and the search for a handler.
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "runtime/base/java_types.h"
 #include "runtime/base/result.h"
+#include "runtime/vm/java_error.h"
 
 namespace tamp {
 
@@ -11,6 +15,15 @@ struct Class;
 struct Method;
 struct Object;
 struct Thread;
+
+// Boot calls this once Throwable can be initialised. It sets aside what `Thread::raise` needs to throw
+// OutOfMemoryError with a full heap and StackOverflowError with a full stack: neither runs Java code.
+Result<void> prepare_exhaustion_errors(Thread& thread);
+
+// The initialised class of an error.
+Result<Class*> error_class(Thread& thread, JavaError error);
+// Runs the constructor that takes a String or, if there is no message, the one that takes nothing.
+Result<Object*> new_throwable(Thread& thread, Class& type, std::optional<std::string_view> message);
 
 Thrown throw_null_pointer(Thread& thread);  // its helpful message is worked out on demand, from the trace
 Thrown throw_division_by_zero(Thread& thread);
