@@ -18,6 +18,7 @@ struct LibraryLayout {
   uint32_t mirror_class = 0;  // in a java.lang.Class: the Class* that it stands for
   uint32_t string_value = 0;
   uint32_t string_coder = 0;
+  uint32_t throwable_message = 0;
 
   // handle.form.entry is the MemberName that InvokeBasic calls; member.resolved.target is its Method*.
   uint32_t method_handle_form = 0;
@@ -31,6 +32,8 @@ class ClassLibrary {
  public:
   // Finds the body of a native method on its first call, or throws UnsatisfiedLinkError.
   virtual Result<NativeFunction> link_native(Thread& thread, Method& method) = 0;
+  // Records the current stack in a throwable whose constructor has not run. It runs no Java code.
+  virtual Result<void> fill_in_stack_trace(Thread& thread, Object& throwable) = 0;
 
  protected:
   ~ClassLibrary() = default;
