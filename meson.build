@@ -8,16 +8,21 @@ cpp = meson.get_compiler('cpp')
 
 # --- The JDK ---
 
-jdk_home = '/usr/lib/jvm/java-17-openjdk-amd64'
+jdk_search = run_command('launcher/find-jdk', get_option('jdk'), check: false)
+if jdk_search.returncode() != 0
+  error(jdk_search.stderr().strip())
+endif
+jdk_home = jdk_search.stdout().strip()
 javac = find_program(jdk_home / 'bin/javac')
 
-# --- Libraries ---
+# --- Libraries (those that the system lacks come from subprojects/) ---
 
 jni = declare_dependency(compile_args: ['-isystem' + jdk_home / 'include', '-isystem' + jdk_home / 'include/linux'])
 gc = declare_dependency(dependencies: dependency('bdw-gc'), compile_args: '-DGC_THREADS')
 asmjit = dependency('asmjit', method: 'cmake', modules: ['asmjit::asmjit'], include_type: 'system')
 zydis = dependency('zydis', method: 'cmake', modules: ['Zydis::Zydis'], include_type: 'system')
-libraries = [jni, gc, asmjit, zydis, dependency('libffi'), dependency('fmt'), dependency('threads'), dependency('dl')]
+fmt = dependency('fmt').partial_dependency(compile_args: true, includes: true)  # see launcher/static_libraries.cpp
+libraries = [jni, gc, asmjit, zydis, fmt, dependency('libffi'), dependency('threads'), dependency('dl')]
 
 # --- The VM ---
 
@@ -28,22 +33,48 @@ add_project_arguments(
   '-fno-strict-aliasing',  # Java objects are raw memory
   '-ffp-contract=off',  # Java rounds after every operation
   '-fno-math-errno',
+  '-ftls-model=initial-exec',  # the current thread is one load away
   '-fvisibility=hidden',
   '-fvisibility-inlines-hidden',
+  language: 'cpp')
+
+add_project_link_arguments(
+  cpp.get_supported_link_arguments('-fuse-ld=gold'),  # links several times faster
   language: 'cpp')
 
 # Each folder adds its files, in the order in which they may include each other.
 vm_sources = []
 foreach folder : ['runtime/base', 'runtime/classfile', 'runtime/object', 'runtime/vm', 'runtime/jni',
-                  'runtime/classlib', 'interp', 'jit']
+                  'runtime/classlib', 'interp', 'jit', 'launcher']
   subdir(folder)
 endforeach
 
+# The whole VM. The JDK's libraries ask for it as libjvm.so, so whatever holds it takes that name.
 vm = declare_dependency(
   link_whole: static_library('vm', vm_sources, dependencies: libraries, pic: true),
   include_directories: '.',
-  dependencies: libraries)
+  dependencies: libraries,
+  link_args: [
+    '-Wl,-soname,libjvm.so',
+    '-Wl,--export-dynamic',
+    '-Wl,--version-script=' + meson.current_source_dir() / 'launcher/exports.map',
+    '-Wl,--wrap=stderr',  # see launcher/static_libraries.cpp
+  ])
 
-subdir('launcher')
+# --- The JDK-shaped home, and the `tamp` command that links into it ---
+
+# Loading the shared libstdc++ takes longer than loading all the rest.
+quick_loading = ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections']
+
+libjvm = shared_library('jvm', dependencies: vm, link_args: quick_loading + '-Wl,-Bsymbolic',
+                        link_depends: 'launcher/exports.map')
+java = executable('tamp-java', 'launcher/main.cpp',
+  link_args: quick_loading + ['-L' + jdk_home / 'lib', '-ljli', '-Wl,--disable-new-dtags,-rpath,' + jdk_home / 'lib'])
+
+make_home = [find_program('launcher/make-home'), jdk_home, java, libjvm]
+tamp_home = custom_target('home', output: ['home', 'tamp'], command: make_home + '@OUTPUT@', build_by_default: true)
+tamp = tamp_home[1]
+meson.add_install_script(make_home, 'lib/tamp', get_option('bindir') / 'tamp')
+
 subdir('bench')
 subdir('tests')

@@ -1,0 +1,3 @@
+vm_sources += files(
+  'static_libraries.cpp',
+)

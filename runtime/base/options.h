@@ -29,17 +29,51 @@ struct JitOptions {
   bool allows(Optimization optimization) const { return !disabled.contains(optimization); }
 };
 
+// -ea, -da, -esa and -dsa. A later rule overrides an earlier one.
+struct AssertionOptions {
+  struct Rule {
+    std::string name;  // with dots; empty for the unnamed package
+    bool is_package;   // then it covers the subpackages too
+    bool enabled;
+  };
+  bool user_default = false;
+  bool system_default = false;  // for the classes of the boot loader
+  std::vector<Rule> rules;
+};
+
+struct SystemProperty {
+  std::string name;
+  std::string value;
+};
+
 struct Options {
   JitOptions jit;
+  AssertionOptions assertions;
   size_t max_heap_bytes = 0;  // 0: a quarter of the memory available
   size_t initial_heap_bytes = 0;
   size_t thread_stack_bytes = tuning::kThreadStackBytes;
+  int processor_count = 0;  // 0: as many as the process may use
   bool verbose_gc = false;
   bool verbose_class = false;
   bool verify = true;  // classes of all loaders but the boot loader
+  bool enable_preview = false;
+  bool handle_signals = true;  // false under -Xrs: leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone
+  bool explicit_gc = true;     // whether System.gc() collects
+  bool exit_on_out_of_memory = false;
+  bool helpful_null_pointer_messages = true;
+  int max_stack_trace_depth = 1024;  // 0: no limit
   std::string java_home;
+
+  // From -D and from the options that reach the class library as properties: java.class.path, jdk.module.*,
+  // jdk.boot.class.path.append, sun.nio.MaxDirectMemorySize. Each name occurs once, and overrides a default
+  // of the VM.
+  std::vector<SystemProperty> properties;
+  std::vector<std::string> vm_arguments;  // as RuntimeMXBean.getInputArguments gives them
+
+  const std::string* find_property(std::string_view name) const;  // null if it is not set
+  void set_property(std::string_view name, std::string_view value);
 };
 
-extern Options options;
+extern Options& options;
 
 }  // namespace tamp

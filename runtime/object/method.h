@@ -21,6 +21,7 @@ struct MethodProfile;
 struct Thread;
 struct TranslatedCode;  // interp/
 struct JitRecord;       // jit/
+struct JniBinding;      // runtime/jni
 
 // The body of a native method. It runs on top of a boundary frame, and holds the lock if it is synchronized.
 using NativeFunction = Result<Slot> (*)(Thread& thread, Method& method, Slot* arguments);
@@ -64,6 +65,7 @@ struct Method {
   std::span<const ExceptionHandler> handlers;
 
   std::atomic<NativeFunction> native = nullptr;  // null until the first call links it
+  std::atomic<JniBinding*> jni = nullptr;
   Shortcut shortcut = nullptr;
   std::atomic<MethodProfile*> profile = nullptr;
   JitRecord* jit = nullptr;

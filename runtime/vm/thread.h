@@ -13,6 +13,8 @@
 
 namespace tamp {
 
+struct JniEnvironment;  // runtime/jni
+
 struct Thread {
   // Java code calls `poll` when the machine stack pointer is below `stack_limit`, or a frame would end above
   // `slot_limit`. Another thread that wants this one's attention moves both so that every such check fails.
@@ -26,8 +28,9 @@ struct Thread {
   MachineFrame* compiled_exit = nullptr;
 
   Object* pending_exception = nullptr;
-  Object* object = nullptr;  // the java.lang.Thread
-  uint32_t lock_id = 0;      // see layout::kUnlocked
+  Object* object = nullptr;       // the java.lang.Thread
+  uint32_t lock_id = 0;           // see layout::kUnlocked
+  JniEnvironment* jni = nullptr;  // made on first use, in the collected heap
 
   FreeLists free_lists;
   // Where compiled code puts the arguments that it does not pass in registers, indexed by slot.

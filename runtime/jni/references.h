@@ -1,0 +1,36 @@
+// The references that native code holds. Nothing moves, so a local reference is the object's own address, and
+// the thread only lists it to keep it alive. A global or weak reference is the tagged address of a cell.
+#pragma once
+
+#include <cstdint>
+
+class _jobject;  // jni.h makes `jobject` a pointer to this
+
+namespace tamp {
+
+struct Object;
+struct Thread;
+
+enum class ReferenceKind : uint8_t { Local, Global, Weak };  // the low bits of a reference
+
+inline ReferenceKind kind_of(_jobject* reference) {
+  return static_cast<ReferenceKind>(reinterpret_cast<uintptr_t>(reference) & 3);
+}
+
+Object* object_in_cell(_jobject* global_or_weak);
+
+// Null for a null reference, and for a weak one whose object is gone.
+inline Object* object_of(_jobject* reference) {
+  return kind_of(reference) == ReferenceKind::Local ? reinterpret_cast<Object*>(reference)
+                                                    : object_in_cell(reference);
+}
+
+// Each gives null for null.
+_jobject* new_local_reference(Thread& thread, Object* object);
+_jobject* new_global_reference(Object* object);
+_jobject* new_weak_reference(Object* object);
+
+void delete_local_reference(Thread& thread, _jobject* reference);
+void delete_global_reference(_jobject* global_or_weak);
+
+}  // namespace tamp
