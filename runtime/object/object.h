@@ -1,5 +1,5 @@
 // Views of Java objects. The collector scans stacks conservatively and moves nothing, so C++ code holds plain
-// pointers. It does not see malloc memory, globals or thread_local variables: see heap.h for roots.
+// pointers. It does not see malloc memory, globals or thread_local variables: see roots.h.
 #pragma once
 
 #include <atomic>

@@ -5,13 +5,11 @@
 
 #include "runtime/base/java_types.h"
 #include "runtime/base/result.h"
+#include "runtime/object/class.h"
+#include "runtime/object/object.h"
+#include "runtime/vm/thread.h"
 
 namespace tamp {
-
-struct Array;
-struct Class;
-struct Object;
-struct Thread;
 
 // The `new` instruction: throws InstantiationError for an abstract class, and initialises the class.
 Result<Object*> instantiate(Thread& thread, Class& type);
@@ -26,5 +24,36 @@ Result<Array*> allocate_multi_array(Thread& thread, Class& array_class, std::spa
 
 // A shallow copy of an object or array, unlocked. It does not ask for Cloneable.
 Result<Object*> clone(Thread& thread, Object& original);
+
+// Opens the heap's reserve while the error is built.
+Thrown throw_out_of_memory(Thread& thread, std::string_view message);
+
+// --- The fast paths of the above. They cannot throw or collect; on null, call the full function. ---
+
+inline Object* try_allocate_cell(Thread& thread, const Class& type, bool scanned, size_t bytes) {
+  void* cell = thread.free_lists.pop(scanned, FreeLists::granules(bytes));
+  if (cell != nullptr) *static_cast<uint64_t*>(cell) = type.address();  // and unlocked
+  return static_cast<Object*>(cell);
+}
+
+// The class `allocates_plainly`.
+inline Object* try_allocate(Thread& thread, const Class& type) {
+  return try_allocate_cell(thread, type, type.has_references, type.instance_size);
+}
+
+// A negative length gives a size that no array has.
+inline size_t array_bytes(Type element_type, jint length) {
+  return layout::kArrayElements + (size_t{static_cast<uint32_t>(length)} << size_shift(element_type));
+}
+
+inline Array* try_allocate_array(Thread& thread, const Class& array_class, jint length) {
+  const Type element_type = array_class.element_type;
+  const size_t bytes = array_bytes(element_type, length);
+  if (bytes > FreeLists::kMaxBytes) return nullptr;
+  auto* array =
+      static_cast<Array*>(try_allocate_cell(thread, array_class, element_type == Type::Reference, bytes));
+  if (array != nullptr) array->length = length;
+  return array;
+}
 
 }  // namespace tamp

@@ -3,11 +3,20 @@
 
 #include "runtime/base/java_types.h"
 #include "runtime/base/result.h"
+#include "runtime/object/object.h"
+#include "runtime/vm/thread.h"
 
 namespace tamp {
 
-struct Object;
-struct Thread;
+// The uncontended paths. They neither block nor throw; on false, call the full function.
+inline bool try_monitor_enter(const Thread& thread, Object& object) {
+  uint32_t expected = layout::kUnlocked;
+  return object.lock.compare_exchange_strong(expected, thread.lock_id);
+}
+inline bool try_monitor_exit(const Thread& thread, Object& object) {
+  uint32_t expected = thread.lock_id;
+  return object.lock.compare_exchange_strong(expected, layout::kUnlocked);
+}
 
 // May block, so the stack must be walkable.
 void monitor_enter(Thread& thread, Object& object);

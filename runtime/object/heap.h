@@ -1,0 +1,90 @@
+// The Java heap: Boehm's collector, which marks conservatively, moves nothing, and runs only when told to.
+// Invariant: a collection holds the HeapLock throughout. It may stop other threads at any instruction, so
+// whatever it reads besides objects and stacks is changed only under that lock.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tamp {
+
+struct FreeLists;
+struct Object;
+
+// The holder must not allocate in the heap, or wait for another thread.
+class HeapLock {
+ public:
+  HeapLock();
+  ~HeapLock();
+  HeapLock(const HeapLock&) = delete;
+  HeapLock& operator=(const HeapLock&) = delete;
+};
+
+namespace heap {
+
+// Reserves the heap that `options` asks for. It comes before any other use of the heap or of a Thread.
+void initialize();
+
+// A thread's machine stack is scanned between these two calls.
+void register_current_thread();
+void unregister_current_thread();
+
+// What the collector finds in a cell.
+enum class Contents : uint8_t {
+  Plain,         // no references
+  References,    // any word may be one
+  WeakReferent,  // likewise, but the referent does not keep its object
+  SoftReferent,  // likewise, but the referent keeps its object only while memory lasts
+};
+
+// Whether a new cell must respect the heap's limit. The room beyond it serves to build an OutOfMemoryError.
+enum class Limit : uint8_t { Respect, Exceed };
+
+// These collect when it is time to, and fail when one collection does not make room.
+void* allocate(size_t bytes, Contents contents, Limit limit);  // zeroed; null on failure
+bool refill(FreeLists& lists, bool scanned, size_t granules, Limit limit);
+
+enum class Cause : uint8_t {
+  Allocation,
+  Explicit,
+  LastResort,  // before an OutOfMemoryError: soft references are cleared
+};
+void collect(Cause cause);
+
+struct Usage {
+  size_t used;
+  size_t capacity;  // the next collection comes when this much is used
+  size_t limit;
+};
+Usage usage();
+
+struct Statistics {
+  size_t initial_capacity;
+  size_t peak_used;
+  int64_t collections;
+  int64_t total_nanos;
+  // Of the latest collection.
+  int64_t start_nanos, end_nanos;  // on the monotonic clock
+  Usage before, after;
+};
+Statistics statistics();
+
+// A part of the VM that points to objects from outside the heap. Its functions run while all other threads
+// are stopped, perhaps inside malloc, so they neither allocate nor lock.
+class Participant {
+ public:
+  virtual void mark_roots() {}  // calls `mark_range`
+  virtual void sweep() {}       // marking is over: forgets the objects that are not `is_marked`
+
+ protected:
+  ~Participant() = default;
+};
+void add_participant(Participant& participant);
+
+// For participants.
+void mark_range(const void* begin, const void* end);
+bool is_marked(const Object* object);
+void keep_free_cells(const FreeLists& lists);  // in `sweep`
+
+}  // namespace heap
+}  // namespace tamp

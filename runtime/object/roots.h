@@ -1,0 +1,63 @@
+// References to Java objects from outside the heap. The collector sees machine stacks, slot stacks and what
+// is declared here; it does not see malloc memory, metadata or globals. All of this is safe on any thread,
+// and none of it takes room in the Java heap or fails with OutOfMemoryError.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace tamp {
+
+struct Object;
+
+// A slot that keeps its object alive. Its owner reads and writes it with plain accesses.
+Object** new_strong_root(Object* object);
+void delete_strong_root(Object** root);
+
+// A slot that becomes null once its object is beyond the reach even of finalizers, as a JNI weak reference
+// does. That happens while all threads are stopped, so a plain read is safe.
+Object** new_weak_root(Object* object);
+void delete_weak_root(Object** root);
+
+// Whether an address is that of a root made above, and not deleted.
+bool is_strong_root(Object** address);
+bool is_weak_root(Object** address);
+
+// For an object that a global variable points to.
+template <typename T>
+T* keep_forever(T* object) {
+  new_strong_root(object);
+  return object;
+}
+
+// Zeroed memory, every word of which is a root until it is freed.
+void* allocate_root_memory(size_t bytes);
+void free_root_memory(void* memory);
+
+template <typename T>
+struct RootAllocator {
+  using value_type = T;
+
+  RootAllocator() = default;
+  template <typename U>
+  explicit RootAllocator(const RootAllocator<U>& /*unused*/) {}
+
+  T* allocate(size_t count) { return static_cast<T*>(allocate_root_memory(count * sizeof(T))); }
+  void deallocate(T* memory, size_t /*count*/) { free_root_memory(memory); }
+  bool operator==(const RootAllocator&) const = default;
+};
+
+// A vector whose elements may be, or hold, pointers to objects. Its spare capacity is scanned too.
+template <typename T>
+using RootVector = std::vector<T, RootAllocator<T>>;
+
+// Objects that stay alive as long as this set does, such as those of a class loader.
+class KeptObjects {
+ public:
+  void add(Object* object);
+
+ private:
+  RootVector<Object*> objects_;
+};
+
+}  // namespace tamp
