@@ -10,6 +10,7 @@ class Symbol {
  public:
   constexpr Symbol() = default;
   static Symbol intern(std::string_view text);  // safe on any thread
+  static Symbol find(std::string_view text);    // absent if nobody has interned it
 
   std::string_view text() const { return {c_str(), entry_->length}; }
   const char* c_str() const { return reinterpret_cast<const char*>(entry_ + 1); }
@@ -25,8 +26,11 @@ class Symbol {
     uint32_t length;
   };
 
- private:
+  // Entries lie below 2 GB, so a table can hold one in 32 bits.
   explicit Symbol(const Entry* entry) : entry_(entry) {}
+  const Entry* entry() const { return entry_; }
+
+ private:
   const Entry* entry_ = nullptr;
 };
 

@@ -7,6 +7,7 @@
 
 #include "runtime/base/java_types.h"
 #include "runtime/classfile/access_flags.h"
+#include "runtime/classfile/attribute_table.h"
 #include "runtime/classfile/symbol.h"
 
 namespace tamp {
@@ -15,9 +16,16 @@ class ConstantPool;
 struct ClassLoader;
 struct Field;
 struct Method;
+struct Module;
 struct Object;
+struct Package;
+struct ResolutionRecords;
+struct Thread;
 
 enum class ClassState : uint8_t { Loaded, Linked, Initializing, Initialized, Failed };
+
+// Which kind of java.lang.ref.Reference a class is, if any.
+enum class ReferenceKind : uint8_t { None, Soft, Weak, Final, Phantom };
 
 // A class finds its interfaces in a table without collisions: the entry at `id & interface_mask` holds the
 // interface, or the class does not implement it. Type tests and interface calls thus take constant time.
@@ -52,6 +60,8 @@ struct Class {
   // Instances can come straight from a thread's free list: the class is small and concrete, and has no
   // finalizer or weak referent.
   bool allocates_plainly = false;
+  bool has_finalizer = false;  // `finalize` does something
+  ReferenceKind reference_kind = ReferenceKind::None;
   uint32_t instance_size = 0;  // in bytes, with the header, not rounded
 
   Object* mirror = nullptr;  // the java.lang.Class; it also holds the static fields
@@ -62,15 +72,46 @@ struct Class {
   Symbol name;                   // "java/lang/String", "[I", "int"
   ClassLoader* loader = nullptr;
   ConstantPool* constants = nullptr;
-  std::span<Field> fields;
-  std::span<Method> methods;
-  Symbol source_file;  // may be absent
+  std::span<Field> fields;    // in the order of the class file, and then the injected ones
+  std::span<Method> methods;  // in the order of the class file
+  Symbol source_file;         // may be absent
+
+  // --- The rest is cold ---
+
+  Package* package = nullptr;        // of an array, its innermost element's
+  std::span<Class*> all_interfaces;  // each interface that it implements or extends, once
+  AttributeTable attributes;         // see attributes.h
+  uint16_t major_version = 0;
+  uint16_t minor_version = 0;
+  uint16_t own_index = 0;  // the constant pool entry that names the class itself
+  bool is_record = false;
+  bool needs_verifying = false;
+  bool declares_default_methods = false;
+  uint32_t vtable_length = 0;  // without the interfaces' blocks; for an interface, the length of its block
+  uint32_t mirror_size = 0;    // in bytes, with the static fields
+  struct Gap {                 // unused bytes between instance fields, which a subclass may fill
+    uint32_t start, end;
+  } gap = {};
+
+  // The loader keeps these alive.
+  Object* protection_domain = nullptr;
+  Object* signers = nullptr;
+  Object* initialization_error = nullptr;  // the cause of later NoClassDefFoundErrors
+
+  std::atomic<Class*> nest_host = nullptr;  // once `nest_host` in access.h has worked it out
+  Thread* initializing_thread = nullptr;
+  std::atomic<ResolutionRecords*> resolution_records = nullptr;
+  Class* next_in_loader = nullptr;  // the class that the loader defined before this one
 
   uint32_t address() const { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(this)); }
   bool is_array() const { return element_type != Type::Void; }
   bool is_primitive() const { return type != Type::Reference; }
   bool is_interface() const { return flags.is_interface(); }
   bool is_initialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
+
+  bool is_linked() const { return state.load(std::memory_order_acquire) != ClassState::Loaded; }
+  const Class& innermost_element() const { return component ? component->innermost_element() : *this; }
+  Module& module() const;
 
   const InterfaceEntry* find_interface(const Class& interface) const {
     const InterfaceEntry& entry = interface_table[interface.interface_id & interface_mask];
@@ -88,10 +129,19 @@ struct Class {
   Method* find_method(Symbol method_name, Symbol descriptor) const;
   Field* find_field(Symbol field_name, Symbol descriptor) const;
 
-  std::string java_name() const;  // as Class.getName gives it
+  // The same by name alone: the first one, injected fields included.
+  Method* find_method(Symbol method_name) const;
+  Field* find_field(Symbol field_name) const;
+
+  std::string java_name() const;   // as Class.getName gives it
+  std::string descriptor() const;  // "Ljava/lang/String;", "[I", "I"
 
  private:
   bool is_subtype_outside_display(const Class& target) const;
 };
+
+// For error messages: "A is in unnamed module of loader 'app'; B is in module java.base of loader
+// 'bootstrap'", or "A and B are in ..." when that is the same for both.
+std::string describe_origins(const Class& first, const Class& second);
 
 }  // namespace tamp

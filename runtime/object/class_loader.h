@@ -1,19 +1,51 @@
 // The VM's side of a class loader. It owns the metadata of the classes that it defines.
 #pragma once
 
+#include <atomic>
+#include <string>
+
+#include "runtime/base/spin_lock.h"
 #include "runtime/object/metadata.h"
+#include "runtime/object/module.h"
+#include "runtime/object/symbol_map.h"
 
 namespace tamp {
 
+struct Class;
 struct Object;
 
 struct ClassLoader {
   Object* object = nullptr;  // the java.lang.ClassLoader; null for the boot loader
   MetadataArena metadata;
+  Module unnamed_module;
+  Symbol description;  // "'app'", "'bootstrap'", "com.example.Loader @1b6d3586"
+
+  bool is_parallel_capable = true;
+  // The JDK's annotations count in its classes, and it may define classes in `java.*`: boot and platform.
+  bool is_privileged = false;
+  // Its classes are the JDK's generated reflection accessors, which pass every access check unverified.
+  bool is_for_reflection = false;
+
+  SymbolMap<Class> classes;  // those that it has defined or initiated, without arrays and hidden classes
+  SymbolMap<Package> packages;
+  std::atomic<Class*> last_defined = nullptr;    // see Class::next_in_loader
+  std::atomic<Package*> last_package = nullptr;  // see Package::next_in_loader
+  ClassLoader* next = nullptr;                   // see `newest_loader`
+  SpinLock lock;                                 // for those who add to the tables and lists above
 
   bool is_boot() const { return object == nullptr; }
   // Keeps `referenced` alive as long as this loader, so that its metadata and compiled code may point to it.
   void keep_alive(Object* referenced);
+
+  // Made on first use, in `module_if_new`.
+  Package& package(Symbol name, Module& module_if_new);
+
+ private:
+  struct KeptObjects;
+  KeptObjects* kept_ = nullptr;
 };
+
+// The head of the list of all loaders, which ends with the boot loader.
+inline std::atomic<ClassLoader*> newest_loader = nullptr;
 
 }  // namespace tamp

@@ -1,47 +1,46 @@
 // A class's run-time constant pool (JVMS 5.1). runtime/vm/resolution.h resolves its symbolic references.
+// Invariant: an entry's resolved word changes once, from null, so a reader needs no lock.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
+#include "runtime/classfile/constant_table.h"
 #include "runtime/classfile/symbol.h"
 #include "runtime/object/slot.h"
 
 namespace tamp {
 
-enum class Tag : uint8_t {
-  Unused = 0,
-  Utf8 = 1,
-  Integer = 3,
-  Float = 4,
-  Long = 5,
-  Double = 6,
-  Class = 7,
-  String = 8,
-  FieldRef = 9,
-  MethodRef = 10,
-  InterfaceMethodRef = 11,
-  NameAndType = 12,
-  MethodHandle = 15,
-  MethodType = 16,
-  Dynamic = 17,
-  InvokeDynamic = 18,
-  Module = 19,
-  Package = 20,
-};
-
-class ConstantPool {
+class ConstantPool : public ConstantTable {
  public:
-  int size() const;
-  Tag tag(int index) const;
-  Symbol utf8(int index) const;
+  // `resolved` has a zeroed word for each entry.
+  ConstantPool(const ConstantTable& table, std::atomic<uint32_t>* resolved)
+      : ConstantTable(table), resolved_(resolved) {}
+
+  Symbol utf8(int index) const;  // interned on first use
   Slot number(int index) const;
-  Symbol class_name(int index) const;
-  // For FieldRef, MethodRef and InterfaceMethodRef; name and descriptor also for Dynamic and InvokeDynamic.
-  int member_class_index(int index) const;
-  Symbol member_name(int index) const;
-  Symbol member_descriptor(int index) const;
+  Symbol class_name(int index) const { return utf8(text_index(index)); }
+  // For FieldRef, MethodRef and InterfaceMethodRef, and for Dynamic and InvokeDynamic.
+  Symbol member_name(int index) const { return utf8(member_name_index(index)); }
+  Symbol member_descriptor(int index) const { return utf8(member_descriptor_index(index)); }
   // The kind of value that `ldc` of this entry pushes.
   Kind constant_kind(int index) const;
+
+  // What resolution has left at an entry: a pointer to metadata, or null.
+  template <typename T>
+  T* resolved(int index) const {
+    return reinterpret_cast<T*>(uintptr_t{resolved_[index].load(std::memory_order_acquire)});
+  }
+  // Stores `metadata` unless another thread came first, and returns what the entry now holds.
+  template <typename T>
+  T* publish(int index, T* metadata) const {
+    uint32_t earlier = 0;
+    const auto address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(metadata));
+    return resolved_[index].compare_exchange_strong(earlier, address) ? metadata : resolved<T>(index);
+  }
+
+ private:
+  std::atomic<uint32_t>* resolved_;
 };
 
 }  // namespace tamp

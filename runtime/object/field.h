@@ -3,6 +3,7 @@
 
 #include "runtime/base/java_types.h"
 #include "runtime/classfile/access_flags.h"
+#include "runtime/classfile/attribute_table.h"
 #include "runtime/classfile/symbol.h"
 
 namespace tamp {
@@ -18,10 +19,12 @@ struct Field {
   Type type = Type::Void;
   // Once set, the field never changes, not even by reflection, so the JIT may fold it: static finals (but for
   // System.in, out and err), and the final fields of records, hidden classes and the class library's core.
-  bool is_trusted_final = false;
+  bool is_trusted_final : 1 = false;
   // Annotated @Stable in a trusted class: any value but zero or null is final, and so is each such element of
   // an array that the field holds.
-  bool is_stable = false;
+  bool is_stable : 1 = false;
+  bool is_injected : 1 = false;  // added by the VM; reflection and bytecode do not see it
+  AttributeTable attributes;     // see attributes.h
 };
 
 }  // namespace tamp

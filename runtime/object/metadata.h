@@ -7,6 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "runtime/base/spin_lock.h"
+
 namespace tamp {
 
 class MetadataArena {
@@ -25,6 +27,16 @@ class MetadataArena {
     for (size_t i = 0; i < count; i++) new (first + i) T();
     return {first, count};
   }
+
+  static size_t bytes_in_use();  // by all arenas
+
+ private:
+  void add_chunk(size_t at_least);
+
+  char* next_ = nullptr;
+  char* limit_ = nullptr;
+  size_t total_bytes_ = 0;
+  SpinLock lock_;
 };
 
 }  // namespace tamp

@@ -8,6 +8,7 @@
 
 #include "runtime/base/result.h"
 #include "runtime/classfile/access_flags.h"
+#include "runtime/classfile/attribute_table.h"
 #include "runtime/classfile/bytecode.h"
 #include "runtime/classfile/symbol.h"
 #include "runtime/object/intrinsic.h"
@@ -54,6 +55,8 @@ struct Method {
   bool is_lambda_form : 1 = false;
   bool force_inline : 1 = false;
   bool dont_inline : 1 = false;
+  // A synthetic native method that fills a table slot where selection fails, and throws the error.
+  bool is_selection_failure : 1 = false;
 
   // In the vtable or, for a method of an interface, in that interface's block; -1 if never dispatched.
   int32_t table_index = -1;
@@ -69,14 +72,18 @@ struct Method {
   Shortcut shortcut = nullptr;
   std::atomic<MethodProfile*> profile = nullptr;
   JitRecord* jit = nullptr;
+  AttributeTable attributes;  // see attributes.h
 
   // The JIT sets this once, before the first class is loaded.
   static inline const void* uncompiled_entry = nullptr;
 
   bool is_compiled() const { return entry.load(std::memory_order_acquire) != uncompiled_entry; }
   bool has_code() const { return !code.empty(); }
+  bool is_constructor() const { return name == "<init>"; }
+  bool is_class_initializer() const { return name == "<clinit>"; }
   int line_at(int bci) const;          // -1 if unknown
   std::string qualified_name() const;  // "java.lang.String.charAt(I)C"
+  std::string java_signature() const;  // "char java.lang.String.charAt(int)"
 };
 
 }  // namespace tamp

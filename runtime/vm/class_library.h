@@ -2,11 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "runtime/base/result.h"
+#include "runtime/classfile/constant_table.h"
 #include "runtime/object/method.h"
 
 namespace tamp {
+
+struct Array;
+struct ClassLoader;
 
 // The classes and field offsets that the VM and the JIT use directly. Boot fills them in.
 struct LibraryLayout {
@@ -16,6 +22,10 @@ struct LibraryLayout {
   Class* throwable_class = nullptr;
 
   uint32_t mirror_class = 0;  // in a java.lang.Class: the Class* that it stands for
+  uint32_t mirror_loader = 0;
+  uint32_t mirror_module = 0;
+  uint32_t mirror_component_type = 0;
+  uint32_t loader_state = 0;  // in a java.lang.ClassLoader: the ClassLoader* that is its VM side, or 0
   uint32_t string_value = 0;
   uint32_t string_coder = 0;
   uint32_t throwable_message = 0;
@@ -28,12 +38,70 @@ struct LibraryLayout {
 };
 inline LibraryLayout library_layout;
 
+struct BootClassFile {
+  Bytes bytes;  // empty if there is no such class; they stay valid for good
+  std::string_view source;
+  bool is_from_image = false;  // the JDK's own classes are not checked
+};
+
+struct InjectedField {
+  std::string_view name;
+  std::string_view descriptor;  // "J" for a C++ pointer
+};
+
+// A static method to call in place of a call site, and its extra last argument, or null if it takes none.
+struct Adapter {
+  Method* method = nullptr;
+  Object* appendix = nullptr;
+};
+
+// A call site or dynamic constant, with everything resolved that its bootstrap method is given.
+struct BootstrapRequest {
+  Class* caller;
+  int index;  // in the caller's constant pool
+  Object* bootstrap_method;
+  Symbol name;
+  Object* type;      // a MethodType for a call site, a Class for a constant
+  Array* arguments;  // an Object[] with numbers boxed; null if there are none
+};
+
 class ClassLibrary {
  public:
   // Finds the body of a native method on its first call, or throws UnsatisfiedLinkError.
   virtual Result<NativeFunction> link_native(Thread& thread, Method& method) = 0;
   // Records the current stack in a throwable whose constructor has not run. It runs no Java code.
   virtual Result<void> fill_in_stack_trace(Thread& thread, Object& throwable) = 0;
+
+  // --- Loading ---
+
+  virtual BootClassFile find_boot_class(Symbol name) = 0;
+  // The instance fields to add to a class of the boot loader.
+  virtual std::span<const InjectedField> injected_fields(Symbol class_name) = 0;
+  // Sees each class that may use the JDK's annotations (all of the boot loader's among them) once it is laid
+  // out, before it has a mirror or anyone can use it. It loads no class and runs no Java code.
+  virtual void prepare_trusted_class(Class& type) = 0;
+  // Fills in a new loader's description, flags and `unnamed_module.object`. It runs no Java code.
+  virtual void prepare_loader(ClassLoader& loader) = 0;
+  // Calls `loadClass`, and gives the java.lang.Class or null.
+  virtual Result<Object*> load_with(Thread& thread, ClassLoader& loader, Symbol name) = 0;
+  // Verifies a class that has no stack maps, by type inference (JVMS 4.10.2).
+  virtual Result<void> verify_old_class(Thread& thread, Class& type) = 0;
+
+  // --- java.lang.invoke ---
+
+  // `types` holds the parameters and then the result.
+  virtual Result<Object*> method_type(Thread& thread, std::span<Class* const> types) = 0;
+  // `type` is a MethodType for a method, a Class for a field.
+  virtual Result<Object*> method_handle(Thread& thread, Class& caller, HandleKind kind, Class& named_class,
+                                        Symbol name, Object* type) = 0;
+  // For a signature-polymorphic method that is no primitive, such as MethodHandle.invokeExact.
+  virtual Result<Adapter> link_method(Thread& thread, Class& caller, Class& named_class, Symbol name,
+                                      Object* method_type) = 0;
+  virtual Result<Adapter> link_call_site(Thread& thread, const BootstrapRequest& request) = 0;
+  virtual Result<Object*> link_constant(Thread& thread, const BootstrapRequest& request) = 0;  // boxed
+  // Both pass a reference through as it is.
+  virtual Result<Object*> box(Thread& thread, Type type, Slot value) = 0;
+  virtual Slot unbox(Type type, Object* boxed) = 0;
 
  protected:
   ~ClassLibrary() = default;

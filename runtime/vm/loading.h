@@ -3,6 +3,7 @@
 
 #include "runtime/base/java_types.h"
 #include "runtime/base/result.h"
+#include "runtime/classfile/bytecode.h"
 #include "runtime/classfile/symbol.h"
 
 namespace tamp {
@@ -12,14 +13,38 @@ struct ClassLoader;
 struct Object;
 struct Thread;
 
+// Boot calls these in order, once `class_library` is set. Classes that are loaded between the two calls wait
+// for their mirrors, so the library can fill in `library_layout` first; no Java code may run until then.
+Result<void> load_first_classes(Thread& thread);  // sets object_class and class_class
+Result<void> create_first_mirrors(Thread& thread);
+
 ClassLoader& boot_loader();
 // The VM's side of a java.lang.ClassLoader, made on first use. Null stands for the boot loader.
 ClassLoader& loader_of(Object* java_loader);
 
 // `name` is "java/lang/String" or "[I". A class that cannot be found is a NoClassDefFoundError.
 Result<Class*> load_class(Thread& thread, ClassLoader& initiating, Symbol name);
+// The same, but the loader's own ClassNotFoundException is passed on, and the boot loader answers null.
+Result<Class*> try_load_class(Thread& thread, ClassLoader& initiating, Symbol name);
+// Null unless the loader has already defined or initiated the class, or the array's innermost element.
+Class* find_loaded_class(ClassLoader& initiating, Symbol name);
 // The class that a field descriptor, or "V", names.
 Result<Class*> load_descriptor_class(Thread& thread, ClassLoader& initiating, std::string_view descriptor);
+
+struct ClassDefinition {
+  Bytes bytes;  // they are copied
+  Symbol name;  // if present, the name that the class must have; a hidden class takes it instead
+  Object* protection_domain = nullptr;
+  std::string_view source;  // for -verbose:class
+  bool is_hidden = false;
+  bool trusts_annotations = false;  // whatever its loader
+  Class* nest_host = nullptr;       // a hidden class joins this nest
+};
+// The class is neither linked nor initialised.
+Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition);
+
+// How many classes and interfaces have been defined. `newest_loader` leads to them all.
+size_t loaded_class_count();
 
 // Array classes are born initialised.
 Result<Class*> array_class_of(Thread& thread, Class& component);

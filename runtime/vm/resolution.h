@@ -50,6 +50,21 @@ struct CallTarget {
 Result<CallTarget> resolve_call(Thread& thread, Method& from, const Bytecode& call);
 std::optional<CallTarget> resolved_call(const Method& from, const Bytecode& call);
 
+// The same resolution for a reference that is in no constant pool, as method handles need it.
+struct MemberReference {
+  Class* named_class;
+  Symbol name;
+  Symbol descriptor;
+  Class* accessor = nullptr;  // null skips the access checks and the loader constraints
+  bool checks_access = true;
+};
+// `op` is the instruction to behave like. A write to a final field is not refused.
+Result<Field*> resolve_field(Thread& thread, const MemberReference& reference, Op op);
+// For a signature-polymorphic method it finds the primitive, or else the declared native method.
+Result<CallTarget> resolve_call(Thread& thread, const MemberReference& reference, Op op);
+// How invokevirtual or invokeinterface reaches `method`, whose class is linked.
+CallTarget virtual_call_to(Method& method);
+
 // The method that runs for a receiver of this class. The first throws IncompatibleClassChangeError where the
 // second gives null: the class lacks the interface.
 Result<Method*> select_method(Thread& thread, const CallTarget& target, const Class& receiver);
