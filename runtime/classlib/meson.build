@@ -1,2 +1,5 @@
 vm_sources += files(
+  'bindings.cpp',
+  'known.cpp',
+  'numbers.cpp',
 )

@@ -1,0 +1,64 @@
+// The table of all bindings, from which each class of the boot loader takes its own when it is defined.
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "runtime/base/check.h"
+#include "runtime/classlib/binding.h"
+
+// One line for each file that defines a list.
+// clang-format off
+#define TAMP_BINDINGS(X) \
+  X(kNumberBindings) \
+  /* end */
+// clang-format on
+
+namespace tamp {
+
+#define X(list) extern const Bindings list;
+TAMP_BINDINGS(X)
+#undef X
+
+namespace {
+
+constexpr const Bindings* kAllBindings[] = {
+#define X(list) &list,
+    TAMP_BINDINGS(X)
+#undef X
+};
+
+using Section = std::span<const Binding>;  // a heading, and the bindings under it
+
+const std::vector<Section>& all_sections() {
+  static const auto& sections = *[] {
+    auto* found = new std::vector<Section>;
+    for (const Bindings* list : kAllBindings) {
+      for (const Binding& entry : *list) {
+        if (entry.is_heading()) found->emplace_back(&entry, 0);
+        found->back() = Section(found->back().data(), &entry + 1);
+      }
+    }
+    return found;
+  }();
+  return sections;
+}
+
+void attach(Class& type, const Binding& bound) {
+  Method* method = type.find_method(Symbol::intern(bound.name), Symbol::intern(bound.descriptor));
+  if (!method) fatal(fmt::format("{} has no method {}{}", type.name.text(), bound.name, bound.descriptor));
+  if (bound.native && method->flags.is_native()) method->native = bound.native;
+  if (bound.shortcut) method->shortcut = bound.shortcut;
+  if (bound.intrinsic != Intrinsic::None) method->intrinsic = bound.intrinsic;
+}
+
+}  // namespace
+
+void attach_bindings(Class& type) {
+  const std::string_view name = type.name.text();
+  for (const Section section : all_sections()) {
+    if (section.front().name != name) continue;
+    for (const Binding& bound : section.subspan(1)) attach(type, bound);
+  }
+}
+
+}  // namespace tamp

@@ -1,0 +1,13 @@
+// Starts the Java world, for JNI_CreateJavaVM. `shut_down_java` in java_threads.h ends it.
+#pragma once
+
+namespace tamp {
+
+struct Thread;
+
+// Starts the heap, attaches the calling thread as "main" and boots the class library, up to the system class
+// loader. `options` and `tiers` must be set. If boot fails, it says why and ends the process, as HotSpot
+// does. The thread comes back inside Java (see OutsideJava).
+Thread& boot();
+
+}  // namespace tamp
