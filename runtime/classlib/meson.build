@@ -1,4 +1,6 @@
 vm_sources += files(
+  'boxes.cpp',
+  'values.cpp',
   'bindings.cpp',
   'known.cpp',
   'numbers.cpp',

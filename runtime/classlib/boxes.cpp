@@ -1,0 +1,71 @@
+// Boxing, unboxing and widening of primitive values (JLS 5.1).
+#include "runtime/classlib/boxes.h"
+
+#include "runtime/base/check.h"
+#include "runtime/classlib/known.h"
+
+namespace tamp {
+namespace {
+
+struct Box {
+  Type type;
+  KnownClass wrapper;
+  std::string_view widens_to;  // descriptor letters
+};
+
+constinit Box boxes[] = {
+    {Type::Int, {"java/lang/Integer"}, "JFD"},  {Type::Long, {"java/lang/Long"}, "FD"},
+    {Type::Boolean, {"java/lang/Boolean"}, ""}, {Type::Double, {"java/lang/Double"}, ""},
+    {Type::Float, {"java/lang/Float"}, "D"},    {Type::Char, {"java/lang/Character"}, "IJFD"},
+    {Type::Byte, {"java/lang/Byte"}, "SIJFD"},  {Type::Short, {"java/lang/Short"}, "IJFD"},
+};
+
+const Box& box_for(Type type) {
+  for (const Box& candidate : boxes) {
+    if (candidate.type == type) return candidate;
+  }
+  UNREACHABLE();
+}
+
+// A box has one instance field.
+void* value_in(Object& boxed) { return &boxed.at<char>(layout::kFirstField); }
+
+template <typename From>
+Slot convert(From value, Type to) {
+  if (to == Type::Long) return Slot::of(static_cast<jlong>(value));
+  if (to == Type::Float) return Slot::of(static_cast<jfloat>(value));
+  if (to == Type::Double) return Slot::of(static_cast<jdouble>(value));
+  return Slot::of(value);
+}
+
+}  // namespace
+
+Result<Object*> box(Thread& thread, Type type, Slot value) {
+  if (type == Type::Void) return nullptr;
+  if (type == Type::Reference) return value.as<Object*>();
+  Object* boxed = TRY(box_for(type).wrapper.allocate(thread));
+  value.store(type, value_in(*boxed));
+  return boxed;
+}
+
+Slot unbox(Type type, Object* boxed) {
+  return type == Type::Reference ? Slot::of(boxed) : Slot::load(type, value_in(*boxed));
+}
+
+Type boxed_type(const Object& object) {
+  for (const Box& candidate : boxes) {
+    if (candidate.wrapper.is(object.type())) return candidate.type;
+  }
+  return Type::Reference;
+}
+
+std::optional<Slot> widen(Slot value, Type from, Type to) {
+  if (from == to) return value;
+  if (from == Type::Reference) return std::nullopt;
+  if (box_for(from).widens_to.find(static_cast<char>(to)) == std::string_view::npos) return std::nullopt;
+  if (from == Type::Long) return convert(value.as<jlong>(), to);
+  if (from == Type::Float) return convert(value.as<jfloat>(), to);
+  return convert(value.as<jint>(), to);
+}
+
+}  // namespace tamp

@@ -1,0 +1,17 @@
+// Finds the bodies of native methods in the JDK's and the program's shared libraries.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/base/result.h"
+#include "runtime/object/method.h"
+
+namespace tamp {
+
+// Throws UnsatisfiedLinkError if no library of the method's class loader defines it.
+Result<NativeFunction> link_from_libraries(Thread& thread, Method& method);
+
+// Decodes text from the command line or the environment, as the locale says.
+Result<Object*> new_platform_string(Thread& thread, std::string_view text);
+
+}  // namespace tamp

@@ -1,0 +1,20 @@
+// Converts between the VM's fields and methods and their java.lang.reflect objects.
+#pragma once
+
+#include "runtime/base/result.h"
+
+namespace tamp {
+
+struct Field;
+struct Method;
+struct Object;
+struct Thread;
+
+Result<Object*> reflect_field(Thread& thread, const Field& field);
+Result<Object*> reflect_method(Thread& thread, const Method& method);  // a Method or a Constructor
+
+bool is_reflected_field(const Object& member);
+Field& field_of(Object& reflected);
+Method& method_of(Object& executable);
+
+}  // namespace tamp

@@ -1,0 +1,27 @@
+// Stack traces as Java programs see them: without hidden frames, and as StackTraceElements.
+#pragma once
+
+#include <span>
+
+#include "runtime/base/result.h"
+#include "runtime/object/class.h"
+#include "runtime/object/method.h"
+#include "runtime/vm/stack_walk.h"
+
+namespace tamp {
+
+struct Array;
+
+// Lambda proxies, lambda forms and the like.
+inline bool is_hidden_from_traces(const Method& method) {
+  return method.is_hidden || method.holder->is_hidden;
+}
+
+Result<void> fill_stack_trace_element(Thread& thread, Object& element, const Method& method, int bci);
+// A StackTraceElement[] of all of `activations`, as Thread.getStackTrace gives it for another thread.
+Result<Array*> new_stack_trace(Thread& thread, std::span<const Activation> activations);
+
+// Throwable.fillInStackTrace. It runs no Java code, and leaves the trace empty if memory is short.
+void record_backtrace(Thread& thread, Object& throwable);
+
+}  // namespace tamp
