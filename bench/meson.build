@@ -1,0 +1,31 @@
+benchmark_sources = files(
+  'BankAccounts.java',
+  'BinaryTrees.java',
+  'Checksums.java',
+  'DynamicProgramming.java',
+  'Exceptions.java',
+  'ExpressionTrees.java',
+  'LogLines.java',
+  'Matrices.java',
+  'NBody.java',
+  'NumberTheory.java',
+  'OrderStreams.java',
+  'RayTracer.java',
+  'Recursion.java',
+  'ShortestPaths.java',
+  'Sorting.java',
+  'StackMachine.java',
+  'WordCount.java',
+  'harness/AreWeFastYet.java',
+  'harness/Benchmark.java',
+  'harness/VmName.java',
+  'startup/Hello.java',
+  'startup/HelloLambda.java',
+)
+
+benchmark_classes = custom_target(
+  input: benchmark_sources,
+  output: 'classes',
+  command: [javac, '-g', '-d', '@OUTPUT@', '@INPUT@'],
+  build_by_default: true,
+)

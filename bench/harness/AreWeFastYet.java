@@ -1,0 +1,29 @@
+package harness;
+
+import java.lang.reflect.Method;
+import java.util.Arrays;
+
+/** Times one Are We Fast Yet benchmark from the class path. Arguments: NAME SIZE [WARM-UP [MEASURE]]. */
+public final class AreWeFastYet extends Benchmark {
+    private static final long VERIFIED = 1;
+
+    private final Object benchmark;
+    private final Method runAndVerify;
+    private final int size;
+
+    private AreWeFastYet(String name, int size) throws ReflectiveOperationException {
+        super(name, VERIFIED);
+        this.benchmark = Class.forName(name).getConstructor().newInstance();
+        this.runAndVerify = benchmark.getClass().getMethod("innerBenchmarkLoop", int.class);
+        this.size = size;
+    }
+
+    @Override
+    protected long iterate() throws ReflectiveOperationException {
+        return (Boolean) runAndVerify.invoke(benchmark, size) ? VERIFIED : 0;
+    }
+
+    public static void main(String[] args) throws Exception {
+        new AreWeFastYet(args[0], Integer.parseInt(args[1])).run(Arrays.copyOfRange(args, 2, args.length));
+    }
+}

@@ -1,0 +1,8 @@
+package startup;
+
+/** The least a program can do. */
+public final class Hello {
+    public static void main(String[] args) {
+        System.out.println("Hello, World!");
+    }
+}
