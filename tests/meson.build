@@ -1,1 +1,10 @@
 subdir('unit')
+
+foreach suite : ['command-line', 'java']
+  test(suite, find_program(suite / 'run'),
+    args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / suite],
+    depends: tamp_home,
+    protocol: 'tap',
+    is_parallel: false,  # the Java runner uses every core
+    timeout: 1200)
+endforeach

@@ -1,0 +1,52 @@
+import java.lang.ref.Reference;
+
+/** Does what its first argument says, so that the tests can see the effect of launcher options. */
+public class Probe {
+    static class WithoutMain {}
+
+    static class InstanceMain {
+        public void main(String[] args) {}
+    }
+
+    public static void main(String[] args) throws Exception {
+        Runtime runtime = Runtime.getRuntime();
+        switch (args[0]) {
+            case "echo" -> System.out.println(String.join("|", args));
+            case "property" -> System.out.println(System.getProperty(args[1]));
+            case "exit" -> System.exit(Integer.parseInt(args[1]));
+            case "halt" -> runtime.halt(Integer.parseInt(args[1]));
+            case "throw" -> throw new IllegalStateException("thrown from main");
+            case "max-memory" -> System.out.println(runtime.maxMemory() >> 20);
+            case "total-memory" -> System.out.println(runtime.totalMemory() >> 20);
+            case "growth" -> System.out.println(bytesTakenBy(32 << 20) >> 20);
+            case "collect" -> System.gc();
+            case "compute" -> System.out.println(sumOfSquares(calledOnce()));
+            default -> throw new IllegalArgumentException(args[0]);
+        }
+    }
+
+    private static long bytesTakenBy(int length) {
+        long before = usedMemory();
+        byte[] array = new byte[length];
+        long after = usedMemory();
+        Reference.reachabilityFence(array);
+        return after - before;
+    }
+
+    private static long usedMemory() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    private static int calledOnce() {
+        return 1_000_000;
+    }
+
+    private static long sumOfSquares(int count) {
+        long sum = 0;
+        for (long i = 0; i < count; i++) {
+            sum += i * i;
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,211 @@
+package support;
+
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringTokenizer;
+import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.Label;
+import jdk.internal.org.objectweb.asm.MethodVisitor;
+import jdk.internal.org.objectweb.asm.Opcodes;
+
+/**
+ * Assembles the classes that javac will not emit, and loads them. Commas and line ends separate statements:
+ *
+ * <pre>
+ * version 49                           (for the classes that follow; 61 at first)
+ * class public a/Name extends Super implements One Two
+ * field public static count I
+ * method public static twice (I)I
+ *   catch java/lang/Error start end handler    (or: catch any ...)
+ *   start:, iload 0, ldc int 2, imul, ireturn
+ *   getstatic Owner name I, invokestatic Owner name ()V [interface], newarray int, multianewarray [[I 2
+ *   tableswitch LOW DEFAULT LABEL..., lookupswitch DEFAULT KEY LABEL...
+ * </pre>
+ *
+ * ASM picks the short and the wide forms. A class gets a public constructor that takes nothing.
+ */
+public final class Assembler extends ClassLoader implements Opcodes {
+    private static final Map<String, Integer> CONSTANTS = new HashMap<>();
+
+    static {
+        for (Field field : Opcodes.class.getFields()) {
+            try {
+                if (field.get(null) instanceof Integer value) {
+                    CONSTANTS.put(field.getName().toLowerCase(Locale.ROOT), value);
+                }
+            } catch (IllegalAccessException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
+    private final Map<String, byte[]> classFiles = new HashMap<>();
+    private final Map<String, Label> labels = new HashMap<>();
+    private int version = V17;
+    private String className;
+    private ClassWriter writer;
+    private MethodVisitor code;
+
+    public Assembler(String source) {
+        super("assembler", Assembler.class.getClassLoader());
+        for (StringTokenizer statements = new StringTokenizer(source, ",\n"); statements.hasMoreTokens(); ) {
+            String statement = statements.nextToken().trim();
+            if (!statement.isEmpty()) {
+                assemble(statement.split(" "));
+            }
+        }
+        endClass();
+    }
+
+    public byte[] classFile(String name) {
+        return classFiles.get(name);
+    }
+
+    /** Makes an object of an assembled class, for use through an interface that it implements. */
+    @SuppressWarnings("unchecked")
+    public <T> T instantiate(String name) throws ReflectiveOperationException {
+        return (T) loadClass(name).getConstructor().newInstance();
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] bytes = classFiles.get(name);
+        if (bytes == null) {
+            throw new ClassNotFoundException(name);
+        }
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    private void assemble(String[] words) {
+        int last = words.length - 1;
+        switch (words[0]) {
+            case "version" -> version = Integer.parseInt(words[1]);
+            case "class" -> beginClass(words);
+            case "field" -> writer.visitField(access(words), words[last - 1], words[last], null, null);
+            case "method" -> {
+                endMethod();
+                code = writer.visitMethod(access(words), words[last - 1], words[last], null, null);
+            }
+            case "catch" -> code.visitTryCatchBlock(label(words[2]), label(words[3]), label(words[4]),
+                    words[1].equals("any") ? null : words[1]);
+            default -> {
+                if (words[0].endsWith(":")) {
+                    code.visitLabel(label(words[0].substring(0, words[0].length() - 1)));
+                } else {
+                    instruction(CONSTANTS.get(words[0]), words);
+                }
+            }
+        }
+    }
+
+    private void instruction(int opcode, String[] words) {
+        if (words.length == 1) {
+            code.visitInsn(opcode);
+        } else if (opcode >= IFEQ && opcode <= JSR || opcode == IFNULL || opcode == IFNONNULL) {
+            code.visitJumpInsn(opcode, label(words[1]));
+        } else if (opcode >= GETSTATIC && opcode <= PUTFIELD) {
+            code.visitFieldInsn(opcode, words[1], words[2], words[3]);
+        } else if (opcode >= INVOKEVIRTUAL && opcode <= INVOKEINTERFACE) {
+            code.visitMethodInsn(opcode, words[1], words[2], words[3], opcode == INVOKEINTERFACE || words.length > 4);
+        } else {
+            switch (opcode) {
+                case BIPUSH, SIPUSH -> code.visitIntInsn(opcode, Integer.parseInt(words[1]));
+                case NEWARRAY -> code.visitIntInsn(opcode, CONSTANTS.get("t_".concat(words[1])));
+                case LDC -> code.visitLdcInsn(constant(words[1], words[2]));
+                case IINC -> code.visitIincInsn(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+                case NEW, ANEWARRAY, CHECKCAST, INSTANCEOF -> code.visitTypeInsn(opcode, words[1]);
+                case MULTIANEWARRAY -> code.visitMultiANewArrayInsn(words[1], Integer.parseInt(words[2]));
+                case TABLESWITCH -> tableSwitch(words);
+                case LOOKUPSWITCH -> lookupSwitch(words);
+                default -> code.visitVarInsn(opcode, Integer.parseInt(words[1]));
+            }
+        }
+    }
+
+    private void tableSwitch(String[] words) {
+        Label[] targets = new Label[words.length - 3];
+        for (int i = 0; i < targets.length; i++) {
+            targets[i] = label(words[3 + i]);
+        }
+        int low = Integer.parseInt(words[1]);
+        code.visitTableSwitchInsn(low, low + targets.length - 1, label(words[2]), targets);
+    }
+
+    private void lookupSwitch(String[] words) {
+        int[] keys = new int[words.length / 2 - 1];
+        Label[] targets = new Label[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            keys[i] = Integer.parseInt(words[2 + 2 * i]);
+            targets[i] = label(words[3 + 2 * i]);
+        }
+        code.visitLookupSwitchInsn(label(words[1]), keys, targets);
+    }
+
+    private static Object constant(String type, String text) {
+        return switch (type) {
+            case "int" -> Integer.valueOf(text);
+            case "long" -> Long.valueOf(text);
+            case "float" -> Float.valueOf(text);
+            case "double" -> Double.valueOf(text);
+            case "string" -> text;
+            default -> throw new IllegalArgumentException(type);
+        };
+    }
+
+    private Label label(String name) {
+        if (!labels.containsKey(name)) {
+            labels.put(name, new Label());
+        }
+        return labels.get(name);
+    }
+
+    private static int access(String[] words) {
+        int flags = 0;
+        for (String word : words) {
+            flags |= CONSTANTS.getOrDefault("acc_".concat(word), 0);
+        }
+        return flags;
+    }
+
+    private void beginClass(String[] words) {
+        endClass();
+        List<String> rest = new ArrayList<>(Arrays.asList(words).subList(1, words.length));
+        while (CONSTANTS.containsKey("acc_".concat(rest.get(0)))) {
+            rest.remove(0);
+        }
+        className = rest.get(0);
+        String superName = rest.contains("extends") ? rest.get(2) : "java/lang/Object";
+        int firstInterface = rest.contains("implements") ? rest.indexOf("implements") + 1 : rest.size();
+        String[] interfaces = rest.subList(firstInterface, rest.size()).toArray(new String[0]);
+
+        // Stack maps came with version 50, and ASM cannot compute them for subroutines.
+        writer = new ClassWriter(version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES);
+        writer.visit(version, access(words), className, null, superName, interfaces);
+        if ((access(words) & ACC_INTERFACE) == 0) {
+            code = writer.visitMethod(ACC_PUBLIC, "<init>", "()V", null, null);
+            code.visitVarInsn(ALOAD, 0);
+            code.visitMethodInsn(INVOKESPECIAL, superName, "<init>", "()V", false);
+            code.visitInsn(RETURN);
+        }
+    }
+
+    private void endMethod() {
+        if (code != null) {
+            code.visitMaxs(0, 0);
+            code = null;
+            labels.clear();
+        }
+    }
+
+    private void endClass() {
+        endMethod();
+        if (writer != null) {
+            classFiles.put(className.replace('/', '.'), writer.toByteArray());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+"""What the test runners share: their options, running a VM, and reporting in TAP."""
+
+import argparse
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parent.parent / "build"
+REPORTED_STDERR_LINES = 15
+
+
+@dataclass(frozen=True)
+class Outcome:
+    command: list[str]
+    exit_code: int | None  # None after a timeout
+    stdout: str
+    stderr: str
+
+    def __str__(self) -> str:
+        ending = "timed out" if self.exit_code is None else f"exit code {self.exit_code}"
+        return "\n".join([shlex.join(self.command), ending, *self.stderr.splitlines()[:REPORTED_STDERR_LINES]])
+
+
+def execute(arguments: Sequence[str | Path], timeout: float, directory: Path | None = None) -> Outcome:
+    def text(output: bytes | None) -> str:
+        return (output or b"").decode(errors="backslashreplace")
+
+    command = [str(argument) for argument in arguments]
+    try:
+        result = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=timeout,
+                                cwd=directory)
+        return Outcome(command, result.returncode, text(result.stdout), text(result.stderr))
+    except subprocess.TimeoutExpired as expired:
+        return Outcome(command, None, text(expired.stdout), text(expired.stderr))
+
+
+def add_common_options(parser: argparse.ArgumentParser, suite: str) -> None:
+    def absolute(path: str) -> Path:
+        return Path(path).absolute()
+
+    parser.add_argument("patterns", nargs="*", default=[""], help="run the tests whose names contain one")
+    parser.add_argument("--tamp", type=absolute, default=BUILD / "tamp", help="default: build/tamp")
+    parser.add_argument("--jdk", type=absolute, default=Path(shutil.which("javac") or "").resolve().parents[1],
+                        help="the home of HotSpot 17 (default: that of javac on the PATH)")
+    parser.add_argument("--classes", type=absolute, default=BUILD / "tests" / suite,
+                        help=f"where to compile the programs (default: build/tests/{suite})")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds for each run (default: 60)")
+
+
+def report(count: int, results: Iterable[tuple[str, str | None]]) -> int:
+    """Print each (name, fault) as it arrives, and return the runner's exit code."""
+    if count == 0:
+        sys.exit("no test matches")
+    print(f"1..{count}", flush=True)
+    failed = 0
+    for number, (name, fault) in enumerate(results, 1):
+        print(f"{'not ok' if fault else 'ok'} {number} {name}", flush=True)
+        if fault:
+            failed += 1
+            print(f"{name} failed: {fault}\n", file=sys.stderr, flush=True)
+    print(f"# {count - failed} passed, {failed} failed")
+    return 1 if failed else 0
