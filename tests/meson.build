@@ -1,7 +1,7 @@
 subdir('unit')
 
 foreach suite : ['command-line', 'java']
-  test(suite, find_program(suite / 'run'),
+  test(suite, find_program('run-' + suite),
     args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / suite],
     depends: tamp_home,
     protocol: 'tap',

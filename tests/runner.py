@@ -22,7 +22,8 @@ class Outcome:
 
     def __str__(self) -> str:
         ending = "timed out" if self.exit_code is None else f"exit code {self.exit_code}"
-        return "\n".join([shlex.join(self.command), ending, *self.stderr.splitlines()[:REPORTED_STDERR_LINES]])
+        complaints = self.stderr.splitlines()[:REPORTED_STDERR_LINES]
+        return "\n".join([shlex.join(self.command), ending, *complaints])
 
 
 def execute(arguments: Sequence[str | Path], timeout: float, directory: Path | None = None) -> Outcome:
@@ -42,9 +43,10 @@ def add_common_options(parser: argparse.ArgumentParser, suite: str) -> None:
     def absolute(path: str) -> Path:
         return Path(path).absolute()
 
+    javac = Path(shutil.which("javac") or "javac").resolve()
     parser.add_argument("patterns", nargs="*", default=[""], help="run the tests whose names contain one")
     parser.add_argument("--tamp", type=absolute, default=BUILD / "tamp", help="default: build/tamp")
-    parser.add_argument("--jdk", type=absolute, default=Path(shutil.which("javac") or "").resolve().parents[1],
+    parser.add_argument("--jdk", type=absolute, default=javac.parent.parent,
                         help="the home of HotSpot 17 (default: that of javac on the PATH)")
     parser.add_argument("--classes", type=absolute, default=BUILD / "tests" / suite,
                         help=f"where to compile the programs (default: build/tests/{suite})")
