@@ -81,7 +81,7 @@ public final class Check {
         StringBuilder line = new StringBuilder();
         for (char c : label.concat(": ").concat(describe(value)).toCharArray()) {
             // Escapes keep the difference between characters that the locale would print as '?'.
-            line.append(c < 128 ? String.valueOf(c) : "\\u".concat(Integer.toHexString(c)));
+            line.append(c >= ' ' && c <= '~' ? String.valueOf(c) : "\\u".concat(Integer.toHexString(c)));
         }
         System.out.println(line);
     }
