@@ -2,12 +2,10 @@ project('googletest', 'cpp', version: '1.12.1', default_options: ['warning_level
 
 includes = include_directories('googletest/include', 'googlemock/include', is_system: true)
 
-gtest = static_library('gtest', 'googletest/src/gtest-all.cc', 'googlemock/src/gmock-all.cc',
+# The linker takes main() from the archive only for a test that has none.
+gtest = static_library('gtest',
+  'googletest/src/gtest-all.cc', 'googletest/src/gtest_main.cc', 'googlemock/src/gmock-all.cc',
   include_directories: [includes, 'googletest', 'googlemock'],
   dependencies: dependency('threads'))
 
 gtest_dep = declare_dependency(link_with: gtest, include_directories: includes, dependencies: dependency('threads'))
-gtest_main_dep = declare_dependency(
-  link_with: static_library('gtest_main', 'googletest/src/gtest_main.cc', dependencies: gtest_dep),
-  dependencies: gtest_dep)
-gmock_dep = gtest_dep
