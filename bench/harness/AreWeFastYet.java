@@ -1,5 +1,6 @@
 package harness;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 
@@ -13,8 +14,11 @@ public final class AreWeFastYet extends Benchmark {
 
     private AreWeFastYet(String name, int size) throws ReflectiveOperationException {
         super(name, VERIFIED);
-        this.benchmark = Class.forName(name).getConstructor().newInstance();
+        Constructor<?> constructor = Class.forName(name).getDeclaredConstructor();
+        constructor.setAccessible(true); // not all of the suite's classes are public
+        this.benchmark = constructor.newInstance();
         this.runAndVerify = benchmark.getClass().getMethod("innerBenchmarkLoop", int.class);
+        runAndVerify.setAccessible(true);
         this.size = size;
     }
 
