@@ -40,6 +40,7 @@ public class Subroutines {
                 step:, astore 3, iload 2, iload 1, iadd, istore 2, iinc 1 -1, ret 3
                 """);
         check("wide ret", "jsr bump, iload 1, ireturn, bump:, astore 300, iinc 1 9, ret 300");
-        check("jsr_w", "jsr bump, iload 1, ireturn," + "nop,".repeat(33_000) + "aconst_null, athrow, bump:, astore 2, iinc 1 9, ret 2");
+        check("jsr_w", "jsr bump, iload 1, ireturn," + "nop,".repeat(33_000)
+                + "aconst_null, athrow, bump:, astore 2, iinc 1 9, ret 2");
     }
 }

@@ -28,7 +28,8 @@ public class Arguments {
     }
 
     static long rotate(int depth, long a, long b, long c, long d, long e, long f, long g) {
-        return depth == 0 ? a + 3 * b + 5 * c + 7 * d + 11 * e + 13 * f + 17 * g : rotate(depth - 1, g, a, b, c, d, e, f);
+        return depth == 0 ? a + 3 * b + 5 * c + 7 * d + 11 * e + 13 * f + 17 * g
+                          : rotate(depth - 1, g, a, b, c, d, e, f);
     }
 
     static double swap(int depth, double a, double b, float c, float d) {
@@ -48,7 +49,8 @@ public class Arguments {
         StringBuilder pushes = new StringBuilder();
         StringBuilder sum = new StringBuilder("lconst_0,");
         for (int i = 0; i < 51; i++) {
-            pushes.append("lload 1, ldc long " + i + ", ladd, bipush " + i + ", lload 1, l2d, ldc double " + i + ", dmul,");
+            pushes.append(
+                    "lload 1, ldc long " + i + ", ladd, bipush " + i + ", lload 1, l2d, ldc double " + i + ", dmul,");
             sum.append("ldc long 31, lmul, lload " + 5 * i + ", ladd, iload " + (5 * i + 2) + ", i2l, lxor, dload "
                     + (5 * i + 3) + ", d2l, lsub,");
         }
@@ -59,9 +61,10 @@ public class Arguments {
 
     public static void main(String[] args) throws Exception {
         Wide[] targets = {new Adds(), new Permutes(), new Adds()::call, new Permutes()::call};
-        Check.range("twenty arguments", 2 * Check.ROUNDS, i -> Double.doubleToLongBits(
-                targets[i < Check.ROUNDS ? 0 : i % 4].call((byte) i, i / 3.0, (long) i << 32, i / 7f, (char) -i, "text",
-                        (short) (i * 99), 0.5, i % 2 == 0, -i, 1.5f, i, 2.5, -i, 3.5f, i * 1e3, i, 4.5, new int[] {i}, 77)));
+        Check.range("twenty arguments", 2 * Check.ROUNDS, i ->
+                Double.doubleToLongBits(targets[i < Check.ROUNDS ? 0 : i % 4].call((byte) i, i / 3.0, (long) i << 32,
+                        i / 7f, (char) -i, "text", (short) (i * 99), 0.5, i % 2 == 0, -i, 1.5f, i, 2.5, -i, 3.5f,
+                        i * 1e3, i, 4.5, new int[] {i}, 77)));
         Check.range("rotated", Check.ROUNDS, i -> rotate(i % 9, i, 1L << 40, -3, i * 5L, 5, 6, 7));
         Check.range("swapped", Check.ROUNDS, i -> Double.doubleToLongBits(swap(i % 4, i + 1, 3, i + 2, 7)));
         Check.range("results", Check.ROUNDS, i -> asByte(i * 77) + asChar(-i) + asShort(i * 999)

@@ -118,7 +118,8 @@ public class MethodSelection {
         Check.hot("overloads", () -> base.overload(1) + derived.overload(1) + derived.overload((Integer) 1));
 
         Cloneable array = new int[1];
-        Check.hot("methods of Object", () -> array.equals(array) + " " + array.getClass() + " " + tops.get(0).equals(1));
+        Check.hot(
+                "methods of Object", () -> array.equals(array) + " " + array.getClass() + " " + tops.get(0).equals(1));
 
         Assembler packages = new Assembler(PACKAGES);
         List<Supplier<?>> all = new ArrayList<>();

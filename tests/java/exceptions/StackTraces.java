@@ -87,7 +87,8 @@ public class StackTraces {
         check("method handles are hidden", () -> { int result = (int) handle.invokeExact(0); });
 
         Check.print("class initialiser", traceOf(() -> Broken.value++));
-        Check.print("reflection", traceOf(() -> StackTraces.class.getDeclaredMethod("leaf", int.class).invoke(null, 0)));
+        Check.print(
+                "reflection", traceOf(() -> StackTraces.class.getDeclaredMethod("leaf", int.class).invoke(null, 0)));
         Check.print("after a long loop", traceOf(() -> {
             for (int i = 100_000; ; i--) {
                 middle(i);

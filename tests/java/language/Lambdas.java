@@ -41,8 +41,8 @@ public class Lambdas {
     }
 
     public static void main(String[] args) {
-        Check.range("captures", Check.ROUNDS,
-                i -> (long) capture((byte) i, (long) i << 33, i / 3f, "abc", i * 0.7, (char) -i, i % 5 > 0).getAsDouble());
+        Check.range("captures", Check.ROUNDS, i ->
+                (long) capture((byte) i, (long) i << 33, i / 3f, "abc", i * 0.7, (char) -i, i % 5 > 0).getAsDouble());
         Check.hot("one instance without captures", () -> capturesNothing() == capturesNothing());
         Check.hot("this, super and private", () -> new Child().bothNames().get());
 
@@ -56,7 +56,8 @@ public class Lambdas {
         Check.hot("bound to null", () -> (LongSupplier) ((Long) null)::longValue);
         Check.hot("constructors", () -> new Object[] {constructor.get(), arrayConstructor.apply(2)});
         Check.hot("adapted", () -> unboxesAndWidens.applyAsLong(-2) + " " + varargs.apply("a", 1));
-        Check.hot("wrong argument", () -> ((ToLongFunction<Object>) (ToLongFunction<?>) unboxesAndWidens).applyAsLong(""));
+        Check.hot("wrong argument",
+                () -> ((ToLongFunction<Object>) (ToLongFunction<?>) unboxesAndWidens).applyAsLong(""));
 
         IntUnaryOperator[] operators = {x -> x + 1, x -> x * x, Math::abs, Integer::reverse, x -> 100 / (x % 5)};
         Check.range("one call site, many lambdas", 2 * Check.ROUNDS,

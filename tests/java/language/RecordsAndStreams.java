@@ -51,8 +51,9 @@ public class RecordsAndStreams {
         List<Shape> shapes = IntStream.range(0, 3000)
                 .<Shape>mapToObj(i -> i % 3 == 0 ? new Circle(i % 50) : new Square(i % 40, "s" + i % 4))
                 .toList();
-        Check.print("grouped", shapes.stream().collect(Collectors.groupingBy(
-                shape -> shape.getClass().getSimpleName(), TreeMap::new, Collectors.summingDouble(RecordsAndStreams::area))));
+        Check.print("grouped",
+                shapes.stream().collect(Collectors.groupingBy(shape -> shape.getClass().getSimpleName(),
+                        TreeMap::new, Collectors.summingDouble(RecordsAndStreams::area))));
         Check.print("largest", shapes.stream().distinct()
                 .sorted(Comparator.comparingDouble(RecordsAndStreams::area).reversed()).limit(3).toList());
         Check.print("flattened", Stream.iterate(1, i -> i + 1).takeWhile(i -> i < 100)

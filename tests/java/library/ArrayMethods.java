@@ -26,7 +26,10 @@ public class ArrayMethods {
     static Object numbered(Class<?> type, int length) {
         Object array = Array.newInstance(type, length);
         for (int i = 0; i < length; i++) {
-            Array.set(array, i, type == boolean.class ? (Object) (i % 3 == 0) : type == char.class ? (Object) (char) -i : (Object) (byte) -i);
+            Array.set(array, i,
+                    type == boolean.class        ? (Object) (i % 3 == 0)
+                            : type == char.class ? (Object) (char) -i
+                                                 : (Object) (byte) -i);
         }
         return array;
     }
@@ -40,8 +43,8 @@ public class ArrayMethods {
     }
 
     public static void main(String[] args) {
-        for (Class<?> type : List.of(boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class,
-                double.class, Object.class)) {
+        for (Class<?> type : List.of(boolean.class, byte.class, char.class, short.class, int.class, long.class,
+                     float.class, double.class, Object.class)) {
             Object original = numbered(type, 80);
             Check.range("overlapping copies of " + type, 9 * 72, i -> {
                 Object array = Array.newInstance(type, 80);
@@ -77,8 +80,10 @@ public class ArrayMethods {
         Check.print("copied before it", partly);
         copy("unrelated elements", new Integer[] {1}, 0, partly, 0, 1);
 
-        Check.range("copyOf", Check.ROUNDS, i -> hash(Arrays.copyOf(bytes, i % 160 - 1), Arrays.copyOfRange(chars, i % 73, 72)));
-        Check.hot("copyOf keeps the type", () -> Arrays.copyOf(partly, 1).getClass() + " " + Arrays.copyOf(partly, 1, Object[].class).getClass());
+        Check.range("copyOf", Check.ROUNDS,
+                i -> hash(Arrays.copyOf(bytes, i % 160 - 1), Arrays.copyOfRange(chars, i % 73, 72)));
+        Check.hot("copyOf keeps the type",
+                () -> Arrays.copyOf(partly, 1).getClass() + " " + Arrays.copyOf(partly, 1, Object[].class).getClass());
         Check.range("fill", Check.ROUNDS, i -> {
             byte[] b = bytes.clone();
             char[] c = chars.clone();
@@ -97,8 +102,9 @@ public class ArrayMethods {
                 l[i % 20] ^= 1L << i;
                 b[i * 7 % Math.max(b.length, 1)] ^= 0x80;
             }
-            return hash(Arrays.equals(b, Arrays.copyOf(bytes, b.length)), Arrays.equals(c, chars), Arrays.mismatch(b, bytes),
-                    Arrays.mismatch(l, longs), Arrays.compare(c, chars), Arrays.compareUnsigned(b, bytes));
+            return hash(Arrays.equals(b, Arrays.copyOf(bytes, b.length)), Arrays.equals(c, chars),
+                    Arrays.mismatch(b, bytes), Arrays.mismatch(l, longs), Arrays.compare(c, chars),
+                    Arrays.compareUnsigned(b, bytes));
         });
         double[] doubles = support.Edges.DOUBLES.clone();
         Arrays.sort(doubles);
@@ -108,7 +114,8 @@ public class ArrayMethods {
             Sheep original = new Lamb();
             synchronized (original) {
                 Lamb twin = (Lamb) original.twin();
-                return new Object[] {twin != original, twin.age, twin.id, twin.wool == original.wool, twin.weight, Thread.holdsLock(twin)};
+                return new Object[] {twin != original, twin.age, twin.id, twin.wool == original.wool, twin.weight,
+                        Thread.holdsLock(twin)};
             }
         });
         Check.hot("not cloneable", new Goat()::twin);

@@ -50,7 +50,8 @@ public class MathFunctions {
                 first[at] = result;
             }
             boolean close = Double.compare(result, reference) == 0
-                    || reference != 0 && Double.isFinite(reference) && Math.abs(result - reference) <= 2 * Math.ulp(reference);
+                    || reference != 0 && Double.isFinite(reference)
+                            && Math.abs(result - reference) <= 2 * Math.ulp(reference);
             return close && Double.compare(result, first[at]) == 0 ? Double.doubleToLongBits(reference) : -1;
         });
     }
@@ -65,7 +66,8 @@ public class MathFunctions {
         ints("floor division", (a, b) -> Math.floorDiv(a, b) * 31 + Math.floorMod(a, b));
         ints("unsigned", (a, b) -> Integer.divideUnsigned(a, b) * 31 + Integer.remainderUnsigned(a, b));
         ints("compare", (a, b) -> Integer.compare(a, b) * 3 + Integer.compareUnsigned(a, b));
-        ints("counts", (a, b) -> Integer.bitCount(a) + 64 * Integer.numberOfLeadingZeros(a) + 4096 * Integer.numberOfTrailingZeros(b));
+        ints("counts", (a, b) -> Integer.bitCount(a) + 64 * Integer.numberOfLeadingZeros(a)
+                + 4096 * Integer.numberOfTrailingZeros(b));
         ints("single bits", (a, b) -> Integer.highestOneBit(a) - Integer.lowestOneBit(b));
         ints("rotate", (a, b) -> Integer.rotateLeft(a, b) * 31 + Integer.rotateRight(a, b) + Integer.rotateLeft(b, 37));
         ints("reverse", (a, b) -> Integer.reverse(a) + Integer.reverseBytes(b) + Short.reverseBytes((short) a)
@@ -83,8 +85,10 @@ public class MathFunctions {
         longs("floor division", (a, b) -> Math.floorDiv(a, b) * 31 + Math.floorMod(a, b));
         longs("unsigned", (a, b) -> Long.divideUnsigned(a, b) * 31 + Long.remainderUnsigned(a, b));
         longs("compare", (a, b) -> Long.compare(a, b) * 3 + Long.compareUnsigned(a, b));
-        longs("counts", (a, b) -> Long.bitCount(a) + 128 * Long.numberOfLeadingZeros(a) + 16384 * Long.numberOfTrailingZeros(b));
-        longs("rotate", (a, b) -> Long.rotateLeft(a, (int) b) * 31 + Long.rotateRight(a, (int) b) + Long.rotateRight(b, -1));
+        longs("counts", (a, b) -> Long.bitCount(a) + 128 * Long.numberOfLeadingZeros(a)
+                + 16384 * Long.numberOfTrailingZeros(b));
+        longs("rotate",
+                (a, b) -> Long.rotateLeft(a, (int) b) * 31 + Long.rotateRight(a, (int) b) + Long.rotateRight(b, -1));
         longs("reverse", (a, b) -> Long.reverse(a) + Long.reverseBytes(b));
         longs("raw double bits", (a, b) -> Double.doubleToRawLongBits(Double.longBitsToDouble(a | 1L << 51))
                 ^ Double.doubleToLongBits(Double.longBitsToDouble(b)));

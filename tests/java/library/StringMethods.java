@@ -37,8 +37,10 @@ public class StringMethods {
         pairs("indexOf", (a, b) -> a.indexOf(b) * 100 + a.concat(b).indexOf(b, a.length() - 3));
         pairs("indexOf a suffix", (a, b) -> a.indexOf(b.substring(Math.max(0, b.length() - 3))));
         pairs("lastIndexOf", (a, b) -> a.lastIndexOf(b) * 100 + a.lastIndexOf('b', b.length()));
-        pairs("indexOf a character", (a, b) -> a.indexOf(ODD_ONES[b.length() % 4], b.length() - 9) * 100 + a.indexOf(0x10061));
-        pairs("prefixes", (a, b) -> (a.startsWith(b) ? 1 : 0) + (a.endsWith(b) ? 2 : 0) + (a.regionMatches(true, 1, b, 1, 6) ? 4 : 0));
+        pairs("indexOf a character",
+                (a, b) -> a.indexOf(ODD_ONES[b.length() % 4], b.length() - 9) * 100 + a.indexOf(0x10061));
+        pairs("prefixes", (a, b) -> (a.startsWith(b) ? 1 : 0) + (a.endsWith(b) ? 2 : 0)
+                + (a.regionMatches(true, 1, b, 1, 6) ? 4 : 0));
         pairs("charAt", (a, b) -> a.charAt(b.length() - 1));
         pairs("substring", (a, b) -> a.substring(b.length() / 2, b.length()).hashCode());
         pairs("getChars", (a, b) -> {
@@ -46,8 +48,10 @@ public class StringMethods {
             a.getChars(0, a.length(), chars, b.length() % 10);
             return Arrays.hashCode(chars);
         });
-        pairs("builder", (a, b) -> new StringBuilder(a).append(b.length()).insert(1, b).reverse().toString().hashCode());
-        for (Charset charset : List.of(StandardCharsets.UTF_8, StandardCharsets.ISO_8859_1, StandardCharsets.US_ASCII)) {
+        pairs("builder",
+                (a, b) -> new StringBuilder(a).append(b.length()).insert(1, b).reverse().toString().hashCode());
+        for (Charset charset :
+                List.of(StandardCharsets.UTF_8, StandardCharsets.ISO_8859_1, StandardCharsets.US_ASCII)) {
             Check.range(charset.name(), Check.ROUNDS, i -> {
                 byte[] bytes = TEXTS[i % TEXTS.length].getBytes(charset);
                 return Check.mix(Arrays.hashCode(bytes), new String(bytes, StandardCharsets.UTF_8).hashCode());

@@ -21,7 +21,8 @@ public class ClassLoaders {
               method static value ()I, bipush 99, ireturn
             class public linking/Guest implements java/util/function/IntSupplier
               field static self I
-              method public getAsInt ()I, iconst_5, putstatic linking/Guest self I, getstatic linking/Guest self I, ireturn
+              method public getAsInt ()I, iconst_5, putstatic linking/Guest self I
+                getstatic linking/Guest self I, ireturn
             class public java/lang/Intruder
             """;
 
@@ -90,6 +91,7 @@ public class ClassLoaders {
         Check.hot("hidden class", () -> hidden.isHidden() + " " + hidden.getName().startsWith("linking.Guest/0x") + " "
                 + supplier.getAsInt());
         Check.once("hidden from names", () -> Class.forName("linking.Guest"));
-        Check.once("defined by a lookup", () -> MethodHandles.lookup().defineClass(guest) == Class.forName("linking.Guest"));
+        Check.once("defined by a lookup",
+                () -> MethodHandles.lookup().defineClass(guest) == Class.forName("linking.Guest"));
     }
 }

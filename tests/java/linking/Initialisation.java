@@ -117,7 +117,8 @@ public class Initialisation {
         Check.hot("after a failure", () -> Fails.value);
         step("below a failure", BelowFails::new);
         step("errors are not wrapped", ThrowsError::new);
-        step("first touched from hot code", Check.doing(() -> Check.range("late", Check.ROUNDS + 2, Initialisation::touchesLate)));
+        step("first touched from hot code",
+                Check.doing(() -> Check.range("late", Check.ROUNDS + 2, Initialisation::touchesLate)));
 
         Thread initialiser = new Thread(Initialisation::readSlow);
         initialiser.start();

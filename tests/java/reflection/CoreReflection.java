@@ -60,14 +60,27 @@ public class CoreReflection {
 
     public static void main(String[] args) throws Exception {
         class Local {}
-        for (Class<?> type : List.of(Sample.class, Tag.class, Pair.class, Sealed.class, Local.class, new Object() {}.getClass(),
+        Class<?> anonymous = new Object() {}.getClass();
+        for (Class<?> type : List.of(Sample.class, Tag.class, Pair.class, Sealed.class, Local.class, anonymous,
                 int.class, void.class, int[][].class, Sample[].class, Object.class, Thread.State.class)) {
-            Check.print(type.getName(), new Object[] {
-                type.getSimpleName(), type.getCanonicalName(), Modifier.toString(type.getModifiers()), type.getSuperclass(),
-                type.getInterfaces(), type.getComponentType(), type.getDeclaringClass(), type.getEnclosingMethod(),
-                type.getNestHost(), type.isInterface(), type.isPrimitive(), type.getRecordComponents(),
-                type.getPermittedSubclasses(), type.getEnumConstants(), type.toGenericString(),
-            });
+            Check.print(type.getName(),
+                    new Object[] {
+                            type.getSimpleName(),
+                            type.getCanonicalName(),
+                            Modifier.toString(type.getModifiers()),
+                            type.getSuperclass(),
+                            type.getInterfaces(),
+                            type.getComponentType(),
+                            type.getDeclaringClass(),
+                            type.getEnclosingMethod(),
+                            type.getNestHost(),
+                            type.isInterface(),
+                            type.isPrimitive(),
+                            type.getRecordComponents(),
+                            type.getPermittedSubclasses(),
+                            type.getEnumConstants(),
+                            type.toGenericString(),
+                    });
         }
         Check.print("fields", Sample.class.getDeclaredFields());
         Check.print("methods", sorted(Sample.class.getDeclaredMethods()));
@@ -76,8 +89,8 @@ public class CoreReflection {
         Check.print("generic", Sample.class.getField("generic").getGenericType());
         Check.once("absent", () -> Sample.class.getMethod("absent", int.class));
 
-        Method mix = Sample.class.getDeclaredMethod("mix", int.class, long.class, float.class, char.class, boolean.class,
-                String[].class);
+        Method mix = Sample.class.getDeclaredMethod(
+                "mix", int.class, long.class, float.class, char.class, boolean.class, String[].class);
         Field small = Sample.class.getDeclaredField("small");
         Check.print("annotations", new Object[] {
             Sample.class.getAnnotations(), small.getAnnotations(), mix.getAnnotations(), mix.getParameterAnnotations(),
@@ -93,8 +106,10 @@ public class CoreReflection {
         Method compareTo = Comparable.class.getMethod("compareTo", Object.class);
         Check.once("wrong receiver", () -> compareTo.invoke(new Object(), 1));
         Check.once("null receiver", () -> compareTo.invoke(null, 1));
-        Check.hot("virtual", () -> compareTo.invoke(new Sample<>((byte) 9), new Sample<>()) + " " + compareTo.invoke("b", "a"));
-        Check.hot("constructor", () -> unwrapped(() -> Sample.class.getDeclaredConstructor(byte.class).newInstance((byte) 0)));
+        Check.hot("virtual",
+                () -> compareTo.invoke(new Sample<>((byte) 9), new Sample<>()) + " " + compareTo.invoke("b", "a"));
+        Check.hot("constructor",
+                () -> unwrapped(() -> Sample.class.getDeclaredConstructor(byte.class).newInstance((byte) 0)));
         Check.once("abstract", () -> Number.class.getConstructor().newInstance());
         Check.once("private elsewhere", () -> Runtime.class.getDeclaredConstructor().newInstance());
 
@@ -119,8 +134,9 @@ public class CoreReflection {
         Check.once("negative length", () -> Array.newInstance(int.class, -1));
         Check.once("array of void", Check.withoutMessage(() -> Array.newInstance(void.class, 1)));
 
-        IntBinaryOperator proxy = (IntBinaryOperator) Proxy.newProxyInstance(null, new Class<?>[] {IntBinaryOperator.class},
-                (self, method, arguments) -> (int) arguments[0] / (int) arguments[1]);
+        IntBinaryOperator proxy =
+                (IntBinaryOperator) Proxy.newProxyInstance(null, new Class<?>[] {IntBinaryOperator.class},
+                        (self, method, arguments) -> (int) arguments[0] / (int) arguments[1]);
         Check.range("proxy", Check.ROUNDS, i -> proxy.applyAsInt(i, i % 9));
     }
 }

@@ -87,7 +87,8 @@ public class MethodHandleCalls {
         MethodHandle guarded = MethodHandles.guardWithTest(find("isEven", boolean.class, int.class), recovers,
                 MethodHandles.dropArguments(MethodHandles.constant(double.class, 7.0), 0, int.class));
         Check.range("combinators", Check.ROUNDS, i -> (long) (double) guarded.invokeExact(i % 11));
-        MethodHandle asList = LOOKUP.findStatic(java.util.Arrays.class, "asList", methodType(List.class, Object[].class));
+        MethodHandle asList =
+                LOOKUP.findStatic(java.util.Arrays.class, "asList", methodType(List.class, Object[].class));
         Check.hot("collecting", () -> asList.invoke(1, "two", 3.0));
         Check.once("mutable call site", MethodHandleCalls::retargetedInALoop);
     }

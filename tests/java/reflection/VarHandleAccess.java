@@ -50,7 +50,8 @@ public class VarHandleAccess {
         Check.range("long", Check.ROUNDS, n -> {
             L.setRelease(x, (long) n << 32);
             VarHandle.fullFence();
-            return bit(L.compareAndSet(x, (long) (n | 1) << 32, -1L)) + (long) L.getAndBitwiseOr(x, 5L) + (long) L.getOpaque(x);
+            return bit(L.compareAndSet(x, (long) (n | 1) << 32, -1L)) + (long) L.getAndBitwiseOr(x, 5L)
+                    + (long) L.getOpaque(x);
         });
         Check.hot("doubles compare by bits", () -> {
             D.setVolatile(x, 0.0);
@@ -58,7 +59,8 @@ public class VarHandleAccess {
         });
         Check.hot("references compare by identity", () -> {
             O.set(x, "a");
-            return new Object[] {O.compareAndSet(x, new String("a"), "b"), O.compareAndExchange(x, "a", "c"), O.getAndSet(x, null)};
+            return new Object[] {
+                    O.compareAndSet(x, new String("a"), "b"), O.compareAndExchange(x, "a", "c"), O.getAndSet(x, null)};
         });
         VarHandle statics = MethodHandles.lookup().findStaticVarHandle(VarHandleAccess.class, "shared", int.class);
         Check.range("static", Check.ROUNDS, n -> (int) statics.getAndAdd(n) + shared);
@@ -66,7 +68,8 @@ public class VarHandleAccess {
         Check.hot("null holder", () -> (int) I.get((VarHandleAccess) null));
         Check.hot("wrong holder", () -> (int) I.get((Object) "text"));
         Check.once("wrong type", () -> (String) I.get(x));
-        Check.range("elements", Check.ROUNDS, n -> bit(ELEMENTS.compareAndSet(new String[2], n % 4 - 1, null, n % 5 > 0 ? "" : x)));
+        Check.range("elements", Check.ROUNDS,
+                n -> bit(ELEMENTS.compareAndSet(new String[2], n % 4 - 1, null, n % 5 > 0 ? "" : x)));
         Check.range("byte view", Check.ROUNDS, n -> {
             byte[] bytes = new byte[12];
             BIG_LONGS.set(bytes, n % 7 - 1, n * 0x0102030405060708L);
@@ -75,7 +78,11 @@ public class VarHandleAccess {
         for (ByteBuffer buffer : new ByteBuffer[] {ByteBuffer.allocate(32), ByteBuffer.allocateDirect(32)}) {
             Check.range("buffer", Check.ROUNDS, n -> {
                 buffer.order(n % 2 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN).clear();
-                buffer.put((byte) n).putShort((short) -n).putDouble(n / 3.0).putChar((char) -n).put(new byte[] {1, 2, 3, 4, 5, 6, 7, 8});
+                buffer.put((byte) n)
+                        .putShort((short) -n)
+                        .putDouble(n / 3.0)
+                        .putChar((char) -n)
+                        .put(new byte[] {1, 2, 3, 4, 5, 6, 7, 8});
                 return buffer.getLong(n % 26) + buffer.getInt(1) + buffer.getShort(1) + buffer.getChar(11);
             });
         }

@@ -52,7 +52,8 @@ public final class Kernels {
         StringBuilder table = new StringBuilder("iload 1, tableswitch 0 k0");
         StringBuilder calls = new StringBuilder();
         for (int i = 0; i < bodies.size(); i++) {
-            methods.append("method static k" + i + " " + descriptor + "," + bodies.get(i) + "," + result.prefix + "return,");
+            methods.append(
+                    "method static k" + i + " " + descriptor + "," + bodies.get(i) + "," + result.prefix + "return,");
             table.append(" k" + i);
             calls.append("k" + i + ":, invokestatic Family k" + i + " " + descriptor + ", goto end,");
         }

@@ -33,7 +33,8 @@ public class Lifecycle {
 
     public static void main(String[] args) throws Exception {
         Thread main = Thread.currentThread();
-        Check.print("main", main + " " + main.isDaemon() + " " + main.getState() + " " + main.getThreadGroup().getParent());
+        Check.print(
+                "main", main + " " + main.isDaemon() + " " + main.getState() + " " + main.getThreadGroup().getParent());
 
         Thread brief = new Thread(() -> {});
         Check.print("new", brief.getName() + " " + brief.getState() + " " + brief.isAlive());
