@@ -15,5 +15,33 @@ inline constexpr int kIterationsPerCall = 20;
 // --- Threads ---
 
 inline constexpr size_t kThreadStackBytes = size_t{1} << 20;  // as with `java`
+// Both stacks are this many times -Xss, so that recursion goes at least as deep as on HotSpot, whose smallest
+// frames take 32 bytes. Untouched pages cost nothing.
+inline constexpr size_t kMachineStackFactor = 4, kSlotStackFactor = 2;
+// Below the machine stack's limit: room for native code (HotSpot promises it 80 KB), for the collector and
+// its stop signal, and for building a StackOverflowError.
+inline constexpr size_t kMachineStackReserveBytes = size_t{192} << 10;
+// Above the slot stack's limit: room for the frames of that error's construction.
+inline constexpr size_t kSlotStackReserveBytes = size_t{64} << 10;
+// Tries for a held lock before sleeping: about as long as a sleep and a wake-up take.
+inline constexpr int kLockSpins = 100;
+
+// --- Heap ---
+
+// Every collection marks all that lives, so the budget (what may be allocated before the next one) is chosen
+// to make marking this fraction of the running time...
+inline constexpr double kCollectionTimeShare = 0.05;
+// ...within bounds of so many bytes plus a multiple of the live size. The upper keeps the heap below G1's.
+inline constexpr size_t kMinBudgetBytes = size_t{24} << 20, kMaxBudgetBytes = size_t{64} << 20;
+inline constexpr double kMinBudgetPerLiveByte = 0.5, kMaxBudgetPerLiveByte = 2;
+// With less than this fraction of the limit free, a program would do little but collect: it is out of memory.
+inline constexpr double kMinFreeShare = 0.01;
+// Each OutOfMemoryError lends one portion beyond the limit, for itself and its handler, up to the whole
+// reserve.
+inline constexpr size_t kHeapReservePortionBytes = size_t{512} << 10, kHeapReserveBytes = size_t{4} << 20;
+// Nothing moves and mid-sized objects round up to whole pages, so the limit needs this much address space.
+inline constexpr size_t kFragmentationFactor = 2;
+// Small programs stay within this much heap, and so do not pay for clearing a huge page.
+inline constexpr size_t kSmallPageHeapBytes = size_t{2} << 20;
 
 }  // namespace tamp::tuning

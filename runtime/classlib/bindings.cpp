@@ -10,6 +10,12 @@
 // clang-format off
 #define TAMP_BINDINGS(X) \
   X(kNumberBindings) \
+  X(kPerfBindings) \
+  X(kRuntimeBindings) \
+  X(kScopedMemoryBindings) \
+  X(kSignalBindings) \
+  X(kThreadBindings) \
+  X(kUnsafeBindings) \
   /* end */
 // clang-format on
 

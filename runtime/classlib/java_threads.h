@@ -4,8 +4,10 @@
 // once String, System and Class are initialised, and `start_memory_services` just before System.initPhase1.
 #pragma once
 
+#include <string>
 #include <string_view>
 
+#include "runtime/base/java_types.h"
 #include "runtime/base/result.h"
 
 namespace tamp {
@@ -23,9 +25,17 @@ Result<void> start_memory_services(Thread& thread);
 // Gives a thread that JNI has attached its object. An empty name and a null group get the defaults.
 Result<void> create_thread_object(Thread& thread, std::string_view name, Object* group, bool is_daemon);
 
-// Reports a pending exception as uncaught, releases the thread's monitors, runs Thread.exit and wakes those
+// Reports a pending exception as uncaught, runs Thread.exit and wakes those
 // who join it. `detach_current_thread` comes next.
 void end_java_thread(Thread& thread);
+
+// Starts a daemon of the VM's own, in the system group. `body` does not return.
+Result<void> start_service_thread(Thread& thread, std::string_view name, void (*body)(Thread&));
+
+Thread* vm_thread_of(Object& java_thread);  // null unless it is alive
+jlong thread_id(Object& java_thread);
+jint thread_priority(Object& java_thread);
+std::string thread_name(Object& java_thread);
 
 // For DestroyJavaVM: waits for the other non-daemon threads, and then runs the shutdown hooks.
 void shut_down_java(Thread& thread);

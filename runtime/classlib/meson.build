@@ -4,4 +4,11 @@ vm_sources += files(
   'bindings.cpp',
   'known.cpp',
   'numbers.cpp',
+  'java_threads.cpp',
+  'perf.cpp',
+  'runtime_natives.cpp',
+  'scoped_memory.cpp',
+  'signals.cpp',
+  'thread_dump.cpp',
+  'unsafe.cpp',
 )

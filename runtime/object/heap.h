@@ -11,7 +11,7 @@ namespace tamp {
 struct FreeLists;
 struct Object;
 
-// The holder must not allocate in the heap, or wait for another thread.
+// The holder may take it again, but must not allocate in the heap or wait for another thread.
 class HeapLock {
  public:
   HeapLock();
@@ -37,12 +37,12 @@ enum class Contents : uint8_t {
   SoftReferent,  // likewise, but the referent keeps its object only while memory lasts
 };
 
-// Whether a new cell must respect the heap's limit. The room beyond it serves to build an OutOfMemoryError.
-enum class Limit : uint8_t { Respect, Exceed };
-
 // These collect when it is time to, and fail when one collection does not make room.
-void* allocate(size_t bytes, Contents contents, Limit limit);  // zeroed; null on failure
-bool refill(FreeLists& lists, bool scanned, size_t granules, Limit limit);
+void* allocate(size_t bytes, Contents contents);  // zeroed; null on failure
+inline constexpr size_t kRefillBytes = 4096;      // at most: one of Boehm's blocks
+bool refill(FreeLists& lists, bool scanned, size_t granules);
+// Lends a little room beyond the limit, in which to build and handle an OutOfMemoryError.
+void open_reserve();
 
 enum class Cause : uint8_t {
   Allocation,
@@ -68,6 +68,15 @@ struct Statistics {
   Usage before, after;
 };
 Statistics statistics();
+void reset_peak_usage();
+
+// The signals with which the collector stops and restarts threads.
+bool uses_signal(int number);
+
+// Null unless `word` is the address of a Java object. One that is dead but not yet swept may pass.
+Object* as_object(uintptr_t word);
+// Collects, and then visits each live object. `visit` must not allocate in the heap.
+void for_each_object(void (*visit)(Object& object, void* context), void* context);
 
 // A part of the VM that points to objects from outside the heap. Its functions run while all other threads
 // are stopped, perhaps inside malloc, so they neither allocate nor lock.
@@ -84,6 +93,7 @@ void add_participant(Participant& participant);
 // For participants.
 void mark_range(const void* begin, const void* end);
 bool is_marked(const Object* object);
+void mark_late(Object& object);                // with all that it leads to, though marking is over
 void keep_free_cells(const FreeLists& lists);  // in `sweep`
 
 }  // namespace heap

@@ -1,3 +1,7 @@
 vm_sources += files(
   'slot.cpp',
+  'heap.cpp',
+  'heap_policy.cpp',
+  'roots.cpp',
+  'weak_references.cpp',
 )

@@ -28,6 +28,12 @@ Result<Object*> clone(Thread& thread, Object& original);
 // Opens the heap's reserve while the error is built.
 Thrown throw_out_of_memory(Thread& thread, std::string_view message);
 
+// As System.gc() does: it also frees what only this thread's dead slots point to.
+void collect_garbage(Thread& thread);
+
+// All that a thread has allocated. The thread is the caller's own, or is stopped.
+size_t allocated_bytes(const Thread& thread);
+
 // --- The fast paths of the above. They cannot throw or collect; on null, call the full function. ---
 
 inline Object* try_allocate_cell(Thread& thread, const Class& type, bool scanned, size_t bytes) {

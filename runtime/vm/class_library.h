@@ -30,6 +30,8 @@ struct LibraryLayout {
   uint32_t string_coder = 0;
   uint32_t throwable_message = 0;
 
+  Method* register_finalizer = nullptr;  // static; takes each new object that has a finalizer
+
   // handle.form.entry is the MemberName that InvokeBasic calls; member.resolved.target is its Method*.
   uint32_t method_handle_form = 0;
   uint32_t lambda_form_entry = 0;

@@ -28,5 +28,6 @@ Result<void> monitor_notify(Thread& thread, Object& object);
 Result<void> monitor_notify_all(Thread& thread, Object& object);
 
 bool holds_lock(const Thread& thread, Object& object);
+uint32_t lock_owner(const Object& object);  // a `Thread::lock_id`, or 0
 
 }  // namespace tamp

@@ -71,7 +71,7 @@ struct Thread {
   std::atomic<bool> is_suspended = false;
   std::atomic<Object*> asynchronous_exception = nullptr;
 
-  std::atomic<uint32_t> wakeups = 0;  // the futex on which it sleeps, waits and parks
+  std::atomic<uint32_t> is_asleep = 0;  // the futex on which it sleeps, waits and parks
   std::atomic<bool> has_permit = false;
   std::atomic<bool> is_notified = false;
   Thread* next_waiter = nullptr;  // in a monitor's wait set
@@ -80,7 +80,6 @@ struct Thread {
   Object* awaited_monitor = nullptr;  // while blocked or waiting
   WaitRecord blocked, waited;
   size_t allocated_bytes = 0;  // with the cells still in `free_lists`
-  bool is_building_out_of_memory_error = false;
   bool is_daemon = true;
   bool is_listed = false;          // for the management beans and thread dumps: see `count_as_started`
   std::atomic<int> system_id = 0;  // Linux's; 0 before it runs and after it has ended

@@ -1,0 +1,27 @@
+// Sleeping on a word of memory. A wait may end for no reason, as it does at every collection, so callers
+// loop.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace tamp {
+
+// A moment on the monotonic clock.
+struct Deadline {
+  static constexpr int64_t kNever = INT64_MAX;
+  int64_t nanos = kNever;
+
+  // A delay too long to represent never ends.
+  static Deadline after_nanos(int64_t delay);
+  static Deadline after_millis(int64_t delay);
+
+  bool has_passed() const;
+};
+
+// Returns at once unless `word` holds `expected`.
+void futex_wait(std::atomic<uint32_t>& word, uint32_t expected, Deadline deadline = {});
+void futex_wake_one(std::atomic<uint32_t>& word);
+void futex_wake_all(std::atomic<uint32_t>& word);
+
+}  // namespace tamp

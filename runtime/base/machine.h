@@ -1,0 +1,23 @@
+// What the operating system gives this process: time, processors and memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctime>
+
+namespace tamp {
+
+inline constexpr int64_t kNanosPerMilli = 1'000'000, kNanosPerSecond = 1'000'000'000;
+
+int64_t read_clock(clockid_t clock);  // in nanoseconds; -1 if there is no such clock
+inline int64_t monotonic_nanos() { return read_clock(CLOCK_MONOTONIC); }
+
+// Both respect the limits of a container.
+int available_processors();
+size_t available_memory();
+
+// Zeroed pages that cost nothing until they are touched; null if the system refuses.
+void* map_lazily(size_t bytes);
+void unmap(void* pages, size_t bytes);
+
+}  // namespace tamp

@@ -1,0 +1,57 @@
+// The natives of jdk.internal.perf.Perf. Its counters are private to the process: there is no file for
+// `jstat`.
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/base/machine.h"
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/known.h"
+#include "runtime/vm/allocation.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownClass kDirectBuffer = {"java/nio/DirectByteBuffer"};
+constexpr KnownMethod kNewDirectBuffer = {kDirectBuffer, "<init>", "(JI)V"};
+
+// Counters are never freed.
+Result<Object*> new_counter(Thread& thread, const void* value, jint value_bytes, jint bytes) {
+  void* memory = std::calloc(1, bytes);
+  if (memory == nullptr) return throw_out_of_memory(thread, "no room for a performance counter");
+  std::memcpy(memory, value, std::min(value_bytes, bytes));
+  return kNewDirectBuffer.construct(thread, reinterpret_cast<jlong>(memory), bytes);
+}
+
+Result<Object*> create_long(Thread& thread, Object& /*perf*/, Object& /*name*/, jint /*variability*/,
+                            jint /*units*/, jlong value) {
+  return new_counter(thread, &value, sizeof value, sizeof value);
+}
+
+Result<Object*> create_bytes(Thread& thread, Object& /*perf*/, Object& /*name*/, jint /*variability*/,
+                             jint /*units*/, Array& value, jint max_length) {
+  return new_counter(thread, value.data<jbyte>(), value.length, std::max(max_length, 0) + 1);
+}
+
+jlong counter(Object& /*perf*/) { return monotonic_nanos(); }
+jlong frequency(Object& /*perf*/) { return kNanosPerSecond; }
+
+Result<Object*> attach(Thread& thread, Object& /*perf*/, Object* /*user*/, jint /*process*/, jint /*mode*/) {
+  return thread.raise(JavaError::UnsupportedOperation, "tamp does not implement Perf.attach");
+}
+
+constexpr Binding kTable[] = {
+    in_class("jdk/internal/perf/Perf"),
+    bind_register_natives(),
+    bind_instance<"createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", create_long>(),
+    bind_instance<"createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", create_bytes>(),
+    bind_instance<"highResCounter", "()J", counter>(),
+    bind_instance<"highResFrequency", "()J", frequency>(),
+    bind_instance<"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kPerfBindings = kTable;
+
+}  // namespace tamp

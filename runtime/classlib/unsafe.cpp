@@ -1,0 +1,278 @@
+// The natives of jdk.internal.misc.Unsafe. An access names an object and an offset in it, or null and an
+// address.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/base/machine.h"
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/java_threads.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/reflect/members.h"
+#include "runtime/classlib/services.h"
+#include "runtime/classlib/values.h"
+#include "runtime/object/field.h"
+#include "runtime/vm/allocation.h"
+#include "runtime/vm/initialization.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/parking.h"
+
+namespace tamp {
+namespace {
+
+using Unsafe = Object*;  // the receiver, which carries nothing
+
+constexpr KnownClass kUnsafeConstants = {"jdk/internal/misc/UnsafeConstants"};
+
+// --- Accesses ---
+
+template <typename T = char>
+T* address_of(Object* base, jlong offset) {
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + offset);
+}
+
+// On x86 a plain load is also a volatile one.
+template <typename T>
+T get(Unsafe /*unsafe*/, Object* base, jlong offset) {
+  using Stored = std::conditional_t<std::is_same_v<T, bool>, jboolean, T>;  // any byte but 0 is true
+  return *address_of<volatile Stored>(base, offset);
+}
+
+template <typename T>
+void put(Unsafe /*unsafe*/, Object* base, jlong offset, T value) {
+  *address_of<volatile T>(base, offset) = value;
+}
+
+template <typename T>
+void put_volatile(Unsafe /*unsafe*/, Object* base, jlong offset, T value) {
+  address_of<std::atomic<T>>(base, offset)->store(value);
+}
+
+template <typename T>
+T compare_and_exchange(Unsafe /*unsafe*/, Object* base, jlong offset, T expected, T value) {
+  address_of<std::atomic<T>>(base, offset)->compare_exchange_strong(expected, value);
+  return expected;
+}
+
+template <typename T>
+bool compare_and_set(Unsafe unsafe, Object* base, jlong offset, T expected, T value) {
+  return compare_and_exchange(unsafe, base, offset, expected, value) == expected;
+}
+
+template <std::memory_order Order>
+void fence(Unsafe /*unsafe*/) {
+  std::atomic_thread_fence(Order);
+}
+
+Object* get_uncompressed(Unsafe /*unsafe*/, jlong address) { return *address_of<Object*>(nullptr, address); }
+
+// --- Blocks of memory ---
+
+jlong allocate_memory(Unsafe /*unsafe*/, jlong bytes) { return reinterpret_cast<jlong>(std::malloc(bytes)); }
+
+jlong reallocate_memory(Unsafe /*unsafe*/, jlong address, jlong bytes) {
+  return reinterpret_cast<jlong>(std::realloc(address_of(nullptr, address), bytes));
+}
+
+void free_memory(Unsafe /*unsafe*/, jlong address) { std::free(address_of(nullptr, address)); }
+
+void set_memory(Unsafe /*unsafe*/, Object* base, jlong offset, jlong bytes, jbyte value) {
+  std::memset(address_of(base, offset), value, bytes);
+}
+
+void copy_memory(Unsafe /*unsafe*/, Object* from, jlong from_offset, Object* to, jlong to_offset,
+                 jlong bytes) {
+  std::memmove(address_of(to, to_offset), address_of(from, from_offset), bytes);
+}
+
+template <size_t Size>
+void reverse_each(char* elements, jlong bytes) {
+  for (char* element = elements; element < elements + bytes; element += Size)
+    std::reverse(element, element + Size);
+}
+
+void copy_swapped(Unsafe unsafe, Object* from, jlong from_offset, Object* to, jlong to_offset, jlong bytes,
+                  jlong element_size) {
+  copy_memory(unsafe, from, from_offset, to, to_offset, bytes);
+  const auto reverse = element_size == 2   ? reverse_each<2>
+                       : element_size == 4 ? reverse_each<4>
+                                           : reverse_each<8>;
+  reverse(address_of(to, to_offset), bytes);
+}
+
+// --- Fields, arrays and classes ---
+
+template <bool IsStatic>
+Result<Field*> field_of_kind(Thread& thread, Object& reflected) {
+  Field& field = field_of(reflected);
+  if (field.flags.is_static() != IsStatic) return thread.raise(JavaError::IllegalArgument);
+  return &field;
+}
+
+Result<jlong> instance_field_offset(Thread& thread, Unsafe /*unsafe*/, Object& reflected) {
+  return TRY(field_of_kind<false>(thread, reflected))->offset;
+}
+
+Result<jlong> static_field_offset(Thread& thread, Object& reflected) {
+  return TRY(field_of_kind<true>(thread, reflected))->offset;
+}
+
+Result<Object*> static_field_base(Thread& thread, Object& reflected) {
+  return TRY(field_of_kind<true>(thread, reflected))->holder->mirror;
+}
+
+Result<jlong> named_field_offset(Thread& thread, Unsafe /*unsafe*/, Class& holder, Object& name) {
+  const Field* field = holder.find_field(symbol_of(&name));
+  if (field == nullptr) return thread.raise(JavaError::Internal);
+  return field->offset;
+}
+
+// HotSpot means to throw an exception of this name, which does not exist.
+Result<void> check_is_array(Thread& thread, const Class& type) {
+  if (!type.is_array()) return thread.raise(JavaError::NoClassDefFound, "java/lang/InvalidClassException");
+  return {};
+}
+
+Result<jint> array_base_offset(Thread& thread, Unsafe /*unsafe*/, Class& type) {
+  TRY(check_is_array(thread, type));
+  return layout::kArrayElements;
+}
+
+Result<jint> array_index_scale(Thread& thread, Unsafe /*unsafe*/, Class& type) {
+  TRY(check_is_array(thread, type));
+  return size_of(type.element_type);
+}
+
+bool needs_initializing(Unsafe /*unsafe*/, Class& type) {
+  return !type.is_primitive() && !type.is_initialized();
+}
+
+Result<void> initialize_class(Thread& thread, Unsafe unsafe, Class& type) {
+  return needs_initializing(unsafe, type) ? initialize(thread, type) : Result<void>();
+}
+
+Result<Object*> allocate_instance(Thread& thread, Unsafe /*unsafe*/, Class& type) {
+  if (type.is_primitive()) return thread.raise(JavaError::InstantiationException);
+  if (type.is_array() || type.is_interface() || type.flags.is_abstract())
+    return thread.raise(JavaError::InstantiationException, type.java_name());
+  if (&type == library_layout.class_class)
+    return thread.raise(JavaError::IllegalAccessException, type.java_name());
+  return instantiate(thread, type);
+}
+
+Result<Class*> define(Thread& thread, Unsafe /*unsafe*/, Object* name, Array& bytes, jint offset, jint length,
+                      Object* loader, Object* protection_domain) {
+  if (offset < 0 || length < 0 || offset > bytes.length - length) {
+    return thread.raise(JavaError::ArrayIndexOutOfBounds,
+                        fmt::format("Array region {}..{} out of bounds for length {}", offset,
+                                    jlong{offset} + length, bytes.length));
+  }
+  return define_class(thread, loader_of(loader),
+                      {.bytes = bytes.elements<uint8_t>().subspan(offset, length),
+                       .name = name ? Symbol::intern(internal_name(*name)) : Symbol(),
+                       .protection_domain = protection_domain,
+                       .source = "__JVM_DefineClass__"});
+}
+
+// --- The rest ---
+
+Result<void> throw_exception(Thread& thread, Unsafe /*unsafe*/, Object& throwable) {
+  return thread.raise(&throwable);
+}
+
+// `time` is in milliseconds since the epoch if absolute, and otherwise in nanoseconds, with 0 for no limit.
+Result<void> park_thread(Thread& thread, Unsafe /*unsafe*/, bool is_absolute, jlong time) {
+  if (is_absolute) {
+    const jlong now = read_clock(CLOCK_REALTIME) / kNanosPerMilli;
+    park(thread, Deadline::after_millis(std::max(time, now) - now));
+  } else {
+    park(thread, time == 0 ? Deadline() : Deadline::after_nanos(time));
+  }
+  return thread.poll();
+}
+
+void unpark_thread(Unsafe /*unsafe*/, Object* java_thread) {
+  if (Thread* target = java_thread ? vm_thread_of(*java_thread) : nullptr) unpark(*target);
+}
+
+jint load_average(Unsafe /*unsafe*/, Array& averages, jint count) {
+  return getloadavg(averages.data<jdouble>(), count);
+}
+
+#define TAMP_ACCESSES(Name, Descriptor, T)                                                \
+  bind_instance<"get" Name, "(Ljava/lang/Object;J)" Descriptor, get<T>>(),                \
+      bind_instance<"get" Name "Volatile", "(Ljava/lang/Object;J)" Descriptor, get<T>>(), \
+      bind_instance<"put" Name, "(Ljava/lang/Object;J" Descriptor ")V", put<T>>(),        \
+      bind_instance<"put" Name "Volatile", "(Ljava/lang/Object;J" Descriptor ")V", put_volatile<T>>()
+
+#define TAMP_ATOMICS(Name, Descriptor, T)                                                                   \
+  bind_instance<"compareAndSet" Name, "(Ljava/lang/Object;J" Descriptor Descriptor ")Z",                    \
+                compare_and_set<T>>(),                                                                      \
+      bind_instance<"compareAndExchange" Name, "(Ljava/lang/Object;J" Descriptor Descriptor ")" Descriptor, \
+                    compare_and_exchange<T>>()
+
+// The `writeback` natives are left out: the library does not call them while the cache line size is 0.
+constexpr Binding kTable[] = {
+    in_class("jdk/internal/misc/Unsafe"),
+    bind_register_natives(),
+    TAMP_ACCESSES("Boolean", "Z", bool),
+    TAMP_ACCESSES("Byte", "B", jbyte),
+    TAMP_ACCESSES("Short", "S", jshort),
+    TAMP_ACCESSES("Char", "C", jchar),
+    TAMP_ACCESSES("Int", "I", jint),
+    TAMP_ACCESSES("Long", "J", jlong),
+    TAMP_ACCESSES("Float", "F", jfloat),
+    TAMP_ACCESSES("Double", "D", jdouble),
+    TAMP_ACCESSES("Reference", "Ljava/lang/Object;", Object*),
+    TAMP_ATOMICS("Int", "I", jint),
+    TAMP_ATOMICS("Long", "J", jlong),
+    TAMP_ATOMICS("Reference", "Ljava/lang/Object;", Object*),
+    bind_instance<"getUncompressedObject", "(J)Ljava/lang/Object;", get_uncompressed>(),
+    bind_instance<"loadFence", "()V", fence<std::memory_order_acquire>>(),
+    bind_instance<"storeFence", "()V", fence<std::memory_order_release>>(),
+    bind_instance<"fullFence", "()V", fence<std::memory_order_seq_cst>>(),
+
+    bind_instance<"allocateMemory0", "(J)J", allocate_memory>(),
+    bind_instance<"reallocateMemory0", "(JJ)J", reallocate_memory>(),
+    bind_instance<"freeMemory0", "(J)V", free_memory>(),
+    bind_instance<"setMemory0", "(Ljava/lang/Object;JJB)V", set_memory>(),
+    bind_instance<"copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", copy_memory>(),
+    bind_instance<"copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", copy_swapped>(),
+
+    bind_instance<"objectFieldOffset0", "(Ljava/lang/reflect/Field;)J", instance_field_offset>(),
+    bind_instance<"objectFieldOffset1", "(Ljava/lang/Class;Ljava/lang/String;)J", named_field_offset>(),
+    bind_static<"staticFieldOffset0", "(Ljava/lang/reflect/Field;)J", static_field_offset>(),
+    bind_static<"staticFieldBase0", "(Ljava/lang/reflect/Field;)Ljava/lang/Object;", static_field_base>(),
+    bind_instance<"arrayBaseOffset0", "(Ljava/lang/Class;)I", array_base_offset>(),
+    bind_instance<"arrayIndexScale0", "(Ljava/lang/Class;)I", array_index_scale>(),
+    bind_instance<"shouldBeInitialized0", "(Ljava/lang/Class;)Z", needs_initializing>(),
+    bind_instance<"ensureClassInitialized0", "(Ljava/lang/Class;)V", initialize_class>(),
+    bind_instance<"allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", allocate_instance>(),
+    bind_instance<
+        "defineClass0",
+        "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;",
+        define>(),
+
+    bind_instance<"throwException", "(Ljava/lang/Throwable;)V", throw_exception>(),
+    bind_instance<"park", "(ZJ)V", park_thread>(),
+    bind_instance<"unpark", "(Ljava/lang/Object;)V", unpark_thread>(),
+    bind_instance<"getLoadAverage0", "([DI)I", load_average>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kUnsafeBindings = kTable;
+
+// The class's initialiser writes zeros, which suit the other constants.
+Result<void> fill_unsafe_constants(Thread& thread) {
+  Class& constants = *TRY(kUnsafeConstants.initialize(thread));
+  static_field<jint>(constants, "ADDRESS_SIZE0") = sizeof(void*);
+  static_field<jint>(constants, "PAGE_SIZE") = getpagesize();
+  static_field<bool>(constants, "UNALIGNED_ACCESS") = true;
+  return {};
+}
+
+}  // namespace tamp

@@ -1,0 +1,313 @@
+#include "runtime/object/heap.h"
+
+#include <fmt/core.h>
+#include <gc/gc.h>
+#include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <mutex>
+
+#include "runtime/base/check.h"
+#include "runtime/base/machine.h"
+#include "runtime/base/options.h"
+#include "runtime/object/free_lists.h"
+#include "runtime/object/heap_policy.h"
+#include "runtime/object/object.h"
+#include "runtime/object/weak_references.h"
+
+namespace tamp {
+namespace {
+
+std::recursive_mutex heap_mutex;
+
+}  // namespace
+
+HeapLock::HeapLock() { heap_mutex.lock(); }
+HeapLock::~HeapLock() { heap_mutex.unlock(); }
+
+namespace heap {
+namespace {
+
+HeapPolicy policy;
+Statistics history;
+int64_t start_of_run = 0;
+std::atomic<size_t> live_bytes = 0;  // as the latest collection found
+std::atomic<size_t> capacity = 0;
+
+int boehm_kinds[static_cast<int>(Contents::SoftReferent) + 1];
+int& kind_for(Contents contents) { return boehm_kinds[static_cast<int>(contents)]; }
+
+Participant* participants[8];
+size_t participant_count = 0;
+GC_push_other_roots_proc mark_machine_stacks = nullptr;
+bool clears_soft_references = false;
+
+// --- Boehm's calls into the VM ---
+
+void mark_roots() {
+  mark_machine_stacks();
+  for (Participant* participant : std::span(participants, participant_count)) participant->mark_roots();
+}
+
+// Marks what a java.lang.ref.Reference holds besides its referent.
+GC_ms_entry* mark_reference(GC_word* cell, GC_ms_entry* top, GC_ms_entry* limit, GC_word is_soft) {
+  const bool keeps_referent = is_soft != 0 && !clears_soft_references;
+  auto** words = reinterpret_cast<void**>(cell);
+  const size_t count = GC_size(cell) / sizeof(void*);
+  for (size_t i = layout::kFirstField / sizeof(void*); i < count; i++) {
+    void* word = words[i];
+    if (keeps_referent || i * sizeof(void*) != reference_layout.referent)
+      top = GC_MARK_AND_PUSH(word, top, limit, &words[i]);
+  }
+  return top;
+}
+
+// Boehm would clear weak links only after the threads have resumed, too late for a plain read of a referent.
+void on_collection_event(GC_EventType event) {
+  if (event != GC_EVENT_MARK_END) return;
+  process_weak_references();
+  for (Participant* participant : std::span(participants, participant_count)) participant->sweep();
+}
+
+// --- Setting up ---
+
+void create_kinds() {
+  const auto create = [](GC_word descriptor) {
+    return static_cast<int>(GC_new_kind(GC_new_free_list(), descriptor, /*add size*/ 0, /*clear*/ 1));
+  };
+  const GC_word procedure = GC_new_proc(mark_reference);
+  kind_for(Contents::Plain) = create(GC_DS_LENGTH);  // unlike Boehm's own pointer-free kind, it is zeroed
+  kind_for(Contents::References) = GC_I_NORMAL;
+  kind_for(Contents::WeakReferent) = create(GC_MAKE_PROC(procedure, 0));
+  kind_for(Contents::SoftReferent) = create(GC_MAKE_PROC(procedure, 1));
+}
+
+// In one piece, since a heap that grows in steps has no room for the largest arrays.
+void reserve_address_space() {
+  constexpr size_t kProbeBytes = size_t{1} << 20;  // more than Boehm starts with
+  size_t bytes = (policy.limit() + tuning::kHeapReserveBytes) * tuning::kFragmentationFactor;
+  GC_set_max_heap_size(bytes + kProbeBytes);
+  while (GC_expand_hp(bytes) == 0) {
+    bytes /= 2;  // Boehm asks for the rest if the program ever needs it
+    if (bytes < tuning::kHeapReserveBytes) fatal("Could not reserve space for the object heap");
+  }
+
+  auto* start = static_cast<char*>(GC_malloc_atomic(kProbeBytes));  // Boehm has no other way to tell
+  GC_free(start);
+  madvise(start + tuning::kSmallPageHeapBytes, bytes - tuning::kSmallPageHeapBytes - kProbeBytes,
+          MADV_HUGEPAGE);
+}
+
+// --- Collecting ---
+
+size_t used_bytes() { return live_bytes.load(std::memory_order_relaxed) + GC_get_bytes_since_gc(); }
+
+// Calls `visit(cell, bytes)` for each cell that the latest collection marked.
+template <typename Visit>
+void for_each_marked_cell(Visit visit) {
+  GC_alloc_lock();
+  GC_enumerate_reachable_objects_inner(
+      [](void* cell, size_t bytes, void* closure) { (*static_cast<Visit*>(closure))(cell, bytes); }, &visit);
+  GC_alloc_unlock();
+}
+
+void log_collection(Cause cause) {
+  constexpr const char* kCauses[] = {"Allocation Failure", "System.gc()", "Last Resort"};
+  const auto millis = [](int64_t nanos) { return static_cast<double>(nanos) / kNanosPerMilli; };
+  const std::string line =
+      fmt::format("[{:.3f}s][info][gc] GC({}) Pause Full ({}) {}M->{}M({}M) {:.3f}ms\n",
+                  millis(history.end_nanos - start_of_run) / 1000, history.collections - 1,
+                  kCauses[static_cast<int>(cause)], history.before.used >> 20, history.after.used >> 20,
+                  history.after.capacity >> 20, millis(history.end_nanos - history.start_nanos));
+  std::fputs(line.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+// The caller holds the HeapLock, and is about to allocate `wanted_bytes`.
+void collect_for(Cause cause, size_t wanted_bytes) {
+  const size_t allocated = GC_get_bytes_since_gc();
+  const int64_t previous_end = history.collections == 0 ? start_of_run : history.end_nanos;
+  history.before = usage();
+  history.start_nanos = monotonic_nanos();
+
+  clears_soft_references = cause == Cause::LastResort;
+  GC_enable();
+  GC_gcollect();
+  GC_disable();
+  size_t live = 0;
+  for_each_marked_cell([&](void* /*cell*/, size_t bytes) { live += bytes; });
+  live_bytes = live;
+
+  history.end_nanos = monotonic_nanos();
+  const HeapPolicy::Cycle cycle = {.allocated_bytes = allocated,
+                                   .running_nanos = history.start_nanos - previous_end,
+                                   .collecting_nanos = history.end_nanos - history.start_nanos};
+  capacity = policy.capacity_after(cycle, policy.can_hold(live + wanted_bytes) ? live + wanted_bytes : live);
+  history.after = usage();
+  history.collections++;
+  history.total_nanos += cycle.collecting_nanos;
+  history.peak_used = std::max(history.peak_used, history.before.used);
+  if (options.verbose_gc) log_collection(cause);
+  announce_pending_references();
+}
+
+// `take` asks Boehm for about `bytes`, and gives null if it has no such piece.
+template <typename Take>
+void* take_or_collect(size_t bytes, Take take) {
+  const auto take_within_capacity = [&]() -> void* {
+    return used_bytes() + bytes <= capacity.load(std::memory_order_relaxed) ? take() : nullptr;
+  };
+  if (void* memory = take_within_capacity()) return memory;
+
+  const HeapLock lock;
+  if (void* memory = take_within_capacity()) return memory;  // another thread has collected
+  collect_for(Cause::Allocation, bytes);
+  if (!policy.can_hold(live_bytes + bytes)) return nullptr;
+  return take();
+}
+
+// A free cell, like the VM's own structures, starts with zero or a pointer. A header is neither: its class is
+// below 2 GB, and its lock word is either zero or too large for an address.
+bool has_object_header(const void* cell) {
+  const auto& object = *static_cast<const Object*>(cell);
+  const uint32_t lock = object.lock.load(std::memory_order_relaxed);
+  return static_cast<int32_t>(object.class_address) > 0 && (lock == layout::kUnlocked || lock > UINT16_MAX);
+}
+
+}  // namespace
+
+void initialize() {
+  start_of_run = monotonic_nanos();
+  const size_t limit =
+      options.max_heap_bytes != 0
+          ? options.max_heap_bytes
+          : std::max(align_up(available_memory() / 4, size_t{1} << 20), options.initial_heap_bytes);
+  policy = HeapPolicy(options.initial_heap_bytes, limit);
+  history.initial_capacity = capacity = policy.first_capacity();
+
+  GC_set_all_interior_pointers(0);
+  GC_set_no_dls(1);
+  GC_set_dont_precollect(1);
+  GC_set_markers_count(available_processors());
+  GC_set_warn_proc(GC_ignore_warn_proc);
+  GC_INIT();
+  GC_disable();
+  GC_allow_register_threads();
+  mark_machine_stacks = GC_get_push_other_roots();
+  GC_set_push_other_roots(mark_roots);
+  GC_set_on_collection_event(on_collection_event);
+  create_kinds();
+  reserve_address_space();
+}
+
+void register_current_thread() {
+  GC_stack_base base = {};
+  CHECK(GC_get_stack_base(&base) == GC_SUCCESS);
+  GC_register_my_thread(&base);
+}
+
+void unregister_current_thread() { GC_unregister_my_thread(); }
+
+void* allocate(size_t bytes, Contents contents) {
+  return take_or_collect(bytes, [&] { return GC_generic_malloc(bytes, kind_for(contents)); });
+}
+
+bool refill(FreeLists& lists, bool scanned, size_t granules) {
+  void*& head = lists.heads[scanned][granules];
+  const int kind = kind_for(scanned ? Contents::References : Contents::Plain);
+  return take_or_collect(kRefillBytes, [&] {
+           GC_generic_malloc_many(granules * layout::kGranule, kind, &head);
+           return head;
+         }) != nullptr;
+}
+
+void open_reserve() {
+  const HeapLock lock;
+  capacity = std::max(capacity.load(), policy.capacity_with_reserve(used_bytes()));
+}
+
+void collect(Cause cause) {
+  const HeapLock lock;
+  collect_for(cause, 0);
+}
+
+Usage usage() {
+  const HeapLock lock;
+  const size_t used = std::min(used_bytes(), policy.limit());
+  return {
+      .used = used, .capacity = std::clamp(capacity.load(), used, policy.limit()), .limit = policy.limit()};
+}
+
+Statistics statistics() {
+  const HeapLock lock;
+  history.peak_used = std::max(history.peak_used, usage().used);
+  return history;
+}
+
+void reset_peak_usage() {
+  const HeapLock lock;
+  history.peak_used = 0;
+}
+
+bool uses_signal(int number) {
+  return number == GC_get_suspend_signal() || number == GC_get_thr_restart_signal();
+}
+
+Object* as_object(uintptr_t word) {
+  void* cell = reinterpret_cast<void*>(word);
+  return cell != nullptr && GC_base(cell) == cell && has_object_header(cell) ? static_cast<Object*>(cell)
+                                                                             : nullptr;
+}
+
+void for_each_object(void (*visit)(Object& object, void* context), void* context) {
+  const HeapLock lock;
+  collect_for(Cause::Explicit, 0);
+  for_each_marked_cell([&](void* cell, size_t /*bytes*/) {
+    if (has_object_header(cell)) visit(*static_cast<Object*>(cell), context);
+  });
+}
+
+void add_participant(Participant& participant) {
+  const HeapLock lock;
+  CHECK(participant_count < std::size(participants));
+  participants[participant_count++] = &participant;
+}
+
+void mark_range(const void* begin, const void* end) {
+  GC_push_all_eager(const_cast<void*>(begin), const_cast<void*>(end));
+}
+
+bool is_marked(const Object* object) { return GC_is_marked(object) != 0; }
+
+// Boehm's marker cannot be restarted once it has finished, so this traces by itself.
+void mark_late(Object& object) {
+  static auto** const stack =
+      static_cast<void**>(map_lazily(policy.limit()));  // half a granule for each cell
+  CHECK(stack != nullptr);
+  size_t depth = 0;
+  const auto reach = [&](void* cell) {
+    if (cell == nullptr || GC_base(cell) != cell || GC_is_marked(cell) != 0) return;
+    GC_set_mark_bit(cell);
+    stack[depth++] = cell;
+  };
+  for (reach(&object); depth > 0;) {
+    auto** words = static_cast<void**>(stack[--depth]);
+    size_t bytes = 0;
+    if (GC_get_kind_and_size(words, &bytes) != kind_for(Contents::Plain))
+      std::for_each(words, words + bytes / sizeof(void*), reach);
+  }
+}
+
+// The marker follows the links of the scanned lists by itself.
+void keep_free_cells(const FreeLists& lists) {
+  for (void* head : lists.heads[false]) {
+    for (void* cell = head; cell != nullptr; cell = *static_cast<void**>(cell)) GC_set_mark_bit(cell);
+  }
+}
+
+}  // namespace heap
+}  // namespace tamp

@@ -1,0 +1,166 @@
+#include "runtime/vm/allocation.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "runtime/base/options.h"
+#include "runtime/object/heap.h"
+#include "runtime/object/weak_references.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/class_library.h"
+#include "runtime/vm/initialization.h"
+#include "runtime/vm/stack_walk.h"
+
+namespace tamp {
+namespace {
+
+using heap::Contents;
+
+constexpr jint kMaxArrayLength = INT32_MAX - 2;  // as on HotSpot
+
+// Following a new list to its end would cost a seventh of the time of allocating from it, so until someone
+// asks for `allocated_bytes` each list counts as a whole block.
+std::atomic<bool> counts_cells = false;
+
+size_t bytes_in_list(const FreeLists& lists, bool scanned, size_t granules) {
+  size_t cells = 0;
+  for (void* cell = lists.heads[scanned][granules]; cell != nullptr; cell = *static_cast<void**>(cell))
+    cells++;
+  return cells * granules * layout::kGranule;
+}
+
+bool refill(Thread& thread, bool scanned, size_t granules) {
+  if (!heap::refill(thread.free_lists, scanned, granules)) return false;
+  thread.allocated_bytes += counts_cells.load(std::memory_order_relaxed)
+                                ? bytes_in_list(thread.free_lists, scanned, granules)
+                                : heap::kRefillBytes;
+  return true;
+}
+
+void* take_cell(Thread& thread, size_t bytes, Contents contents) {
+  if (bytes > FreeLists::kMaxBytes || contents > Contents::References) {
+    void* cell = heap::allocate(bytes, contents);
+    if (cell != nullptr) thread.allocated_bytes += align_up(bytes, layout::kGranule);
+    return cell;
+  }
+  const bool scanned = contents == Contents::References;
+  const size_t granules = FreeLists::granules(bytes);
+  if (thread.free_lists.heads[scanned][granules] == nullptr && !refill(thread, scanned, granules))
+    return nullptr;
+  return thread.free_lists.pop(scanned, granules);
+}
+
+Result<Object*> allocate_cell(Thread& thread, const Class& type, size_t bytes, Contents contents) {
+  void* cell = take_cell(thread, bytes, contents);
+  if (cell == nullptr) [[unlikely]] {
+    clear_dead_slots(thread);
+    heap::collect(heap::Cause::LastResort);
+    cell = take_cell(thread, bytes, contents);
+    if (cell == nullptr) return throw_out_of_memory(thread, "Java heap space");
+  }
+  return new (cell) Object{type.address(), layout::kUnlocked};
+}
+
+Contents contents_of(const Class& type) {
+  if (type.is_array()) return type.element_type == Type::Reference ? Contents::References : Contents::Plain;
+  if (type.reference_kind == ReferenceKind::Soft) return Contents::SoftReferent;
+  if (type.reference_kind != ReferenceKind::None) return Contents::WeakReferent;
+  return type.has_references ? Contents::References : Contents::Plain;
+}
+
+Result<void> check_length(Thread& thread, jint length) {
+  if (length < 0) return thread.raise(JavaError::NegativeArraySize, fmt::format("{}", length));
+  return {};
+}
+
+Result<Array*> allocate_nested(Thread& thread, Class& array_class, std::span<const jint> lengths) {
+  Array* array = TRY(allocate_array(thread, array_class, lengths.front()));
+  if (lengths.size() > 1) {
+    for (Object*& element : array->elements<Object*>())
+      element = TRY(allocate_nested(thread, *array_class.component, lengths.subspan(1)));
+  }
+  return array;
+}
+
+// Word by word, so that a race with another thread's stores tears no reference.
+void copy_words(Object& from, Object& to, size_t start, size_t end) {
+  for (size_t offset = start; offset < end; offset += sizeof(uint64_t))
+    to.at<uint64_t>(offset) = from.at<std::atomic<uint64_t>>(offset).load(std::memory_order_relaxed);
+}
+
+}  // namespace
+
+Result<Object*> instantiate(Thread& thread, Class& type) {
+  if (type.flags.is_abstract() || type.is_interface())
+    return thread.raise(JavaError::Instantiation, type.java_name());
+  TRY(ensure_initialized(thread, type));
+  return allocate(thread, type);
+}
+
+Result<Object*> allocate(Thread& thread, Class& type) {
+  Object* object = TRY(allocate_cell(thread, type, type.instance_size, contents_of(type)));
+  if (type.reference_kind != ReferenceKind::None) register_reference(*object);
+  if (type.has_finalizer) TRY(call(thread, *library_layout.register_finalizer, object));
+  return object;
+}
+
+Result<Object*> allocate_mirror(Thread& thread, Class& class_class, size_t bytes) {
+  return allocate_cell(thread, class_class, bytes, Contents::References);
+}
+
+Result<Array*> allocate_array(Thread& thread, Class& array_class, jint length) {
+  TRY(check_length(thread, length));
+  if (length > kMaxArrayLength) return throw_out_of_memory(thread, "Requested array size exceeds VM limit");
+  const size_t bytes = array_bytes(array_class.element_type, length);
+  Array& array = TRY(allocate_cell(thread, array_class, bytes, contents_of(array_class)))->as_array();
+  array.length = length;
+  return &array;
+}
+
+Result<Array*> allocate_multi_array(Thread& thread, Class& array_class, std::span<const jint> lengths) {
+  for (const jint length : lengths) TRY(check_length(thread, length));
+  return allocate_nested(thread, array_class, lengths);
+}
+
+Result<Object*> clone(Thread& thread, Object& original) {
+  Class& type = original.type();
+  if (!type.is_array()) {
+    Object* copy = TRY(allocate(thread, type));
+    copy_words(original, *copy, layout::kFirstField, type.instance_size);
+    return copy;
+  }
+  Array& array = original.as_array();
+  Array* copy = TRY(allocate_array(thread, type, array.length));
+  std::memcpy(copy->data<char>(), array.data<char>(),
+              array_bytes(type.element_type, array.length) - layout::kArrayElements);
+  return copy;
+}
+
+Thrown throw_out_of_memory(Thread& thread, std::string_view message) {
+  if (options.exit_on_out_of_memory) {
+    std::puts(fmt::format("Terminating due to java.lang.OutOfMemoryError: {}", message).c_str());
+    std::fflush(stdout);
+    _exit(3);
+  }
+  heap::open_reserve();
+  return thread.raise(JavaError::OutOfMemory, message);
+}
+
+void collect_garbage(Thread& thread) {
+  clear_dead_slots(thread);
+  heap::collect(heap::Cause::Explicit);
+}
+
+size_t allocated_bytes(const Thread& thread) {
+  counts_cells = true;
+  size_t unused = 0;
+  for (size_t granules = 1; granules <= FreeLists::kMaxGranules; granules++)
+    unused +=
+        bytes_in_list(thread.free_lists, false, granules) + bytes_in_list(thread.free_lists, true, granules);
+  return thread.allocated_bytes - unused;
+}
+
+}  // namespace tamp

@@ -1,0 +1,37 @@
+// What threads were doing at one moment, for stack traces, thread dumps and the management beans.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/object/roots.h"
+#include "runtime/vm/stack_walk.h"
+#include "runtime/vm/thread.h"
+
+namespace tamp {
+
+struct HeldMonitor {
+  Object* object;
+  int depth;  // of the activation that locked it; -1 if unknown
+};
+
+struct ThreadSnapshot {
+  Thread* thread = nullptr;  // null if it was not alive
+  ThreadStatus status = ThreadStatus::Terminated;
+  Object* awaited_monitor = nullptr;
+  Thread* monitor_owner = nullptr;  // of that monitor
+  std::vector<Activation> stack;    // innermost first, without the frames that traces hide
+  RootVector<HeldMonitor> held_monitors;
+};
+
+struct SnapshotOptions {
+  size_t max_depth = SIZE_MAX;
+  bool finds_held_monitors = false;
+};
+
+// One for each of `targets`, which may include null, the caller and threads that have ended.
+RootVector<ThreadSnapshot> take_snapshots(Thread& caller, std::span<Thread* const> targets,
+                                          SnapshotOptions wanted);
+
+}  // namespace tamp

@@ -1,0 +1,236 @@
+#include "runtime/vm/threads.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <new>
+#include <vector>
+
+#include "runtime/base/futex.h"
+#include "runtime/base/machine.h"
+#include "runtime/base/options.h"
+#include "runtime/object/heap.h"
+#include "runtime/object/lock_word.h"
+#include "runtime/object/method.h"
+
+namespace tamp {
+namespace {
+
+// Guarded by the HeapLock.
+struct ThreadList final : heap::Participant {
+  std::vector<Thread*> threads;
+  std::vector<uint32_t> unused_lock_ids;
+  uint32_t lock_ids_issued = 0;
+  ThreadCounts counts = {};
+
+  void add(Thread& thread) {
+    if (unused_lock_ids.empty()) unused_lock_ids.push_back(LockWord::lock_id(lock_ids_issued++));
+    thread.lock_id = unused_lock_ids.back();
+    unused_lock_ids.pop_back();
+    threads.push_back(&thread);
+  }
+
+  void remove(Thread& thread) {
+    std::erase(threads, &thread);
+    unused_lock_ids.push_back(thread.lock_id);
+  }
+
+  void mark_roots() override {
+    heap::mark_range(threads.data(), threads.data() + threads.size());
+    for (const Thread* thread : threads) {
+      Frame& top = *thread->top_frame;
+      heap::mark_range(thread->bounds.slots, top.operands() + (top.method ? top.method->max_stack : 0));
+    }
+  }
+
+  void sweep() override {
+    for (const Thread* thread : threads) heap::keep_free_cells(thread->free_lists);
+  }
+};
+
+ThreadList* list = nullptr;
+std::atomic<uint32_t> non_daemon_count = 0;
+Frame frame_of_ended_threads = {};
+
+// What -Xss or the Thread constructor asked for, within what can work.
+size_t sensible_stack_bytes(size_t asked) {
+  constexpr size_t kMin = size_t{64} << 10, kMax = size_t{1} << 30;
+  return std::clamp(asked, kMin, kMax);
+}
+
+size_t machine_stack_bytes(const Thread& thread) {
+  const size_t asked = (thread.bounds.slot_bytes - tuning::kSlotStackReserveBytes) / tuning::kSlotStackFactor;
+  return asked * tuning::kMachineStackFactor + tuning::kMachineStackReserveBytes;
+}
+
+// The system thread may have been made by others, with more stack than -Xss allows or with very little.
+uintptr_t machine_stack_limit(const Thread& thread) {
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  size_t bytes = 0;
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_destroy(&attributes);
+
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const size_t usable = std::min(here - reinterpret_cast<uintptr_t>(lowest), machine_stack_bytes(thread));
+  return here - usable + std::min(tuning::kMachineStackReserveBytes, usable / 2);
+}
+
+// `stack_limit` starts out as a request to poll, and the first poll gives both limits their true values.
+void become_current(Thread& thread) {
+  Thread::current_or_null = &thread;
+  thread.system_id = gettid();
+  thread.bounds.machine_limit = machine_stack_limit(thread);
+  thread.enter_java();
+}
+
+void discard(Thread& thread) {
+  const HeapLock lock;
+  list->remove(thread);
+  thread.top_frame = &frame_of_ended_threads;
+  thread.free_lists = {};
+  unmap(thread.bounds.slots, thread.bounds.slot_bytes);
+  thread.bounds.slots = nullptr;
+}
+
+struct Launch {
+  Thread& thread;
+  void (*body)(Thread&);
+};
+
+void* run_thread(void* argument) {
+  const Launch launch = *static_cast<Launch*>(argument);
+  delete static_cast<Launch*>(argument);
+  heap::register_current_thread();
+  become_current(launch.thread);
+  launch.body(launch.thread);
+  detach_current_thread();
+  return nullptr;
+}
+
+}  // namespace
+
+Thread* create_thread(size_t stack_bytes) {
+  void* memory = heap::allocate(sizeof(Thread), heap::Contents::References);
+  const size_t slot_bytes =
+      sensible_stack_bytes(stack_bytes) * tuning::kSlotStackFactor + tuning::kSlotStackReserveBytes;
+  auto* slots = memory ? static_cast<Slot*>(map_lazily(slot_bytes)) : nullptr;
+  if (slots == nullptr) return nullptr;
+
+  auto* thread = new (memory) Thread();
+  thread->bounds = {
+      .slot_limit = reinterpret_cast<uintptr_t>(slots) + slot_bytes - tuning::kSlotStackReserveBytes,
+      .slots = slots,
+      .slot_bytes = slot_bytes};
+  thread->stack_limit = UINTPTR_MAX;
+  thread->top_frame = new (slots) Frame();
+  thread->is_outside_java = true;
+  const HeapLock lock;
+  list->add(*thread);
+  return thread;
+}
+
+Thread* attach_current_thread() {
+  if (list == nullptr) {
+    heap::initialize();
+    list = new ThreadList();
+    heap::add_participant(*list);
+  }
+  heap::register_current_thread();
+  Thread* thread = create_thread(options.thread_stack_bytes);
+  if (thread != nullptr) {
+    become_current(*thread);
+  } else {
+    heap::unregister_current_thread();
+  }
+  return thread;
+}
+
+void detach_current_thread() {
+  Thread& thread = Thread::current();
+  count_as_ended(thread);
+  thread.system_id = 0;
+  discard(thread);
+  thread.leave_java();
+  Thread::current_or_null = nullptr;
+  heap::unregister_current_thread();
+}
+
+bool start_thread(Thread& thread, void (*body)(Thread&)) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, machine_stack_bytes(thread));
+  auto* launch = new Launch{thread, body};
+  pthread_t system_thread = {};
+  const bool has_started = pthread_create(&system_thread, &attributes, run_thread, launch) == 0;
+  pthread_attr_destroy(&attributes);
+  if (!has_started) {
+    delete launch;
+    count_as_ended(thread);
+    discard(thread);
+  }
+  return has_started;
+}
+
+void count_as_started(Thread& thread, bool is_daemon) {
+  const HeapLock lock;
+  thread.is_listed = true;
+  thread.is_daemon = is_daemon;
+  ThreadCounts& counts = list->counts;
+  counts.started++;
+  counts.peak = std::max(counts.peak, ++counts.live);
+  if (is_daemon) {
+    counts.daemons++;
+  } else {
+    non_daemon_count++;
+  }
+}
+
+void count_as_ended(Thread& thread) {
+  const HeapLock lock;
+  if (!std::exchange(thread.is_listed, false)) return;
+  list->counts.live--;
+  if (thread.is_daemon) {
+    list->counts.daemons--;
+  } else if (--non_daemon_count <= 1) {
+    futex_wake_all(non_daemon_count);
+  }
+}
+
+RootVector<Thread*> live_threads() {
+  const HeapLock lock;
+  RootVector<Thread*> live;
+  std::copy_if(list->threads.begin(), list->threads.end(), std::back_inserter(live),
+               [](const Thread* thread) { return thread->is_listed; });
+  return live;
+}
+
+Thread* thread_with_lock_id(uint32_t lock_id) {
+  const HeapLock lock;
+  for (Thread* thread : list->threads) {
+    if (thread->lock_id == lock_id) return thread;
+  }
+  return nullptr;
+}
+
+void wait_for_non_daemon_threads(Thread& thread) {
+  const uint32_t own_share = thread.is_listed && !thread.is_daemon ? 1 : 0;
+  const OutsideJava outside(thread);
+  for (uint32_t count = non_daemon_count; count > own_share; count = non_daemon_count)
+    futex_wait(non_daemon_count, count);
+}
+
+ThreadCounts thread_counts() {
+  const HeapLock lock;
+  return list->counts;
+}
+
+void reset_peak_thread_count() {
+  const HeapLock lock;
+  list->counts.peak = list->counts.live;
+}
+
+}  // namespace tamp
