@@ -18,7 +18,7 @@
 //
 // The function's shape says what it becomes:
 //
-//   Result<T> f(Thread&, ...) or T f(Thread&, ...)   the body of a native method
+//   Result<T> f(Thread&, ...) or T f(Thread&, ...)   the method's body, in place of any bytecode
 //   T f(...)                                         a Shortcut, and also the body if the method is native
 //   std::optional<T> f(...)                          a Shortcut that may decline; T is `Done` for `void`
 //

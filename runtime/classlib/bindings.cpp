@@ -9,11 +9,31 @@
 // One line for each file that defines a list.
 // clang-format off
 #define TAMP_BINDINGS(X) \
+  X(kAccessControlBindings) \
+  X(kArrayBindings) \
+  X(kArrayCopyBindings) \
+  X(kAssertionBindings) \
+  X(kCallSiteBindings) \
+  X(kCallerBindings) \
+  X(kClassBindings) \
+  X(kClassLoaderBindings) \
+  X(kClassNestingBindings) \
+  X(kConstantPoolBindings) \
+  X(kHotSpotServiceBindings) \
+  X(kInvocationBindings) \
+  X(kMemberBindings) \
+  X(kMemberNameBindings) \
+  X(kModuleBindings) \
   X(kNumberBindings) \
+  X(kObjectBindings) \
   X(kPerfBindings) \
+  X(kPropertyBindings) \
   X(kRuntimeBindings) \
   X(kScopedMemoryBindings) \
   X(kSignalBindings) \
+  X(kStackTraceBindings) \
+  X(kStackWalkerBindings) \
+  X(kSystemBindings) \
   X(kThreadBindings) \
   X(kUnsafeBindings) \
   /* end */
@@ -49,9 +69,18 @@ const std::vector<Section>& all_sections() {
   return sections;
 }
 
+void replace_bytecode(Method& method) {
+  method.flags.bits |= AccessFlags::kNative;
+  method.code = {};
+  method.handlers = {};
+  method.max_stack = 0;
+  method.max_locals = method.argument_slots;
+}
+
 void attach(Class& type, const Binding& bound) {
   Method* method = type.find_method(Symbol::intern(bound.name), Symbol::intern(bound.descriptor));
   if (!method) fatal(fmt::format("{} has no method {}{}", type.name.text(), bound.name, bound.descriptor));
+  if (bound.native && !bound.shortcut && method->has_code()) replace_bytecode(*method);
   if (bound.native && method->flags.is_native()) method->native = bound.native;
   if (bound.shortcut) method->shortcut = bound.shortcut;
   if (bound.intrinsic != Intrinsic::None) method->intrinsic = bound.intrinsic;

@@ -3,6 +3,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/classlib/known.h"
+#include "runtime/vm/thread.h"
 
 namespace tamp {
 namespace {
@@ -52,20 +53,26 @@ Slot unbox(Type type, Object* boxed) {
   return type == Type::Reference ? Slot::of(boxed) : Slot::load(type, value_in(*boxed));
 }
 
-Type boxed_type(const Object& object) {
-  for (const Box& candidate : boxes) {
-    if (candidate.wrapper.is(object.type())) return candidate.type;
-  }
-  return Type::Reference;
-}
-
-std::optional<Slot> widen(Slot value, Type from, Type to) {
+Result<Slot> widen(Thread& thread, Slot value, Type from, Type to) {
   if (from == to) return value;
-  if (from == Type::Reference) return std::nullopt;
-  if (box_for(from).widens_to.find(static_cast<char>(to)) == std::string_view::npos) return std::nullopt;
+  if (box_for(from).widens_to.find(static_cast<char>(to)) == std::string_view::npos)
+    return throw_argument_mismatch(thread);
   if (from == Type::Long) return convert(value.as<jlong>(), to);
   if (from == Type::Float) return convert(value.as<jfloat>(), to);
   return convert(value.as<jint>(), to);
+}
+
+Result<Slot> unbox_widening(Thread& thread, Object* boxed, Type to) {
+  if (!boxed) return thread.raise(JavaError::IllegalArgument);
+  for (const Box& candidate : boxes) {
+    if (candidate.wrapper.is(boxed->type()))
+      return widen(thread, unbox(candidate.type, boxed), candidate.type, to);
+  }
+  return throw_argument_mismatch(thread);
+}
+
+Thrown throw_argument_mismatch(Thread& thread) {
+  return thread.raise(JavaError::IllegalArgument, "argument type mismatch");
 }
 
 }  // namespace tamp

@@ -1,8 +1,6 @@
 // Boxing, unboxing and widening of primitive values (JLS 5.1).
 #pragma once
 
-#include <optional>
-
 #include "runtime/base/result.h"
 #include "runtime/object/slot.h"
 
@@ -14,10 +12,9 @@ struct Thread;
 Result<Object*> box(Thread& thread, Type type, Slot value);
 Slot unbox(Type type, Object* boxed);
 
-// The primitive type that an object boxes, or else Reference.
-Type boxed_type(const Object& object);
-
-// Nothing unless `from` is `to` or widens to it.
-std::optional<Slot> widen(Slot value, Type from, Type to);
+// For reflection. These throw IllegalArgumentException unless the value's type is `to` or widens to it.
+Result<Slot> widen(Thread& thread, Slot value, Type from, Type to);
+Result<Slot> unbox_widening(Thread& thread, Object* boxed, Type to);
+Thrown throw_argument_mismatch(Thread& thread);
 
 }  // namespace tamp

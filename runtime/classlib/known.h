@@ -87,15 +87,26 @@ struct KnownMethod {
 
 namespace known {
 
+inline constexpr KnownClass kAccessController = {"java/security/AccessController"};
+inline constexpr KnownClass kBootLoader = {"jdk/internal/loader/BootLoader"};
 inline constexpr KnownClass kClass = {"java/lang/Class"};
 inline constexpr KnownClass kClassLoader = {"java/lang/ClassLoader"};
+inline constexpr KnownClass kLambdaForm = {"java/lang/invoke/LambdaForm"};
+inline constexpr KnownClass kMemberName = {"java/lang/invoke/MemberName"};
+inline constexpr KnownClass kMethod = {"java/lang/reflect/Method"};
+inline constexpr KnownClass kMethodHandle = {"java/lang/invoke/MethodHandle"};
+inline constexpr KnownClass kMethodHandleNatives = {"java/lang/invoke/MethodHandleNatives"};
 inline constexpr KnownClass kModule = {"java/lang/Module"};
 inline constexpr KnownClass kObject = {"java/lang/Object"};
+inline constexpr KnownClass kReflection = {"jdk/internal/reflect/Reflection"};
+inline constexpr KnownClass kResolvedMethodName = {"java/lang/invoke/ResolvedMethodName"};
+inline constexpr KnownClass kStackTraceElement = {"java/lang/StackTraceElement"};
 inline constexpr KnownClass kString = {"java/lang/String"};
 inline constexpr KnownClass kSystem = {"java/lang/System"};
 inline constexpr KnownClass kThread = {"java/lang/Thread"};
 inline constexpr KnownClass kThreadGroup = {"java/lang/ThreadGroup"};
 inline constexpr KnownClass kThrowable = {"java/lang/Throwable"};
+inline constexpr KnownClass kVm = {"jdk/internal/misc/VM"};
 
 }  // namespace known
 }  // namespace tamp

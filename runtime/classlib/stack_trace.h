@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "runtime/base/result.h"
 #include "runtime/object/class.h"
@@ -23,5 +24,8 @@ Result<Array*> new_stack_trace(Thread& thread, std::span<const Activation> activ
 
 // Throwable.fillInStackTrace. It runs no Java code, and leaves the trace empty if memory is short.
 void record_backtrace(Thread& thread, Object& throwable);
+
+// With its trace and causes, for when no Java code can print it.
+std::string describe_throwable(Object& throwable);
 
 }  // namespace tamp

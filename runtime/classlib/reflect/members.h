@@ -5,6 +5,7 @@
 
 namespace tamp {
 
+struct Array;
 struct Field;
 struct Method;
 struct Object;
@@ -16,5 +17,9 @@ Result<Object*> reflect_method(Thread& thread, const Method& method);  // a Meth
 bool is_reflected_field(const Object& member);
 Field& field_of(Object& reflected);
 Method& method_of(Object& executable);
+Array& parameter_types_of(Object& executable);
+
+// A final field that neither reflection nor a method handle may set.
+bool is_never_writable(const Field& field);
 
 }  // namespace tamp

@@ -1,0 +1,111 @@
+// System.arraycopy: a Shortcut for copies that cannot fail, and a native that checks and explains the rest.
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/known.h"
+
+namespace tamp {
+namespace {
+
+bool holds_range(const Array& array, jint start, jint length) {
+  return (start | length) >= 0 && jlong{start} + length <= array.length;
+}
+
+// memmove moves aligned elements whole, so no thread sees half a reference.
+void move_elements(Array& source, jint source_start, Array& target, jint target_start, jint length) {
+  const int shift = size_shift(source.type().element_type);
+  std::memmove(target.data<char>() + (size_t(target_start) << shift),
+               source.data<char>() + (size_t(source_start) << shift), size_t(length) << shift);
+}
+
+std::optional<Done> copy_unchecked(Object& source, jint source_start, Object& target, jint target_start,
+                                   jint length) {
+  const Class& target_type = target.type();
+  if (!target_type.is_array()) return std::nullopt;
+  if (&source.type() != &target_type && !source.type().is_subtype_of(target_type)) return std::nullopt;
+  if (!holds_range(source.as_array(), source_start, length)) return std::nullopt;
+  if (!holds_range(target.as_array(), target_start, length)) return std::nullopt;
+  move_elements(source.as_array(), source_start, target.as_array(), target_start, length);
+  return Done{};
+}
+
+std::string_view element_name(const Object& array) {
+  const Class& component = *array.type().component;
+  return component.is_primitive() ? component.name.text() : "object array";
+}
+
+Thrown throw_type_mismatch(Thread& thread, std::string_view source, std::string_view target) {
+  return thread.raise(JavaError::ArrayStore,
+                      fmt::format("arraycopy: type mismatch: can not copy {}[] into {}[]", source, target));
+}
+
+Thrown throw_not_an_array(Thread& thread, std::string_view role, const Object& object) {
+  return thread.raise(JavaError::ArrayStore,
+                      fmt::format("arraycopy: {} type {} is not an array", role, object.type().java_name()));
+}
+
+Thrown throw_bad_index(Thread& thread, std::string_view role, jlong index, const Array& array) {
+  return thread.raise(JavaError::ArrayIndexOutOfBounds,
+                      fmt::format("arraycopy: {} index {} out of bounds for {}[{}]", role, index,
+                                  element_name(array), array.length));
+}
+
+Thrown throw_bad_element(Thread& thread, const Class& source, const Class& target) {
+  if (!target.is_subtype_of(source))
+    return throw_type_mismatch(thread, source.java_name(), target.java_name());
+  return thread.raise(
+      JavaError::ArrayStore,
+      fmt::format("arraycopy: element type mismatch: can not cast one of the elements of {}[] to "
+                  "the type of the destination array, {}",
+                  source.java_name(), target.java_name()));
+}
+
+Result<void> check_ranges(Thread& thread, const Array& source, jlong source_start, const Array& target,
+                          jlong target_start, jint length) {
+  if (source_start < 0) return throw_bad_index(thread, "source", source_start, source);
+  if (target_start < 0) return throw_bad_index(thread, "destination", target_start, target);
+  if (length < 0) {
+    return thread.raise(JavaError::ArrayIndexOutOfBounds,
+                        fmt::format("arraycopy: length {} is negative", length));
+  }
+  const jlong source_end = source_start + length, target_end = target_start + length;
+  if (source_end > source.length) return throw_bad_index(thread, "last source", source_end, source);
+  if (target_end > target.length) return throw_bad_index(thread, "last destination", target_end, target);
+  return {};
+}
+
+Result<void> copy(Thread& thread, Object& source, jint source_start, Object& target, jint target_start,
+                  jint length) {
+  if (copy_unchecked(source, source_start, target, target_start, length)) return {};
+  if (!source.type().is_array()) return throw_not_an_array(thread, "source", source);
+  if (!target.type().is_array()) return throw_not_an_array(thread, "destination", target);
+  if (source.type().element_type != target.type().element_type) {
+    return throw_type_mismatch(thread, element_name(source), element_name(target));
+  }
+  TRY(check_ranges(thread, source.as_array(), source_start, target.as_array(), target_start, length));
+
+  // What is left are two arrays of references, of different classes, so they do not overlap.
+  const Class& allowed = *target.type().component;
+  Object** next = target.as_array().data<Object*>() + target_start;
+  for (Object* element : source.as_array().elements<Object*>().subspan(source_start, length)) {
+    if (element && !element->type().is_subtype_of(allowed)) {
+      return throw_bad_element(thread, *source.type().component, allowed);
+    }
+    *next++ = element;
+  }
+  return {};
+}
+
+constexpr Binding kTable[] = {
+    in_class(known::kSystem.name),
+    bind_static<"arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", copy_unchecked>(),
+    bind_static<"arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", copy>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kArrayCopyBindings = kTable;
+
+}  // namespace tamp

@@ -1,0 +1,98 @@
+// The natives of Class that describe the class itself. Its members are in reflect/members.cpp, and the
+// classes around and inside it in class_nesting.cpp.
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/values.h"
+#include "runtime/object/attributes.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/vm/allocation.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownField<Object*> kName = {known::kClass, "name"};
+
+bool is_instance(Class& self, Object* object) { return object && object->type().is_subtype_of(self); }
+bool is_assignable_from(Class& self, Class& other) { return &other == &self || other.is_subtype_of(self); }
+bool is_interface(Class& self) { return self.is_interface(); }
+bool is_array(Class& self) { return self.is_array(); }
+bool is_primitive(Class& self) { return self.is_primitive(); }
+bool is_hidden(Class& self) { return self.is_hidden; }
+bool is_record(Class& self) { return self.is_record; }
+Class* superclass(Class& self) { return self.is_interface() ? nullptr : self.super; }
+Object* protection_domain(Class& self) { return self.protection_domain; }
+jint class_modifiers(Class& self) { return modifiers(self).bits; }
+jint access_flags(Class& type) { return type.flags.bits; }
+
+Result<Object*> init_name(Thread& thread, Class& self) {
+  Object* name = TRY(intern(thread, self.java_name()));
+  return kName(*self.mirror) = name;
+}
+
+Result<Array*> interfaces(Thread& thread, Class& self) { return new_class_array(thread, self.interfaces); }
+
+Result<Object*> signers(Thread& thread, Class& self) {
+  if (!self.signers) return nullptr;
+  return clone(thread, *self.signers);
+}
+
+void set_signers(Thread& /*thread*/, Class& self, Array* signers) {
+  if (self.is_primitive() || self.is_array() || signers == self.signers) return;
+  self.loader->keep_alive(signers);
+  self.signers = signers;
+}
+
+Result<Class*> primitive_named(Thread& thread, Object& name) {
+  const std::string text = to_modified_utf8(name);
+  for (const char letter : std::string_view("ZBCSIJFDV")) {
+    Class& type = primitive_class(type_of(letter));
+    if (type.name == text) return &type;
+  }
+  return thread.raise(JavaError::ClassNotFound, text);
+}
+
+Result<Object*> signature(Thread& thread, Class& self) { return string_of(thread, generic_signature(self)); }
+
+Result<Array*> annotations(Thread& thread, Class& self) {
+  return new_byte_array(thread, find_attribute(self, "RuntimeVisibleAnnotations"));
+}
+
+Result<Array*> type_annotations(Thread& thread, Class& self) {
+  return new_byte_array(thread, find_attribute(self, "RuntimeVisibleTypeAnnotations"));
+}
+
+constexpr Binding kTable[] = {
+    in_class(known::kClass.name),
+    bind_register_natives(),
+    bind_instance<"isInstance", "(Ljava/lang/Object;)Z", is_instance>(),
+    bind_instance<"isAssignableFrom", "(Ljava/lang/Class;)Z", is_assignable_from>(),
+    bind_instance<"isInterface", "()Z", is_interface>(),
+    bind_instance<"isArray", "()Z", is_array>(),
+    bind_instance<"isPrimitive", "()Z", is_primitive>(),
+    bind_instance<"isHidden", "()Z", is_hidden>(),
+    bind_instance<"isRecord0", "()Z", is_record>(),
+    bind_instance<"getSuperclass", "()Ljava/lang/Class;", superclass>(),
+    bind_instance<"getProtectionDomain0", "()Ljava/security/ProtectionDomain;", protection_domain>(),
+    bind_instance<"getModifiers", "()I", class_modifiers>(),
+    bind_instance<"initClassName", "()Ljava/lang/String;", init_name>(),
+    bind_instance<"getInterfaces0", "()[Ljava/lang/Class;", interfaces>(),
+    bind_instance<"getSigners", "()[Ljava/lang/Object;", signers>(),
+    bind_instance<"setSigners", "([Ljava/lang/Object;)V", set_signers>(),
+    bind_static<"getPrimitiveClass", "(Ljava/lang/String;)Ljava/lang/Class;", primitive_named>(),
+    bind_instance<"getGenericSignature0", "()Ljava/lang/String;", signature>(),
+    bind_instance<"getRawAnnotations", "()[B", annotations>(),
+    bind_instance<"getRawTypeAnnotations", "()[B", type_annotations>(),
+    in_class(known::kReflection.name),
+    bind_static<"getClassAccessFlags", "(Ljava/lang/Class;)I", access_flags>(),
+    in_class(known::kAccessController.name),
+    bind_static<"getProtectionDomain", "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;",
+                protection_domain>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kClassBindings = kTable;
+
+}  // namespace tamp

@@ -1,0 +1,193 @@
+// The natives through which Java code finds and defines classes, and the VM's calls to class loaders.
+#include "runtime/classlib/class_loaders.h"
+
+#include <jni.h>
+
+#include <vector>
+
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/values.h"
+#include "runtime/jni/environment.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/vm/access.h"
+#include "runtime/vm/initialization.h"
+#include "runtime/vm/linking.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownClass kPlatformLoader = {"jdk/internal/loader/ClassLoaders$PlatformClassLoader"};
+constexpr KnownClass kReflectionLoader = {"jdk/internal/reflect/DelegatingClassLoader"};
+constexpr KnownClass kBuffer = {"java/nio/Buffer"};
+
+constexpr KnownField<Object*> kNameAndId = {known::kClassLoader, "nameAndId"};
+constexpr KnownField<Object*> kParallelLocks = {known::kClassLoader, "parallelLockMap"};
+constexpr KnownField<Object*> kUnnamedModule = {known::kClassLoader, "unnamedModule"};
+constexpr KnownField<Object*> kClassData = {known::kClass, "classData"};
+constexpr KnownField<const uint8_t*> kBufferAddress = {kBuffer, "address"};
+
+constexpr KnownMethod kLoadClass = {known::kClassLoader, "loadClass",
+                                    "(Ljava/lang/String;)Ljava/lang/Class;"};
+
+// --- Finding ---
+
+bool is_plain_class_name(std::string_view name) {
+  return !name.empty() && !name.starts_with('/') && name.find("//") == std::string_view::npos &&
+         name.find_first_of(";[") == std::string_view::npos;
+}
+
+bool is_class_or_array_name(std::string_view name) {
+  if (!name.starts_with('[')) return is_plain_class_name(name);
+  const size_t dimensions = name.find_first_not_of('[');
+  if (dimensions > kMaxArrayDimensions) return false;
+  const std::string_view element = name.substr(dimensions);
+  if (element.size() == 1) return element.find_first_of("ZBCSIJFD") == 0;
+  return element.starts_with('L') && element.ends_with(';') &&
+         is_plain_class_name(element.substr(1, element.size() - 2));
+}
+
+Result<Class*> for_name(Thread& thread, Object& dotted, bool initializes, Object* loader, Class* /*caller*/) {
+  const std::string as_given = to_modified_utf8(dotted);
+  if (as_given.find('/') != std::string::npos) return thread.raise(JavaError::ClassNotFound, as_given);
+  const std::string name = internal_name(dotted);
+  Class* type = nullptr;
+  if (is_class_or_array_name(name))
+    type = TRY(try_load_class(thread, loader_of(loader), Symbol::intern(name)));
+  if (!type) return thread.raise(JavaError::ClassNotFound, name);
+  if (initializes) TRY(ensure_initialized(thread, *type));
+  return type;
+}
+
+Result<Class*> find_bootstrap_class(Thread& thread, Object* dotted) {
+  const std::string name = dotted ? internal_name(*dotted) : "";
+  if (!is_class_or_array_name(name)) return nullptr;
+  return try_load_class(thread, boot_loader(), Symbol::intern(name));
+}
+
+Class* find_loaded(Thread& /*thread*/, Object& loader, Object* dotted) {
+  const std::string name = dotted ? internal_name(*dotted) : "";
+  return is_class_or_array_name(name) ? find_loaded_class(loader_of(&loader), Symbol::intern(name)) : nullptr;
+}
+
+// --- Defining ---
+
+Result<Bytes> slice(Thread& thread, Array& bytes, jint offset, jint length) {
+  if ((offset | length) < 0 || offset > bytes.length - length) {
+    return thread.raise(JavaError::ArrayIndexOutOfBounds);
+  }
+  return Bytes(bytes.data<uint8_t>() + offset, length);
+}
+
+Symbol expected_name(Object* dotted) { return dotted ? Symbol::intern(internal_name(*dotted)) : Symbol(); }
+
+Result<Class*> define(Thread& thread, Object* loader, Object* name, Bytes bytes, Object* domain,
+                      Object* source) {
+  const std::string source_text = source ? to_utf8(*source) : "__JVM_DefineClass__";
+  return define_class(
+      thread, loader_of(loader),
+      {.bytes = bytes, .name = expected_name(name), .protection_domain = domain, .source = source_text});
+}
+
+Result<Class*> define_from_array(Thread& thread, Object* loader, Object* name, Array& bytes, jint offset,
+                                 jint length, Object* domain, Object* source) {
+  return define(thread, loader, name, TRY(slice(thread, bytes, offset, length)), domain, source);
+}
+
+Result<Class*> define_from_direct_buffer(Thread& thread, Object* loader, Object* name, Object& buffer,
+                                         jint offset, jint length, Object* domain, Object* source) {
+  return define(thread, loader, name, Bytes(kBufferAddress(buffer) + offset, length), domain, source);
+}
+
+Result<Class*> define_for_lookup(Thread& thread, Object* /*loader*/, Class& lookup, Object* name,
+                                 Array& bytes, jint offset, jint length, Object* domain, bool initializes,
+                                 jint flags, Object* class_data) {
+  constexpr jint kNestmate = 1, kHidden = 2, kUsesVmAnnotations = 8;
+  const std::string source = lookup.java_name();
+  ClassDefinition definition = {.name = expected_name(name),
+                                .protection_domain = domain,
+                                .source = source,
+                                .is_hidden = (flags & kHidden) != 0,
+                                .trusts_annotations = (flags & kUsesVmAnnotations) != 0};
+  definition.bytes = TRY(slice(thread, bytes, offset, length));
+  if (flags & kNestmate) definition.nest_host = TRY(nest_host(thread, lookup));
+  Class* type = TRY(define_class(thread, *lookup.loader, definition));
+  kClassData(*type->mirror) = class_data;
+  TRY(initializes ? ensure_initialized(thread, *type) : link_class(thread, *type));
+  return type;
+}
+
+// --- The boot loader's packages ---
+
+Result<Array*> system_package_names(Thread& thread) {
+  std::vector<std::string_view> names;
+  for (const Package* package = boot_loader().last_package; package; package = package->next_in_loader) {
+    if (package->has_classes && !package->name.text().empty()) names.push_back(package->name.text());
+  }
+  return new_string_array(thread, names);
+}
+
+Result<Object*> system_package_location(Thread& thread, Object& name) {
+  const Package* package = boot_loader().packages.find(symbol_of(&name));
+  if (!package || !package->has_classes) return nullptr;
+  return string_of(thread, package->module->location ? package->module->location : package->source);
+}
+
+constexpr Binding kTable[] = {
+    in_class(known::kClass.name),
+    bind_static<"forName0", "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;",
+                for_name>(),
+    in_class(known::kClassLoader.name),
+    bind_register_natives(),
+    bind_static<"findBootstrapClass", "(Ljava/lang/String;)Ljava/lang/Class;", find_bootstrap_class>(),
+    bind_instance<"findLoadedClass0", "(Ljava/lang/String;)Ljava/lang/Class;", find_loaded>(),
+    bind_static<
+        "defineClass0",
+        "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;"
+        "ZILjava/lang/Object;)Ljava/lang/Class;",
+        define_for_lookup>(),
+    bind_static<"defineClass1",
+                "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;"
+                "Ljava/lang/String;)Ljava/lang/Class;",
+                define_from_array>(),
+    bind_static<
+        "defineClass2",
+        "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;"
+        "Ljava/lang/String;)Ljava/lang/Class;",
+        define_from_direct_buffer>(),
+    in_class(known::kBootLoader.name),
+    bind_static<"getSystemPackageNames", "()[Ljava/lang/String;", system_package_names>(),
+    bind_static<"getSystemPackageLocation", "(Ljava/lang/String;)Ljava/lang/String;",
+                system_package_location>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kClassLoaderBindings = kTable;
+
+void read_loader_traits(ClassLoader& loader) {
+  Object& object = *loader.object;
+  Object* description = kNameAndId(object);  // null if the constructor has not run
+  loader.description = description ? symbol_of(description) : Symbol::intern(object.type().java_name());
+  loader.is_parallel_capable = kParallelLocks(object) != nullptr;
+  loader.is_privileged = kPlatformLoader.is(object.type());
+  loader.is_for_reflection = kReflectionLoader.is(object.type());
+  loader.unnamed_module.object = kUnnamedModule(object);
+}
+
+Result<Object*> call_load_class(Thread& thread, ClassLoader& loader, Symbol name) {
+  Object* dotted = TRY(new_string(thread, dotted_name(name.text())));
+  return TRY(kLoadClass.call_virtual(thread, *loader.object, dotted)).as<Object*>();
+}
+
+// How libjli finds the Java half of the launcher.
+extern "C" JNIEXPORT jobject JVM_FindClassFromBootLoader(JNIEnv* env, const char* name) {
+  return enter_vm(env, [&](Thread& thread) -> Result<Object*> {
+    const Class* type = TRY(try_load_class(thread, boot_loader(), Symbol::intern(name)));
+    return type ? type->mirror : nullptr;
+  });
+}
+
+}  // namespace tamp

@@ -1,0 +1,97 @@
+// Has java.lang.invoke link constants and call sites, and changes the targets of the latter.
+#include "runtime/classlib/invoke/linkage.h"
+
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/invoke/member_name.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/values.h"
+#include "runtime/vm/initialization.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownMethod kFindType = {known::kMethodHandleNatives, "findMethodHandleType",
+                                   "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;"};
+constexpr KnownMethod kLinkHandle = {
+    known::kMethodHandleNatives, "linkMethodHandleConstant",
+    "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
+    "Ljava/lang/invoke/MethodHandle;"};
+constexpr KnownMethod kLinkMethod = {
+    known::kMethodHandleNatives, "linkMethod",
+    "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;"
+    "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
+constexpr KnownMethod kLinkCallSite = {
+    known::kMethodHandleNatives, "linkCallSite",
+    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+    "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
+constexpr KnownMethod kLinkConstant = {
+    known::kMethodHandleNatives, "linkDynamicConstant",
+    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+    "Ljava/lang/Object;)Ljava/lang/Object;"};
+
+constexpr KnownClass kCallSite = {"java/lang/invoke/CallSite"};
+constexpr KnownField<std::atomic<Object*>> kCallSiteTarget = {kCallSite, "target"};
+
+// `linker` returns the adapter's MemberName, and leaves the appendix in an array that it takes last.
+template <typename... Arguments>
+Result<Adapter> request_adapter(Thread& thread, const KnownMethod& linker, Arguments... arguments) {
+  Array* appendix = TRY(new_object_array(thread, {nullptr}));
+  const Slot member = TRY(linker.call(thread, arguments..., appendix));
+  Method* method = method_of_member(*member.as<Object*>());
+  TRY(ensure_initialized(thread, *method->holder));
+  return Adapter{method, appendix->data<Object*>()[0]};
+}
+
+// Compiled code reads the target of a call site that can change, so there is nothing to discard or clean up.
+void set_target(Object& site, Object* target) { kCallSiteTarget(site) = target; }
+void clear_context(Object* /*context*/) {}
+
+constexpr Binding kTable[] = {
+    in_class(known::kMethodHandleNatives.name),
+    bind_static<"setCallSiteTargetNormal", "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V",
+                set_target>(),
+    bind_static<"setCallSiteTargetVolatile", "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V",
+                set_target>(),
+    bind_static<"clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V",
+                clear_context>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kCallSiteBindings = kTable;
+
+namespace linkage {
+
+Result<Object*> method_type(Thread& thread, std::span<Class* const> types) {
+  Array* parameters = TRY(new_class_array(thread, types.first(types.size() - 1)));
+  return TRY(kFindType.call(thread, types.back()->mirror, parameters)).as<Object*>();
+}
+
+Result<Object*> method_handle(Thread& thread, Class& caller, HandleKind kind, Class& named_class, Symbol name,
+                              Object* type) {
+  Object* name_string = TRY(string_of(thread, name));
+  return TRY(kLinkHandle.call(thread, caller.mirror, kind, named_class.mirror, name_string, type))
+      .as<Object*>();
+}
+
+Result<Adapter> link_method(Thread& thread, Class& caller, Class& named_class, Symbol name, Object* type) {
+  Object* name_string = TRY(string_of(thread, name));
+  return request_adapter(thread, kLinkMethod, caller.mirror, HandleKind::InvokeVirtual, named_class.mirror,
+                         name_string, type);
+}
+
+Result<Adapter> link_call_site(Thread& thread, const BootstrapRequest& request) {
+  Object* name = TRY(string_of(thread, request.name));
+  return request_adapter(thread, kLinkCallSite, request.caller->mirror, request.index,
+                         request.bootstrap_method, name, request.type, request.arguments);
+}
+
+Result<Object*> link_constant(Thread& thread, const BootstrapRequest& request) {
+  Object* name = TRY(string_of(thread, request.name));
+  const Slot value = TRY(kLinkConstant.call(thread, request.caller->mirror, request.index,
+                                            request.bootstrap_method, name, request.type, request.arguments));
+  return value.as<Object*>();
+}
+
+}  // namespace linkage
+}  // namespace tamp

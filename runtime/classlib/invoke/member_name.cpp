@@ -1,0 +1,217 @@
+// Resolves MemberNames, for the natives of MethodHandleNatives.
+// Invariant: a resolved MemberName points to its Field, or through a ResolvedMethodName to its Method, and
+// its `clazz` is the holder of either or a subclass.
+#include "runtime/classlib/invoke/member_name.h"
+
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/boxes.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/reflect/members.h"
+#include "runtime/classlib/values.h"
+#include "runtime/object/field.h"
+#include "runtime/object/lookup.h"
+#include "runtime/vm/linking.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/resolution.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownClass kMethodType = {"java/lang/invoke/MethodType"};
+constexpr KnownField<Object*> kReturnType = {kMethodType, "rtype"};
+constexpr KnownField<Array*> kParameterTypes = {kMethodType, "ptypes"};
+
+constexpr KnownField<Object*> kHolder = {known::kMemberName, "clazz"};
+constexpr KnownField<Object*> kName = {known::kMemberName, "name"};
+constexpr KnownField<Object*> kType = {known::kMemberName, "type"};
+constexpr KnownField<jint> kFlags = {known::kMemberName, "flags"};
+constexpr KnownField<Object*> kResolvedMethod = {known::kMemberName, "method"};
+constexpr KnownField<Field*> kField = {known::kMemberName, "vmField"};
+constexpr KnownField<Method*> kTarget = {known::kResolvedMethodName, "vmMethod"};
+
+// The bits of `flags`, above the member's modifiers.
+constexpr jint kIsMethod = 0x10000, kIsConstructor = 0x20000, kIsField = 0x40000,
+               kIsCallerSensitive = 0x100000, kIsTrustedFinal = 0x200000;
+constexpr int kKindShift = 24;
+
+jint kind_bits(HandleKind kind) { return static_cast<jint>(kind) << kKindShift; }
+HandleKind kind_of_member(Object& member) {
+  return static_cast<HandleKind>(kFlags(member) >> kKindShift & 0xf);
+}
+
+// --- Filling in ---
+
+void set_field(Object& member, Field& field, bool is_setter) {
+  const HandleKind getter = field.flags.is_static() ? HandleKind::GetStatic : HandleKind::GetField;
+  const HandleKind setter = field.flags.is_static() ? HandleKind::PutStatic : HandleKind::PutField;
+  kFlags(member) = field.flags.bits | kIsField | kind_bits(is_setter ? setter : getter) |
+                   (is_never_writable(field) ? kIsTrustedFinal : 0);
+  kField(member) = &field;
+  kHolder(member) = field.holder->mirror;
+}
+
+HandleKind kind_of_call(const CallTarget& call, const Class& named) {
+  if (call.method->flags.is_static()) return HandleKind::InvokeStatic;
+  if (call.dispatch == Dispatch::Direct) return HandleKind::InvokeSpecial;
+  const bool is_interface_call = call.dispatch == Dispatch::Interface && named.is_interface();
+  return is_interface_call ? HandleKind::InvokeInterface : HandleKind::InvokeVirtual;
+}
+
+Result<void> set_method(Thread& thread, Object& member, const CallTarget& call, const Class& named) {
+  Method& method = *call.method;
+  const HandleKind kind = kind_of_call(call, named);
+  Object* resolved = TRY(known::kResolvedMethodName.allocate(thread));
+  kTarget(*resolved) = &method;
+  kResolvedMethod(member) = resolved;
+  kFlags(member) = method.flags.bits | (method.is_constructor() ? kIsConstructor : kIsMethod) |
+                   kind_bits(kind) | (method.is_caller_sensitive ? kIsCallerSensitive : 0);
+  // The library takes an interface method that a class inherits for a virtual method of that class.
+  const bool is_inherited = kind == HandleKind::InvokeVirtual && method.holder->is_interface();
+  kHolder(member) = is_inherited ? named.mirror : method.holder->mirror;
+  return {};
+}
+
+// The library links calls to MethodHandle.invoke and its like by itself, so they have no MemberName.
+bool is_linked_by_library(const Method& method) {
+  const bool is_polymorphic = method.flags.is_native() && method.flags.has(AccessFlags::kVarargs) &&
+                              method.holder->name.text().starts_with("java/lang/invoke/");
+  return is_polymorphic && !is_method_handle_primitive(method.intrinsic);
+}
+
+Result<void> init_from_reflection(Thread& thread, Object& member, Object& reflected) {
+  if (is_reflected_field(reflected)) {
+    set_field(member, field_of(reflected), false);
+    return {};
+  }
+  Method& method = method_of(reflected);
+  if (is_linked_by_library(method)) return {};
+  const bool is_direct = method.flags.is_static() || method.is_constructor();
+  return set_method(thread, member, is_direct ? CallTarget{&method} : virtual_call_to(method),
+                    *method.holder);
+}
+
+// Supplies the name and the type, as a descriptor, where they are missing.
+Result<void> expand(Thread& thread, Object& member) {
+  const Method* method = method_of_member(member);
+  const Field* field = kField(member);
+  if (!method && !field) return thread.raise(JavaError::Internal, "nothing to expand");
+  if (!kName(member)) kName(member) = TRY(string_of(thread, method ? method->name : field->name));
+  if (!kType(member)) kType(member) = TRY(string_of(thread, method ? method->descriptor : field->descriptor));
+  return {};
+}
+
+// --- Resolving ---
+
+// `type` is a Class, a MethodType or already a descriptor.
+Symbol descriptor_of(Object& type) {
+  if (known::kString.is(type.type())) return symbol_of(&type);
+  if (known::kClass.is(type.type())) return Symbol::intern(class_of_mirror(type).descriptor());
+  std::string text = "(";
+  for (Object* parameter : kParameterTypes(type)->elements<Object*>())
+    text += class_of_mirror(*parameter).descriptor();
+  return Symbol::intern(text + ")" + class_of_mirror(*kReturnType(type)).descriptor());
+}
+
+// The library itself checks access to a field, and whether it is static.
+Result<void> resolve_field_member(Thread& thread, Object& member, MemberReference reference) {
+  reference.checks_access = false;
+  const Field* found = lookup_field(*reference.named_class, reference.name, reference.descriptor);
+  Field* field =
+      TRY(resolve_field(thread, reference, found && found->flags.is_static() ? Op::getstatic : Op::getfield));
+  set_field(member, *field, kind_of_member(member) >= HandleKind::PutField);
+  return {};
+}
+
+Op instruction_for(HandleKind kind) {
+  switch (kind) {
+    case HandleKind::InvokeStatic: return Op::invokestatic;
+    case HandleKind::InvokeVirtual: return Op::invokevirtual;
+    case HandleKind::InvokeInterface: return Op::invokeinterface;
+    default: return Op::invokespecial;
+  }
+}
+
+Result<void> resolve_method_member(Thread& thread, Object& member, const MemberReference& reference) {
+  if (reference.name == "<clinit>") return thread.raise(JavaError::NoSuchMethod, "method resolution failed");
+  const CallTarget call = TRY(resolve_call(thread, reference, instruction_for(kind_of_member(member))));
+  if (is_linked_by_library(*call.method))
+    return thread.raise(JavaError::NoSuchMethod, "method resolution failed");
+  return set_method(thread, member, call, *reference.named_class);
+}
+
+Result<void> resolve_member(Thread& thread, Object& member, Class* caller) {
+  if (!kHolder(member) || !kName(member) || !kType(member)) {
+    return thread.raise(JavaError::IllegalArgument, "nothing to resolve");
+  }
+  Class* named = &class_of_mirror(*kHolder(member));
+  if (named->is_primitive()) {
+    return kFlags(member) & kIsField ? thread.raise(JavaError::NoSuchField, "field resolution failed")
+                                     : thread.raise(JavaError::NoSuchMethod, "method resolution failed");
+  }
+  if (named->is_array()) named = library_layout.object_class;
+  TRY(link_class(thread, *named));
+  const MemberReference reference = {named, symbol_of(kName(member)), descriptor_of(*kType(member)), caller};
+  return kFlags(member) & kIsField ? resolve_field_member(thread, member, reference)
+                                   : resolve_method_member(thread, member, reference);
+}
+
+Result<Object*> resolve(Thread& thread, Object& member, Class* caller, jint /*lookup_modes*/,
+                        bool is_speculative) {
+  if (method_of_member(member) || resolve_member(thread, member, caller).ok()) return &member;
+  if (!is_speculative) return Thrown{};
+  thread.take_exception();
+  return nullptr;
+}
+
+// --- Queries ---
+
+Result<jlong> offset_of_field(Thread& thread, Object& member) {
+  if (!kField(member)) return thread.raise(JavaError::Internal, "mname not resolved");
+  return kField(member)->offset;
+}
+
+Object* static_field_base(Object& member) { return kHolder(member); }
+
+// For the library's assertions: the member's offset or table index, and what that is relative to.
+Result<Object*> vm_info(Thread& thread, Object& member) {
+  const HandleKind kind = kind_of_member(member);
+  const Field* field = kField(member);
+  const bool is_dispatched = kind == HandleKind::InvokeVirtual || kind == HandleKind::InvokeInterface;
+  jlong index = field ? jlong{field->offset} : -1;
+  if (is_dispatched) index = method_of_member(member)->table_index;
+  Object* boxed_index = TRY(box(thread, Type::Long, Slot::of(index)));
+  return TRY(new_object_array(thread, {boxed_index, field ? kHolder(member) : &member}));
+}
+
+// Also for assertions: an empty list of constants that the VM wants compared with the library's.
+jint named_constant(jint /*position*/, Array* /*name*/) { return 0; }
+
+constexpr Binding kTable[] = {
+    in_class(known::kMethodHandleNatives.name),
+    bind_register_natives(),
+    bind_static<"init", "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V", init_from_reflection>(),
+    bind_static<"expand", "(Ljava/lang/invoke/MemberName;)V", expand>(),
+    bind_static<"resolve", "(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)Ljava/lang/invoke/MemberName;",
+                resolve>(),
+    bind_static<"objectFieldOffset", "(Ljava/lang/invoke/MemberName;)J", offset_of_field>(),
+    bind_static<"staticFieldOffset", "(Ljava/lang/invoke/MemberName;)J", offset_of_field>(),
+    bind_static<"staticFieldBase", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;", static_field_base>(),
+    bind_static<"getMemberVMInfo", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;", vm_info>(),
+    bind_static<"getNamedCon", "(I[Ljava/lang/Object;)I", named_constant>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kMemberNameBindings = kTable;
+
+Result<void> point_member_at(Thread& thread, Object& member, Method& method) {
+  return set_method(thread, member, {&method}, *method.holder);
+}
+
+Method* method_of_member(Object& member) {
+  Object* resolved = kResolvedMethod(member);
+  return resolved ? kTarget(*resolved) : nullptr;
+}
+
+}  // namespace tamp

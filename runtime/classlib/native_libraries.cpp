@@ -1,0 +1,106 @@
+// Links native methods by their JNI names, and gives the JDK's libraries what they need to load others.
+#include "runtime/classlib/native_libraries.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <jni.h>
+#include <pthread.h>
+
+#include "runtime/base/check.h"
+#include "runtime/base/options.h"
+#include "runtime/classlib/known.h"
+#include "runtime/jni/environment.h"
+#include "runtime/jni/native_methods.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownMethod kFindNative = {known::kClassLoader, "findNative",
+                                     "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"};
+
+// The library loads all its native code itself, except this one, which it needs to do so.
+void* libjava() {
+  static void* const handle = [] {
+    void* opened = dlopen((options.java_home + "/lib/libjava.so").c_str(), RTLD_LAZY);
+    if (!opened) fatal(dlerror());
+    return opened;
+  }();
+  return handle;
+}
+
+Result<void*> find_function(Thread& thread, const Method& method) {
+  const ClassLoader& loader = *method.holder->loader;
+  const auto names = jni_symbol_names(method);
+  for (const std::string& name : names) {
+    if (void* function = loader.is_boot() ? dlsym(libjava(), name.c_str()) : nullptr) return function;
+  }
+  for (const std::string& name : names) {
+    if (name.empty()) continue;
+    const Slot address = TRY(kFindNative.call(thread, loader.object, TRY(new_string(thread, name))));
+    if (address.bits != 0) return address.as<void*>();
+  }
+  return nullptr;
+}
+
+bool is_ascii(std::string_view text) {
+  for (const char character : text) {
+    if (character < 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<NativeFunction> link_from_libraries(Thread& thread, Method& method) {
+  void* function = TRY(find_function(thread, method));
+  if (!function)
+    return thread.raise(JavaError::UnsatisfiedLink, fmt::format("'{}'", method.java_signature()));
+  return bind_jni_function(method, function);
+}
+
+Result<Object*> new_platform_string(Thread& thread, std::string_view text) {
+  if (is_ascii(text)) return new_string(thread, text);
+  auto* decode =
+      reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(dlsym(libjava(), "JNU_NewStringPlatform"));
+  NativeCall call(thread);
+  Object* string = object_of(decode(call.env(), std::string(text).c_str()));
+  if (!string) return Thrown{};
+  return string;
+}
+
+extern "C" {
+
+JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throws) {
+  if (void* library = dlopen(path, RTLD_LAZY)) return library;
+  if (!throws) return nullptr;
+  const std::string message = fmt::format("{}: {}", path, dlerror());
+  enter_vm(JniEnvironment::of(Thread::current()).env(),
+           [&](Thread& thread) -> Result<void> { return thread.raise(JavaError::UnsatisfiedLink, message); });
+  return nullptr;
+}
+
+JNIEXPORT void JVM_UnloadLibrary(void* library) { dlclose(library); }
+
+JNIEXPORT void* JVM_FindLibraryEntry(void* library, const char* name) { return dlsym(library, name); }
+
+JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) {
+  for (const jint supported : {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                               JNI_VERSION_1_8, JNI_VERSION_9, JNI_VERSION_10}) {
+    if (version == supported) return true;
+  }
+  return false;
+}
+
+// --- For libzip ---
+
+JNIEXPORT char* JVM_NativePath(char* path) { return path; }
+
+JNIEXPORT pthread_mutex_t* JVM_RawMonitorCreate() { return new pthread_mutex_t(PTHREAD_MUTEX_INITIALIZER); }
+JNIEXPORT void JVM_RawMonitorDestroy(pthread_mutex_t* monitor) { delete monitor; }
+JNIEXPORT jint JVM_RawMonitorEnter(pthread_mutex_t* monitor) { return pthread_mutex_lock(monitor); }
+JNIEXPORT void JVM_RawMonitorExit(pthread_mutex_t* monitor) { pthread_mutex_unlock(monitor); }
+
+}  // extern "C"
+}  // namespace tamp

@@ -1,0 +1,143 @@
+// Answers the VM's questions about OpenJDK 17: which fields it uses, and which file serves each request.
+#include "runtime/classlib/openjdk.h"
+
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/boot_class_path.h"
+#include "runtime/classlib/boxes.h"
+#include "runtime/classlib/class_loaders.h"
+#include "runtime/classlib/class_traits.h"
+#include "runtime/classlib/invoke/linkage.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/native_libraries.h"
+#include "runtime/classlib/old_verifier.h"
+#include "runtime/classlib/shortcuts.h"
+#include "runtime/classlib/stack_trace.h"
+#include "runtime/object/class_loader.h"
+
+namespace tamp {
+namespace {
+
+struct Injection {
+  const KnownClass& holder;
+  InjectedField field;
+};
+constexpr Injection kInjections[] = {
+    {known::kClass, {"vmClass", "J"}},
+    {known::kClassLoader, {"vmLoader", "J"}},
+    {known::kModule, {"vmModule", "J"}},
+    {known::kMemberName, {"vmField", "J"}},
+    {known::kResolvedMethodName, {"vmMethod", "J"}},
+};
+
+struct LayoutClass {
+  const KnownClass& type;
+  Class* LibraryLayout::*entry;
+};
+constexpr LayoutClass kLayoutClasses[] = {
+    {known::kString, &LibraryLayout::string_class},
+    {known::kThrowable, &LibraryLayout::throwable_class},
+};
+
+struct LayoutField {
+  const KnownClass& holder;
+  std::string_view name;
+  uint32_t LibraryLayout::*entry;
+};
+constexpr LayoutField kLayoutFields[] = {
+    {known::kClass, "vmClass", &LibraryLayout::mirror_class},
+    {known::kClass, "classLoader", &LibraryLayout::mirror_loader},
+    {known::kClass, "module", &LibraryLayout::mirror_module},
+    {known::kClass, "componentType", &LibraryLayout::mirror_component_type},
+    {known::kClassLoader, "vmLoader", &LibraryLayout::loader_state},
+    {known::kString, "value", &LibraryLayout::string_value},
+    {known::kString, "coder", &LibraryLayout::string_coder},
+    {known::kThrowable, "detailMessage", &LibraryLayout::throwable_message},
+    {known::kMethodHandle, "form", &LibraryLayout::method_handle_form},
+    {known::kLambdaForm, "vmentry", &LibraryLayout::lambda_form_entry},
+    {known::kMemberName, "method", &LibraryLayout::member_name_resolved},
+    {known::kResolvedMethodName, "vmMethod", &LibraryLayout::resolved_method_target},
+};
+
+// An entry is filled when its class is defined, so a program without method handles never loads theirs.
+void enter_in_layout(Class& type) {
+  for (const LayoutClass& known : kLayoutClasses) {
+    if (known.type.is(type)) library_layout.*known.entry = &type;
+  }
+  for (const LayoutField& field : kLayoutFields) {
+    if (field.holder.is(type)) library_layout.*field.entry = field_offset(type, field.name);
+  }
+}
+
+class OpenJdk final : public ClassLibrary {
+ public:
+  Result<NativeFunction> link_native(Thread& thread, Method& method) override {
+    return link_from_libraries(thread, method);
+  }
+
+  Result<void> fill_in_stack_trace(Thread& thread, Object& throwable) override {
+    record_backtrace(thread, throwable);
+    return {};
+  }
+
+  BootClassFile find_boot_class(Symbol name) override { return classlib::find_boot_class(name); }
+
+  std::span<const InjectedField> injected_fields(Symbol class_name) override {
+    for (const Injection& injection : kInjections) {
+      if (class_name == injection.holder.name) return {&injection.field, 1};
+    }
+    return {};
+  }
+
+  void prepare_trusted_class(Class& type) override {
+    classlib::apply_class_traits(type);
+    if (!type.loader->is_boot() || type.is_hidden) return;
+    enter_in_layout(type);
+    attach_bindings(type);
+    attach_shortcuts(type);
+  }
+
+  void prepare_loader(ClassLoader& loader) override { read_loader_traits(loader); }
+
+  Result<Object*> load_with(Thread& thread, ClassLoader& loader, Symbol name) override {
+    return call_load_class(thread, loader, name);
+  }
+
+  Result<void> verify_old_class(Thread& thread, Class& type) override {
+    return classlib::verify_old_class(thread, type);
+  }
+
+  Result<Object*> method_type(Thread& thread, std::span<Class* const> types) override {
+    return linkage::method_type(thread, types);
+  }
+
+  Result<Object*> method_handle(Thread& thread, Class& caller, HandleKind kind, Class& named_class,
+                                Symbol name, Object* type) override {
+    return linkage::method_handle(thread, caller, kind, named_class, name, type);
+  }
+
+  Result<Adapter> link_method(Thread& thread, Class& caller, Class& named_class, Symbol name,
+                              Object* method_type) override {
+    return linkage::link_method(thread, caller, named_class, name, method_type);
+  }
+
+  Result<Adapter> link_call_site(Thread& thread, const BootstrapRequest& request) override {
+    return linkage::link_call_site(thread, request);
+  }
+
+  Result<Object*> link_constant(Thread& thread, const BootstrapRequest& request) override {
+    return linkage::link_constant(thread, request);
+  }
+
+  Result<Object*> box(Thread& thread, Type type, Slot value) override {
+    return tamp::box(thread, type, value);
+  }
+  Slot unbox(Type type, Object* boxed) override { return tamp::unbox(type, boxed); }
+};
+
+constinit OpenJdk instance;
+
+}  // namespace
+
+ClassLibrary& openjdk() { return instance; }
+
+}  // namespace tamp

@@ -1,0 +1,87 @@
+// What the VM tells the class library about itself and its command line.
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "runtime/base/options.h"
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/native_libraries.h"
+#include "runtime/classlib/version.h"
+
+namespace tamp {
+namespace {
+
+std::string library_path() {
+  const std::string system_folders =
+      "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:"
+      "/usr/lib/jni:/lib:/usr/lib";
+  const char* user_folders = std::getenv("LD_LIBRARY_PATH");
+  return user_folders ? user_folders + (":" + system_folders) : system_folders;
+}
+
+const char* execution_mode() {
+  if (!options.jit.enabled) return "interpreted mode";
+  return options.jit.count == 0 ? "compiled mode" : "mixed mode";
+}
+
+std::vector<SystemProperty> default_properties() {
+  std::vector<SystemProperty> properties = {
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", "17"},
+      {"java.vm.name", "tamp VM for OpenJDK"},
+      {"java.vm.vendor", "tamp"},
+      {"java.vm.version", TAMP_VERSION},
+      {"java.vm.info", execution_mode()},
+      {"jdk.debug", "release"},
+      {"java.home", options.java_home},
+      {"java.class.path", ""},
+      {"java.library.path", library_path()},
+      {"sun.boot.library.path", options.java_home + "/lib"},
+  };
+  if (options.jit.enabled) properties.push_back({"sun.management.compiler", "tamp template JIT"});
+  return properties;
+}
+
+Result<Array*> new_platform_strings(Thread& thread, const std::vector<std::string>& texts) {
+  Array* array = TRY(known::kString.allocate_array(thread, texts.size()));
+  auto** next = array->data<Object*>();
+  for (const std::string& text : texts) *next++ = TRY(new_platform_string(thread, text));
+  return array;
+}
+
+// Names and values alternate, and a later value replaces an earlier one.
+Result<Array*> vm_properties(Thread& thread) {
+  std::vector<std::string> texts;
+  for (const auto& properties : {default_properties(), options.properties}) {
+    for (const SystemProperty& property : properties)
+      texts.insert(texts.end(), {property.name, property.value});
+  }
+  return new_platform_strings(thread, texts);
+}
+
+Result<Array*> runtime_arguments(Thread& thread) {
+  return new_platform_strings(thread, options.vm_arguments);
+}
+
+Result<Object*> temporary_directory(Thread& thread) { return new_platform_string(thread, "/tmp"); }
+
+bool respects_containers() { return true; }
+
+constexpr Binding kTable[] = {
+    in_class("jdk/internal/util/SystemProps$Raw"),
+    bind_static<"vmProperties", "()[Ljava/lang/String;", vm_properties>(),
+    in_class(known::kVm.name),
+    bind_static<"getRuntimeArguments", "()[Ljava/lang/String;", runtime_arguments>(),
+    in_class("jdk/internal/vm/VMSupport"),
+    bind_static<"getVMTemporaryDirectory", "()Ljava/lang/String;", temporary_directory>(),
+    in_class("jdk/internal/platform/CgroupMetrics"),
+    bind_static<"isUseContainerSupport", "()Z", respects_containers>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kPropertyBindings = kTable;
+
+}  // namespace tamp

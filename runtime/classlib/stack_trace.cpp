@@ -1,0 +1,163 @@
+// Records a throwable's stack cheaply, and makes StackTraceElements of it only when somebody asks.
+// A backtrace is a long[] with one TraceEntry for each visible activation, innermost first.
+#include "runtime/classlib/stack_trace.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <vector>
+
+#include "runtime/base/options.h"
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/values.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/vm/allocation.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/null_pointer_message.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownField<Array*> kBacktrace = {known::kThrowable, "backtrace"};
+constexpr KnownField<jint> kDepth = {known::kThrowable, "depth"};
+constexpr KnownField<Object*> kCause = {known::kThrowable, "cause"};
+constexpr KnownField<Object*> kLoaderName = {known::kClassLoader, "name"};
+
+constexpr KnownField<Object*> kElementClass = {known::kStackTraceElement, "declaringClassObject"};
+constexpr KnownField<Object*> kElementLoaderName = {known::kStackTraceElement, "classLoaderName"};
+constexpr KnownField<Object*> kElementModuleName = {known::kStackTraceElement, "moduleName"};
+constexpr KnownField<Object*> kElementModuleVersion = {known::kStackTraceElement, "moduleVersion"};
+constexpr KnownField<Object*> kElementClassName = {known::kStackTraceElement, "declaringClass"};
+constexpr KnownField<Object*> kElementMethodName = {known::kStackTraceElement, "methodName"};
+constexpr KnownField<Object*> kElementFileName = {known::kStackTraceElement, "fileName"};
+constexpr KnownField<jint> kElementLine = {known::kStackTraceElement, "lineNumber"};
+
+constexpr jint kNativeLine = -2;
+
+struct TraceEntry {
+  uint32_t method_address;
+  uint16_t bci;
+  bool called_hidden_code;
+
+  Method& method() const { return *reinterpret_cast<Method*>(uintptr_t{method_address}); }
+};
+static_assert(sizeof(TraceEntry) == sizeof(jlong));
+
+std::span<const TraceEntry> trace_of(Object& throwable) {
+  Array* backtrace = kBacktrace(throwable);
+  return backtrace ? backtrace->elements<TraceEntry>() : std::span<TraceEntry>();
+}
+
+// The throwable's own methods of this name are still making it, so they are not part of its trace.
+void skip_own_frames(StackWalk& walk, const Object& throwable, std::string_view method_name) {
+  while (!walk.done() && walk->method->name == method_name &&
+         throwable.type().is_subtype_of(*walk->method->holder)) {
+    walk.next();
+  }
+}
+
+std::vector<TraceEntry> collect_trace(const Thread& thread, const Object& throwable) {
+  StackWalk walk(thread);
+  skip_own_frames(walk, throwable, "fillInStackTrace");
+  skip_own_frames(walk, throwable, "<init>");
+
+  const size_t limit = options.max_stack_trace_depth > 0 ? options.max_stack_trace_depth : SIZE_MAX;
+  std::vector<TraceEntry> trace;
+  for (bool after_hidden = false; !walk.done() && trace.size() < limit; walk.next()) {
+    const auto address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(walk->method));
+    const bool is_hidden = is_hidden_from_traces(*walk->method);
+    if (!is_hidden) trace.push_back({address, static_cast<uint16_t>(walk->bci), after_hidden});
+    after_hidden = is_hidden;
+  }
+  return trace;
+}
+
+Object* fill_in_stack_trace(Thread& thread, Object& throwable, jint /*unused*/) {
+  record_backtrace(thread, throwable);
+  return &throwable;
+}
+
+Result<void> fill_elements(Thread& thread, Array& elements, Object& throwable) {
+  const std::span<const TraceEntry> trace = trace_of(throwable);
+  if (trace.size() != size_t(elements.length)) return thread.raise(JavaError::IndexOutOfBounds);
+  auto** next = elements.data<Object*>();
+  for (const TraceEntry& entry : trace)
+    TRY(fill_stack_trace_element(thread, **next++, entry.method(), entry.bci));
+  return {};
+}
+
+Result<Object*> explain_null_pointer(Thread& thread, Object& exception) {
+  const std::span<const TraceEntry> trace = trace_of(exception);
+  if (!options.helpful_null_pointer_messages || trace.empty()) return nullptr;
+  const TraceEntry& top = trace.front();
+  if (top.called_hidden_code || !top.method().has_code()) return nullptr;
+  const std::optional<std::string> message = null_pointer_message(top.method(), top.bci);
+  if (!message) return nullptr;
+  return new_string(thread, *message);
+}
+
+constexpr Binding kTable[] = {
+    in_class(known::kThrowable.name),
+    bind_instance<"fillInStackTrace", "(I)Ljava/lang/Throwable;", fill_in_stack_trace>(),
+    in_class(known::kStackTraceElement.name),
+    bind_static<"initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
+                fill_elements>(),
+    in_class("java/lang/NullPointerException"),
+    bind_instance<"getExtendedNPEMessage", "()Ljava/lang/String;", explain_null_pointer>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kStackTraceBindings = kTable;
+
+void record_backtrace(Thread& thread, Object& throwable) {
+  const std::vector<TraceEntry> trace = collect_trace(thread, throwable);
+  Array* backtrace = allocate_array(thread, primitive_array_class(Type::Long), jint(trace.size())).value();
+  if (backtrace) {
+    std::memcpy(backtrace->data<TraceEntry>(), trace.data(), trace.size() * sizeof(TraceEntry));
+  } else {
+    thread.take_exception();
+  }
+  kBacktrace(throwable) = backtrace;
+  kDepth(throwable) = backtrace ? backtrace->length : 0;
+}
+
+Result<void> fill_stack_trace_element(Thread& thread, Object& element, const Method& method, int bci) {
+  const Class& holder = *method.holder;
+  kElementClass(element) = holder.mirror;
+  kElementLoaderName(element) = holder.loader->is_boot() ? nullptr : kLoaderName(*holder.loader->object);
+  kElementModuleName(element) = TRY(string_of(thread, holder.module().name));
+  kElementModuleVersion(element) = TRY(string_of(thread, holder.module().version));
+  kElementClassName(element) = TRY(intern(thread, holder.java_name()));
+  kElementMethodName(element) = TRY(string_of(thread, method.name));
+  kElementFileName(element) = TRY(string_of(thread, holder.source_file));
+  kElementLine(element) = method.flags.is_native() ? kNativeLine : method.line_at(bci);
+  return {};
+}
+
+Result<Array*> new_stack_trace(Thread& thread, std::span<const Activation> activations) {
+  Array* elements = TRY(known::kStackTraceElement.allocate_array(thread, activations.size()));
+  auto** next = elements->data<Object*>();
+  for (const Activation& activation : activations) {
+    Object* element = *next++ = TRY(known::kStackTraceElement.allocate(thread));
+    TRY(fill_stack_trace_element(thread, *element, *activation.method, activation.bci));
+  }
+  return elements;
+}
+
+std::string describe_throwable(Object& throwable) {
+  std::string text = throwable.type().java_name();
+  if (auto* message = throwable.at<Object*>(library_layout.throwable_message))
+    text += ": " + to_utf8(*message);
+  text += '\n';
+  for (const TraceEntry& entry : trace_of(throwable)) {
+    const Method& method = entry.method();
+    text += fmt::format("\tat {} line {}\n", method.qualified_name(), method.line_at(entry.bci));
+  }
+  Object* cause = kCause(throwable);
+  return cause && cause != &throwable ? text + "Caused by: " + describe_throwable(*cause) : text;
+}
+
+}  // namespace tamp
