@@ -15,11 +15,11 @@
   X(kAssertionBindings) \
   X(kCallSiteBindings) \
   X(kCallerBindings) \
+  X(kClassArchiveBindings) \
   X(kClassBindings) \
   X(kClassLoaderBindings) \
   X(kClassNestingBindings) \
   X(kConstantPoolBindings) \
-  X(kHotSpotServiceBindings) \
   X(kInvocationBindings) \
   X(kMemberBindings) \
   X(kMemberNameBindings) \

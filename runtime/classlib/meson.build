@@ -11,7 +11,7 @@ vm_sources += files(
   'class.cpp',
   'class_loaders.cpp',
   'class_nesting.cpp',
-  'hotspot_services.cpp',
+  'class_archive.cpp',
   'invoke/linkage.cpp',
   'invoke/member_name.cpp',
   'known.cpp',
