@@ -1,3 +1,10 @@
 vm_sources += files(
+  'command_line.cpp',
+  'crash_report.cpp',
+  'hotspot_flags.cpp',
+  'invocation.cpp',
+  'jit_options.cpp',
+  'option_text.cpp',
+  'start.cpp',
   'static_libraries.cpp',
 )

@@ -49,7 +49,9 @@ struct SystemProperty {
 struct Options {
   JitOptions jit;
   AssertionOptions assertions;
-  size_t max_heap_bytes = 0;  // 0: a quarter of the memory available
+  size_t max_heap_bytes = 0;  // 0: `max_heap_percent` of the memory available
+  double max_heap_percent = 25;
+  size_t available_memory_bytes = 0;  // 0: what the machine or its container has
   size_t initial_heap_bytes = 0;
   size_t thread_stack_bytes = tuning::kThreadStackBytes;
   int processor_count = 0;  // 0: as many as the process may use

@@ -24,6 +24,7 @@ struct JniEnvironment {
 
   static JniEnvironment& of(Thread& thread) { return thread.jni ? *thread.jni : create(thread); }
   static JniEnvironment& of(JNIEnv_* env) { return *reinterpret_cast<JniEnvironment*>(env); }
+  static void release(Thread& thread);  // when the thread ends
   JNIEnv_* env() { return reinterpret_cast<JNIEnv_*>(this); }
 
   void drop_locals_from(uint32_t first) {

@@ -11,18 +11,18 @@ namespace tamp {
 struct Object;
 struct Thread;
 
-enum class ReferenceKind : uint8_t { Local, Global, Weak };  // the low bits of a reference
+enum class JniReferenceKind : uint8_t { Local, Global, Weak };  // the low bits of a reference
 
-inline ReferenceKind kind_of(_jobject* reference) {
-  return static_cast<ReferenceKind>(reinterpret_cast<uintptr_t>(reference) & 3);
+inline JniReferenceKind jni_reference_kind(_jobject* reference) {
+  return static_cast<JniReferenceKind>(reinterpret_cast<uintptr_t>(reference) & 3);
 }
 
 Object* object_in_cell(_jobject* global_or_weak);
 
 // Null for a null reference, and for a weak one whose object is gone.
 inline Object* object_of(_jobject* reference) {
-  return kind_of(reference) == ReferenceKind::Local ? reinterpret_cast<Object*>(reference)
-                                                    : object_in_cell(reference);
+  return jni_reference_kind(reference) == JniReferenceKind::Local ? reinterpret_cast<Object*>(reference)
+                                                                  : object_in_cell(reference);
 }
 
 // Each gives null for null.

@@ -1,0 +1,308 @@
+#include "launcher/command_line.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <utility>
+
+#include "launcher/hotspot_flags.h"
+#include "launcher/jit_options.h"
+#include "launcher/option_text.h"
+
+namespace tamp {
+namespace {
+
+// The bounds that `java` sets, so that the same scripts fail.
+constexpr size_t kMinHeapBytes = size_t{2} << 20;
+constexpr size_t kMinStackBytes = size_t{136} << 10, kMaxStackBytes = size_t{1} << 30;
+
+// --- Properties ---
+
+// The class library reads these options as properties. One that may be repeated gets a number.
+struct ModuleOption {
+  std::string_view prefix;
+  std::string_view property;
+  bool is_numbered;
+};
+
+constexpr ModuleOption kModuleOptions[] = {
+    {"--add-exports=", "jdk.module.addexports", true},
+    {"--add-modules=", "jdk.module.addmods", true},
+    {"--add-opens=", "jdk.module.addopens", true},
+    {"--add-reads=", "jdk.module.addreads", true},
+    {"--enable-native-access=", "jdk.module.enable.native.access", true},
+    {"--limit-modules=", "jdk.module.limitmods", false},
+    {"--module-path=", "jdk.module.path", false},
+    {"--patch-module=", "jdk.module.patch", true},
+    {"--upgrade-module-path=", "jdk.module.upgrade.path", false},
+};
+
+Refusal set_module_option(Options& to, const ModuleOption& option, std::string_view value) {
+  if (option.prefix == "--patch-module=" && value.find('=') == std::string_view::npos)
+    return "Missing '=' in --patch-module specification";
+  std::string name(option.property);
+  for (int number = 0; option.is_numbered && (number == 0 || to.find_property(name)); number++)
+    name = fmt::format("{}.{}", option.property, number);
+  to.set_property(name, value);
+  return {};
+}
+
+bool is_module_property(std::string_view name) {
+  for (const ModuleOption& option : kModuleOptions) {
+    std::string_view rest = name;
+    if (consume(rest, option.property) && (rest.empty() || rest.starts_with('.'))) return true;
+  }
+  return false;
+}
+
+void warn(CommandLine& line, std::string_view message) {
+  line.notices.push_back(fmt::format("tamp: warning: {}", message));
+}
+
+Refusal refuse_agent(std::string_view option) {
+  return fmt::format("Unsupported option: {}: tamp cannot run agents", option);
+}
+
+Refusal define_property(CommandLine& line, std::string_view value) {
+  const std::string_view name = take_until(value, "=");
+  if (name == "java.ext.dirs" || name == "java.endorsed.dirs")
+    return fmt::format("-D{}={} is not supported.  Use -classpath instead.", name, value);
+  if (name == "com.sun.management.jmxremote.port") return refuse_agent(fmt::format("-D{}", name));
+  if (is_module_property(name)) {
+    warn(line, fmt::format("Ignoring -D{}: the name is reserved for internal use", name));
+    return {};
+  }
+  if (name == "java.home") line.options.java_home = value;
+  if (name == "java.compiler" && (value.empty() || value == "NONE")) line.options.jit.enabled = false;
+  line.options.set_property(name, value);
+  return {};
+}
+
+Refusal append_to_boot_class_path(CommandLine& line, std::string_view path) {
+  constexpr std::string_view kName = "jdk.boot.class.path.append";
+  const std::string* earlier = line.options.find_property(kName);
+  line.options.set_property(kName, earlier ? fmt::format("{}:{}", *earlier, path) : path);
+  return {};
+}
+
+// --- Assertions ---
+
+// `target` is empty, ":Class" or ":package...".
+bool set_assertions(AssertionOptions& assertions, std::string_view target, bool enabled) {
+  if (target.empty()) {
+    assertions.user_default = enabled;
+    return true;
+  }
+  if (!consume(target, ":")) return false;
+  const bool is_package = target.ends_with("...");
+  if (is_package) target.remove_suffix(3);
+  assertions.rules.push_back({std::string(target), is_package, enabled});
+  return true;
+}
+
+bool parse_assertion_option(AssertionOptions& assertions, std::string_view option) {
+  if (consume(option, "-enableassertions") || consume(option, "-ea"))
+    return set_assertions(assertions, option, true);
+  if (consume(option, "-disableassertions") || consume(option, "-da"))
+    return set_assertions(assertions, option, false);
+  return false;
+}
+
+// --- Options without a value ---
+
+struct PlainOption {
+  std::string_view spellings;  // see `is_listed`
+  void (*apply)(Options& to);
+};
+
+constexpr PlainOption kPlainOptions[] = {
+    {" -Xint ", [](Options& to) { to.jit.enabled = false; }},
+    {" -Xjit -Xmixed ", [](Options& to) { to.jit.enabled = true; }},
+    {" -Xcomp ",
+     [](Options& to) {
+       to.jit.enabled = true;
+       to.jit.count = 0;
+     }},
+    {" -esa -enablesystemassertions ", [](Options& to) { to.assertions.system_default = true; }},
+    {" -dsa -disablesystemassertions ", [](Options& to) { to.assertions.system_default = false; }},
+    {" -verbose -verbose:class ", [](Options& to) { to.verbose_class = true; }},
+    {" -verbose:gc ", [](Options& to) { to.verbose_gc = true; }},
+    {" -Xverify -Xverify:all -Xverify:remote -Xfuture ", [](Options& to) { to.verify = true; }},
+    {" -Xverify:none ", [](Options& to) { to.verify = false; }},
+    {" --enable-preview ", [](Options& to) { to.enable_preview = true; }},
+    {" -Xrs ", [](Options& to) { to.handle_signals = false; }},
+    // These tune or observe machinery that tamp does not have.
+    {" -verbose:jni -verbose:module -Xbatch -Xcheck:jni -Xdebug -Xlog -Xnoagent -Xnoclassgc -Xshare:auto "
+     "-Xshare:off -Xshare:on ",
+     [](Options& /*to*/) {}},
+};
+
+// --- Options with a value ---
+
+Refusal set_max_heap(CommandLine& line, std::string_view value) {
+  line.options.max_heap_bytes = parse_size(value).value_or(0);
+  if (line.options.max_heap_bytes == 0) return fmt::format("Invalid maximum heap size: -Xmx{}", value);
+  return {};
+}
+
+Refusal set_size(size_t& size, std::string_view value, std::string_view complaint) {
+  const std::optional<size_t> bytes = parse_size(value);
+  if (!bytes) return fmt::format("{}{}", complaint, value);
+  size = *bytes;
+  return {};
+}
+
+Refusal set_initial_heap(CommandLine& line, std::string_view value) {
+  return set_size(line.options.initial_heap_bytes, value, "Invalid initial heap size: -Xms");
+}
+
+Refusal set_stack_size(CommandLine& line, std::string_view value) {
+  return set_size(line.options.thread_stack_bytes, value, "Invalid thread stack size: -Xss");
+}
+
+Refusal check_young_size(CommandLine& /*line*/, std::string_view value) {
+  size_t ignored = 0;
+  return set_size(ignored, value, "Invalid initial young generation size: -Xmn");
+}
+
+Refusal select_jit(CommandLine& line, std::string_view sub_options) {
+  line.options.jit.enabled = true;
+  return parse_jit_options(line, sub_options);
+}
+
+// Of -Xlog:SELECTIONS:OUTPUT:..., tamp has what -verbose:gc and -verbose:class print.
+Refusal select_logs(CommandLine& line, std::string_view value) {
+  std::string_view selections = take_until(value, ":");
+  const std::string_view output = take_until(value, ":");
+  if (!output.empty() && output != "stdout" && output != "stderr") return {};
+  while (!selections.empty()) {
+    std::string_view level = take_until(selections, ",");
+    const std::string_view tags = take_until(level, "=");
+    const bool on = !is_listed(level, " off error warning ");
+    if (tags == "gc" || tags == "gc*") line.options.verbose_gc = on;
+    if (tags == "class+load" || tags == "class+load*") line.options.verbose_class = on;
+  }
+  return {};
+}
+
+Refusal ignore_illegal_access(CommandLine& line, std::string_view value) {
+  warn(line, fmt::format("Ignoring option --illegal-access={}; support was removed in 17.0", value));
+  return {};
+}
+
+struct ValueOption {
+  std::string_view prefix;
+  Refusal (*apply)(CommandLine& line, std::string_view value);
+};
+
+constexpr ValueOption kValueOptions[] = {
+    {"-D", define_property},
+    {"-XX:", parse_hotspot_flag},
+    {"-Xjit:", select_jit},
+    {"-Xmx", set_max_heap},
+    {"-Xms", set_initial_heap},
+    {"-Xmn", check_young_size},
+    {"-Xss", set_stack_size},
+    {"-Xlog:", select_logs},
+    {"-Xloggc:", [](CommandLine& /*line*/, std::string_view /*file*/) { return Refusal(); }},
+    {"-Xbootclasspath/a:", append_to_boot_class_path},
+    {"--illegal-access=", ignore_illegal_access},
+};
+
+constexpr std::string_view kAgentPrefixes[] = {"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"};
+
+Refusal parse_option(CommandLine& line, const std::string_view option) {
+  std::string_view value = option;
+  for (const ValueOption& known : kValueOptions)
+    if (consume(value, known.prefix)) return known.apply(line, value);
+  for (const ModuleOption& known : kModuleOptions)
+    if (consume(value, known.prefix)) return set_module_option(line.options, known, value);
+  for (const PlainOption& known : kPlainOptions) {
+    if (!is_listed(option, known.spellings)) continue;
+    known.apply(line.options);
+    return {};
+  }
+  if (parse_assertion_option(line.options.assertions, option)) return {};
+  for (const std::string_view prefix : kAgentPrefixes)
+    if (option.starts_with(prefix)) return refuse_agent(option);
+  if (line.ignore_unrecognized && (option.starts_with("-X") || option.starts_with('_'))) return {};
+  return fmt::format("Unrecognized option: {}", option);
+}
+
+// --- The whole line ---
+
+Refusal check_sizes(Options& chosen) {
+  if (chosen.thread_stack_bytes == 0) chosen.thread_stack_bytes = tuning::kThreadStackBytes;
+  if (chosen.thread_stack_bytes < kMinStackBytes)
+    return fmt::format("The Java thread stack size specified is too small. Specify at least {}k",
+                       kMinStackBytes >> 10);
+  if (chosen.thread_stack_bytes > kMaxStackBytes)
+    return "Invalid thread stack size: the specified size exceeds the maximum of 1g";
+  if (chosen.max_heap_bytes == 0) return {};
+  if (chosen.max_heap_bytes < kMinHeapBytes) return "Too small maximum heap";
+  if (chosen.initial_heap_bytes > chosen.max_heap_bytes)
+    return "Initial heap size set to a larger value than the maximum heap size";
+  return {};
+}
+
+// The launcher adds these to what the user typed.
+bool comes_from_launcher(std::string_view option) {
+  return option.starts_with("-Djava.class.path") || option.starts_with("-Dsun.java.command") ||
+         option.starts_with("-Dsun.java.launcher");
+}
+
+Refusal expand_option_files(std::span<const std::string> arguments, std::vector<std::string>& expanded) {
+  for (std::string_view argument : arguments) {
+    if (!consume(argument, "-XX:VMOptionsFile=")) {
+      expanded.emplace_back(argument);
+      continue;
+    }
+    const std::optional<std::string> text = read_file(argument);
+    if (!text) return fmt::format("Could not open options file '{}'", argument);
+    if (Refusal refusal = split_options(*text, argument, expanded)) return refusal;
+  }
+  return {};
+}
+
+// This flag covers the options before it, too.
+bool parse_leniency(CommandLine& line, std::string_view option) {
+  if (!is_listed(option, " -XX:+IgnoreUnrecognizedVMOptions -XX:-IgnoreUnrecognizedVMOptions ")) return false;
+  line.ignore_unrecognized = option.starts_with("-XX:+");
+  return true;
+}
+
+}  // namespace
+
+Refusal parse_options(CommandLine& line, std::span<const std::string> arguments) {
+  std::vector<std::string> expanded;
+  if (Refusal refusal = expand_option_files(arguments, expanded)) return refusal;
+  for (const std::string& option : expanded)
+    if (!comes_from_launcher(option)) line.options.vm_arguments.push_back(option);
+  std::erase_if(expanded, [&](const std::string& option) { return parse_leniency(line, option); });
+  for (const std::string& option : expanded)
+    if (Refusal refusal = parse_option(line, option)) return refusal;
+  return check_sizes(line.options);
+}
+
+Refusal split_options(std::string_view text, std::string_view origin, std::vector<std::string>& arguments) {
+  bool in_option = false;
+  char quote = 0;
+  for (const char c : text) {
+    if (!quote && std::isspace(static_cast<unsigned char>(c))) {
+      in_option = false;
+      continue;
+    }
+    if (!std::exchange(in_option, true)) arguments.emplace_back();
+    if (c == quote) {
+      quote = 0;
+    } else if (!quote && (c == '\'' || c == '"')) {
+      quote = c;
+    } else {
+      arguments.back() += c;
+    }
+  }
+  if (quote) return fmt::format("Unmatched quote in {}", origin);
+  return {};
+}
+
+}  // namespace tamp

@@ -1,0 +1,32 @@
+// Turns the options that reach JNI_CreateJavaVM into `Options`. It prints nothing and starts nothing.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/base/options.h"
+
+namespace tamp {
+
+// Why the VM will not start, in words for the user; nothing if all is well.
+using Refusal = std::optional<std::string>;
+
+struct CommandLine {
+  Options& options;
+  bool ignore_unrecognized = false;       // pass over unknown options that begin with -X or _
+  bool echo_compile_commands = true;      // until -XX:CompileCommand=quiet
+  std::vector<std::string> notices;       // lines for stderr
+  std::vector<std::string> jit_patterns;  // those given with -Xjit, which are meant to match something
+};
+
+// A later option overrides an earlier one.
+[[nodiscard]] Refusal parse_options(CommandLine& line, std::span<const std::string> arguments);
+
+// Appends the options in a text such as JAVA_TOOL_OPTIONS, where quotes keep spaces. `origin` names it.
+[[nodiscard]] Refusal split_options(std::string_view text, std::string_view origin,
+                                    std::vector<std::string>& arguments);
+
+}  // namespace tamp

@@ -1,0 +1,89 @@
+// Nothing can be trusted after a crash, so the report goes from the safest facts to the riskiest, unbuffered.
+#include "launcher/crash_report.h"
+
+#include <execinfo.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/object/class.h"
+#include "runtime/object/method.h"
+#include "runtime/vm/stack_walk.h"
+#include "runtime/vm/thread.h"
+
+namespace tamp {
+namespace {
+
+constexpr int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+constexpr int kMaxJavaFrames = 100, kMaxNativeFrames = 32;
+constexpr int kSecondsForReport = 10;  // the crash may have left a lock held
+
+void (*after_report)() = nullptr;
+std::atomic<pid_t> reporting_thread = 0;
+
+void print_activation(const Activation& activation) {
+  const Method& method = *activation.method;
+  const char* file = method.holder->source_file ? method.holder->source_file.c_str() : "Unknown Source";
+  dprintf(STDERR_FILENO, "\tat %s.%s", method.holder->java_name().c_str(), method.name.c_str());
+  if (activation.tier == Tier::Native) {
+    dprintf(STDERR_FILENO, "(Native Method)\n");
+  } else {
+    dprintf(STDERR_FILENO, "(%s:%d) bci %d, %s\n", file, method.line_at(activation.bci), activation.bci,
+            activation.tier == Tier::Interpreted ? "interpreted" : "compiled");
+  }
+}
+
+void print_java_stack(const Thread& thread) {
+  dprintf(STDERR_FILENO, "Java stack:\n");
+  StackWalk walk(thread);
+  for (int count = 0; !walk.done() && count < kMaxJavaFrames; count++, walk.next()) print_activation(*walk);
+  if (!walk.done()) dprintf(STDERR_FILENO, "\t...\n");
+}
+
+void print_native_stack() {
+  dprintf(STDERR_FILENO, "Native stack:\n");
+  void* addresses[kMaxNativeFrames];
+  backtrace_symbols_fd(addresses, backtrace(addresses, kMaxNativeFrames), STDERR_FILENO);
+}
+
+[[noreturn]] void die() {
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
+
+void report(int number, siginfo_t* information, void* context) {
+  if (pid_t first = 0; !reporting_thread.compare_exchange_strong(first, gettid())) {
+    if (first != gettid()) sleep(kSecondsForReport);
+    die();
+  }
+  alarm(kSecondsForReport);
+
+  const greg_t pc = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
+  dprintf(STDERR_FILENO, "\ntamp: fatal signal SIG%s at pc 0x%llx", sigabbrev_np(number), pc);
+  if (number == SIGSEGV || number == SIGBUS) dprintf(STDERR_FILENO, ", address %p", information->si_addr);
+  dprintf(STDERR_FILENO, "\n");
+  if (Thread::current_or_null) print_java_stack(Thread::current());
+  print_native_stack();
+  if (after_report) after_report();
+  die();
+}
+
+}  // namespace
+
+void install_crash_report(void (*abort_hook)()) {
+  after_report = abort_hook;
+  struct sigaction action = {};
+  action.sa_sigaction = report;
+  action.sa_flags = SA_SIGINFO;
+  for (const int number : kFatalSignals) {
+    struct sigaction earlier = {};
+    sigaction(number, nullptr, &earlier);
+    if (earlier.sa_handler == SIG_DFL) sigaction(number, &action, nullptr);
+  }
+}
+
+}  // namespace tamp

@@ -1,0 +1,174 @@
+#include "launcher/jit_options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "launcher/option_text.h"
+
+namespace tamp {
+namespace {
+
+struct PatternList {
+  std::string_view name;
+  std::vector<MethodPattern> JitOptions::*patterns;
+};
+
+constexpr PatternList kJitPatternLists[] = {
+    {"limit", &JitOptions::limit},
+    {"exclude", &JitOptions::exclude},
+    {"disasm", &JitOptions::disassemble},
+};
+
+constexpr PatternList kCompileCommands[] = {
+    {"inline", &JitOptions::always_inline}, {"dontinline", &JitOptions::never_inline},
+    {"exclude", &JitOptions::exclude},      {"compileonly", &JitOptions::limit},
+    {"blackhole", &JitOptions::blackholes}, {"print", &JitOptions::disassemble},
+};
+
+// These tune or observe HotSpot's own compilers.
+constexpr std::string_view kIgnoredCompileCommands =
+    " option log break backgroundcompilation breakatcompile breakatexecute compilethresholdscaling "
+    "controlintrinsic disableintrinsic maxnodelimit printassembly printcompilation printinlining "
+    "printintrinsics printoptoassembly repeatcompilation vectorize ";
+
+const PatternList* find_list(std::span<const PatternList> lists, std::string_view name) {
+  for (const PatternList& list : lists)
+    if (list.name == name) return &list;
+  return nullptr;
+}
+
+// Removes and returns all up to the first comma outside braces.
+std::string_view take_sub_option(std::string_view& text) {
+  size_t end = 0;
+  for (bool in_braces = false; end < text.size() && (in_braces || text[end] != ','); end++)
+    if (text[end] == '{' || text[end] == '}') in_braces = text[end] == '{';
+  const std::string_view head = text.substr(0, end);
+  text.remove_prefix(std::min(end + 1, text.size()));
+  return head;
+}
+
+Refusal set_count(JitOptions& jit, std::string_view value) {
+  const std::optional<int> count = parse_int(value);
+  if (!count || *count < 0) return fmt::format("Invalid -Xjit:count={}: expected a number, 0 or more", value);
+  jit.count = *count;
+  return {};
+}
+
+Refusal disable_optimizations(JitOptions& jit, std::string_view names) {
+  do {
+    const std::string_view name = take_until(names, "+");
+    const auto* known = std::find(std::begin(kOptimizationNames), std::end(kOptimizationNames), name);
+    if (known == std::end(kOptimizationNames)) {
+      std::string refusal = fmt::format("Unrecognized optimisation '{}' in -Xjit:disable. There are:", name);
+      for (const std::string_view other : kOptimizationNames) refusal.append(" ").append(other);
+      return refusal;
+    }
+    jit.disabled.add(static_cast<Optimization>(known - kOptimizationNames));
+  } while (!names.empty());
+  return {};
+}
+
+// `value` is "{a,b}". One pattern needs no braces, since a shell may have taken them off.
+Refusal add_patterns(CommandLine& line, const PatternList& list, std::string_view value) {
+  std::string_view patterns = value;
+  if (patterns.starts_with('{') && patterns.ends_with('}')) patterns = value.substr(1, value.size() - 2);
+  do {
+    const std::string_view pattern = take_until(patterns, ",");
+    if (pattern.empty() || pattern.find_first_of("{}") != std::string_view::npos)
+      return fmt::format("Invalid -Xjit:{}={}: expected a pattern such as {{pkg.Class.method*}}", list.name,
+                         value);
+    (line.options.jit.*list.patterns).emplace_back(pattern);
+    line.jit_patterns.emplace_back(pattern);
+  } while (!patterns.empty());
+  return {};
+}
+
+Refusal parse_sub_option(CommandLine& line, std::string_view option) {
+  JitOptions& jit = line.options.jit;
+  std::string_view value = option;
+  const std::string_view name = take_until(value, "=");
+  if (name == "count") return set_count(jit, value);
+  if (name == "disable") return disable_optimizations(jit, value);
+  if (const PatternList* list = find_list(kJitPatternLists, name)) return add_patterns(line, *list, value);
+
+  if (option == "verbose") {
+    jit.verbose = true;
+  } else if (option == "inlining") {
+    jit.log_inlining = true;
+  } else if (option == "perfmap") {
+    jit.perf_map = true;
+  } else {
+    return fmt::format("Unrecognized option: -Xjit:{}. See --help for the options of -Xjit.", option);
+  }
+  return {};
+}
+
+// HotSpot takes spaces and commas between class, method and descriptor, and the start of a descriptor.
+std::string method_pattern_in(std::string_view words) {
+  std::string pattern;
+  while (!words.empty()) {
+    const std::string_view word = take_until(words, ", \t");
+    if (word.empty()) continue;
+    const bool has_method = pattern.find_first_of(".:") != std::string::npos;
+    if (has_method && !word.starts_with('(')) break;  // the command's value
+    if (!pattern.empty() && !has_method) pattern += '.';
+    pattern += word;
+  }
+  if (pattern.find('(') != std::string::npos) pattern += '*';
+  return pattern;
+}
+
+Refusal parse_compile_command(CommandLine& line, std::string_view command) {
+  std::string_view rest = command;
+  std::string name(take_until(rest, ", \t"));
+  for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
+  if (name == "quiet") {
+    line.echo_compile_commands = false;
+    return {};
+  }
+  if (is_listed(name, kIgnoredCompileCommands)) return {};
+
+  const PatternList* list = find_list(kCompileCommands, name);
+  const std::string pattern = method_pattern_in(rest);
+  if (!list || pattern.empty()) return fmt::format("Unrecognized CompileCommand '{}'", command);
+  (line.options.jit.*list->patterns).emplace_back(pattern);
+  // JMH looks for this line to learn that a command is understood.
+  if (line.echo_compile_commands) line.notices.push_back(fmt::format("CompileCommand: {} {}", name, pattern));
+  return {};
+}
+
+bool has_matched(const JitOptions& jit, std::string_view text) {
+  for (const PatternList& list : kJitPatternLists)
+    for (const MethodPattern& pattern : jit.*list.patterns)
+      if (pattern.text() == text && pattern.ever_matched()) return true;
+  return false;
+}
+
+}  // namespace
+
+Refusal parse_jit_options(CommandLine& line, std::string_view text) {
+  do {
+    if (Refusal refusal = parse_sub_option(line, take_sub_option(text))) return refusal;
+  } while (!text.empty());
+  return {};
+}
+
+Refusal parse_compile_commands(CommandLine& line, std::string_view text) {
+  while (!text.empty()) {
+    std::string_view command = take_until(text, "\r\n");
+    command.remove_prefix(std::min(command.find_first_not_of(" \t"), command.size()));
+    if (command.empty() || command.starts_with('#')) continue;
+    if (Refusal refusal = parse_compile_command(line, command)) return refusal;
+  }
+  return {};
+}
+
+std::vector<std::string> unmatched_patterns(const JitOptions& jit, std::span<const std::string> patterns) {
+  std::vector<std::string> unmatched;
+  for (const std::string& pattern : patterns)
+    if (!has_matched(jit, pattern)) unmatched.push_back(pattern);
+  return unmatched;
+}
+
+}  // namespace tamp

@@ -1,0 +1,101 @@
+#include "launcher/start.h"
+
+#include <dlfcn.h>
+
+#include <climits>
+#include <cstdlib>
+
+#include "interp/interpreter.h"
+#include "jit/compiler.h"
+#include "launcher/command_line.h"
+#include "launcher/crash_report.h"
+#include "launcher/jit_options.h"
+#include "runtime/classlib/boot.h"
+#include "runtime/classlib/java_threads.h"
+#include "runtime/classlib/jni_functions.h"
+#include "runtime/jni/function_table.h"
+
+namespace tamp {
+namespace {
+
+const CommandLine* command_line = nullptr;
+void (*exit_hook)(jint status) = nullptr;
+void (*abort_hook)() = nullptr;
+
+// A program that embeds the VM passes these as options.
+bool take_hook(const JavaVMOption& option) {
+  const std::string_view name = option.optionString;
+  if (name == "vfprintf") {
+    print_hook = reinterpret_cast<decltype(print_hook)>(option.extraInfo);
+  } else if (name == "exit") {
+    exit_hook = reinterpret_cast<decltype(exit_hook)>(option.extraInfo);
+  } else if (name == "abort") {
+    abort_hook = reinterpret_cast<decltype(abort_hook)>(option.extraInfo);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Refusal add_from_environment(const char* variable, std::vector<std::string>& texts) {
+  const char* value = secure_getenv(variable);
+  if (!value) return {};
+  jio_fprintf(stderr, "Picked up %s: %s\n", variable, value);
+  return split_options(value, variable, texts);
+}
+
+Refusal read_options(CommandLine& line, std::span<const JavaVMOption> given) {
+  std::vector<std::string> texts;
+  if (Refusal refusal = add_from_environment("JAVA_TOOL_OPTIONS", texts)) return refusal;
+  for (const JavaVMOption& option : given)
+    if (!take_hook(option)) texts.emplace_back(option.optionString);
+  if (Refusal refusal = add_from_environment("_JAVA_OPTIONS", texts)) return refusal;
+  return parse_options(line, texts);
+}
+
+// This code is in HOME/lib/server/libjvm.so.
+std::string own_home() {
+  Dl_info library;
+  char path[PATH_MAX];
+  if (!dladdr(reinterpret_cast<void*>(own_home), &library) || !realpath(library.dli_fname, path)) return {};
+  std::string_view home = path;
+  for (int level = 0; level < 3; level++) home = home.substr(0, home.rfind('/'));
+  return std::string(home);
+}
+
+}  // namespace
+
+bool configure(const JavaVMInitArgs& arguments) {
+  options = {.java_home = own_home()};
+  const char* class_path = std::getenv("CLASSPATH");
+  options.set_property("java.class.path", class_path ? class_path : "");
+
+  CommandLine line = {.options = options, .ignore_unrecognized = arguments.ignoreUnrecognized != JNI_FALSE};
+  const Refusal refusal = read_options(line, {arguments.options, static_cast<size_t>(arguments.nOptions)});
+  if (refusal) line.notices.push_back(*refusal);
+  for (const std::string& notice : line.notices) jio_fprintf(stderr, "%s\n", notice.c_str());
+  if (!refusal) command_line = new CommandLine(std::move(line));
+  return !refusal;
+}
+
+Thread& start_vm() {
+  install_crash_report(abort_hook);
+  before_halt = [](int status) {
+    report_unmatched_patterns();
+    if (exit_hook) exit_hook(status);
+  };
+  add_vm_functions(jni_functions);
+  add_library_functions(jni_functions);
+  tiers.interpreter = &make_interpreter();
+  if (options.jit.enabled) tiers.compiler = &make_compiler();
+  return boot();
+}
+
+void report_unmatched_patterns() {
+  for (const std::string& pattern : unmatched_patterns(options.jit, command_line->jit_patterns))
+    jio_fprintf(stderr,
+                "tamp: warning: the -Xjit pattern {%s} matched no method that came up for compiling\n",
+                pattern.c_str());
+}
+
+}  // namespace tamp

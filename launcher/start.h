@@ -1,0 +1,19 @@
+// Joins the parts of the VM and starts it.
+#pragma once
+
+#include <jni.h>
+
+namespace tamp {
+
+struct Thread;
+
+// Reads `arguments` and the environment into `options`. If it refuses them, it has said why.
+[[nodiscard]] bool configure(const JavaVMInitArgs& arguments);
+
+// Call it once, after `configure`. The calling thread becomes "main", and comes back inside Java.
+Thread& start_vm();
+
+// Names the patterns of -Xjit that have matched nothing.
+void report_unmatched_patterns();
+
+}  // namespace tamp

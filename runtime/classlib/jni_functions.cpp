@@ -1,0 +1,130 @@
+#include "runtime/classlib/jni_functions.h"
+
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/reflect/members.h"
+#include "runtime/jni/function_table.h"
+#include "runtime/object/field.h"
+#include "runtime/object/method.h"
+#include "runtime/vm/initialization.h"
+#include "runtime/vm/stack_walk.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+// --- FindClass ---
+
+constexpr KnownClass kNativeLibraries = {"jdk/internal/loader/NativeLibraries"};
+constexpr KnownMethod kClassLoadingLibrary = {kNativeLibraries, "getFromClass", "()Ljava/lang/Class;"};
+
+// That of the running native method; in JNI_OnLoad, that of the class which loads the library; and with no
+// Java frame, the system class loader.
+Result<ClassLoader*> loader_for_native_code(Thread& thread) {
+  const StackWalk walk(thread);
+  if (walk.done()) return &loader_of(static_field<Object*>(*TRY(known::kClassLoader.load(thread)), "scl"));
+  const Class& caller = *walk->method->holder;
+  if (!kNativeLibraries.is(caller)) return caller.loader;
+  auto* mirror = TRY(kClassLoadingLibrary.call(thread)).as<Object*>();
+  return mirror ? class_of_mirror(*mirror).loader : &boot_loader();
+}
+
+jclass find_class(JNIEnv* env, const char* text) {
+  return static_cast<jclass>(enter_vm(env, [&](Thread& thread) -> Result<Object*> {
+    if (!text) return thread.raise(JavaError::NoClassDefFound, "No class name given");
+    std::string_view name = text;
+    // HotSpot takes a descriptor too, and libraries have come to rely on it.
+    if (name.starts_with('L') && name.ends_with(';')) name = name.substr(1, name.size() - 2);
+    Class* type = TRY(load_class(thread, *TRY(loader_for_native_code(thread)), Symbol::intern(name)));
+    TRY(ensure_initialized(thread, *type));
+    return type->mirror;
+  }));
+}
+
+// --- Reflection ---
+
+template <typename Id, typename Member>
+Id id_of(JNIEnv* env, Member& member) {
+  return enter_vm(env, [&](Thread& thread) -> Result<Id> {
+    TRY(ensure_initialized(thread, *member.holder));
+    return reinterpret_cast<Id>(&member);
+  });
+}
+
+jobject to_reflected_method(JNIEnv* env, jclass /*holder*/, jmethodID id, jboolean /*is_static*/) {
+  return enter_vm(env, [&](Thread& thread) { return reflect_method(thread, method_of(id)); });
+}
+
+jobject to_reflected_field(JNIEnv* env, jclass /*holder*/, jfieldID id, jboolean /*is_static*/) {
+  return enter_vm(env, [&](Thread& thread) { return reflect_field(thread, field_of(id)); });
+}
+
+// --- Direct buffers ---
+
+constexpr KnownClass kBuffer = {"java/nio/Buffer"};
+constexpr KnownClass kDirectBuffer = {"sun/nio/ch/DirectBuffer"};
+constexpr KnownClass kDirectByteBuffer = {"java/nio/DirectByteBuffer"};
+constexpr KnownField<void*> kAddress = {kBuffer, "address"};
+constexpr KnownField<jint> kCapacity = {kBuffer, "capacity"};
+constexpr KnownMethod kNewDirectByteBuffer = {kDirectByteBuffer, "<init>", "(JI)V"};
+
+jobject new_direct_buffer(JNIEnv* env, void* address, jlong capacity) {
+  return enter_vm(env, [&](Thread& thread) {
+    return kNewDirectByteBuffer.construct(thread, reinterpret_cast<jlong>(address),
+                                          static_cast<jint>(capacity));
+  });
+}
+
+Object* as_direct_buffer(jobject reference) {
+  Object* object = object_of(reference);
+  if (!object) return nullptr;
+  for (const Class* interface : object->type().all_interfaces)
+    if (kDirectBuffer.is(*interface)) return object;
+  return nullptr;
+}
+
+void* direct_buffer_address(JNIEnv* /*env*/, jobject reference) {
+  Object* buffer = as_direct_buffer(reference);
+  return buffer ? kAddress(*buffer) : nullptr;
+}
+
+jlong direct_buffer_capacity(JNIEnv* /*env*/, jobject reference) {
+  Object* buffer = as_direct_buffer(reference);
+  return buffer ? kCapacity(*buffer) : -1;
+}
+
+// --- ExceptionDescribe ---
+
+constexpr KnownClass kThreadDeath = {"java/lang/ThreadDeath"};
+constexpr KnownField<Object*> kThreadName = {known::kThread, "name"};
+constexpr KnownMethod kPrintStackTrace = {known::kThrowable, "printStackTrace", "()V"};
+
+void describe_exception(JNIEnv* env) {
+  Thread& thread = thread_of(env);
+  const InsideJava inside(thread);
+  Object* exception = thread.take_exception();
+  if (!exception || kThreadDeath.has_instance(exception)) return;
+  jio_fprintf(stderr, "Exception in thread \"%s\" ", to_utf8(*kThreadName(*thread.object)).c_str());
+  if (kPrintStackTrace.call_virtual(thread, *exception).ok()) return;
+  thread.take_exception();
+  jio_fprintf(stderr, ". Uncaught exception of type %s.\n", exception->type().java_name().c_str());
+}
+
+}  // namespace
+
+void add_library_functions(JNINativeInterface_& table) {
+  table.FindClass = find_class;
+  table.FromReflectedMethod = [](JNIEnv* env, jobject method) {
+    return id_of<jmethodID>(env, method_of(*object_of(method)));
+  };
+  table.FromReflectedField = [](JNIEnv* env, jobject field) {
+    return id_of<jfieldID>(env, field_of(*object_of(field)));
+  };
+  table.ToReflectedMethod = to_reflected_method;
+  table.ToReflectedField = to_reflected_field;
+  table.NewDirectByteBuffer = new_direct_buffer;
+  table.GetDirectBufferAddress = direct_buffer_address;
+  table.GetDirectBufferCapacity = direct_buffer_capacity;
+  table.ExceptionDescribe = describe_exception;
+}
+
+}  // namespace tamp

@@ -1,0 +1,77 @@
+// JNI's functions that find, read and write fields. JNI ignores access control and `final`.
+#include <fmt/core.h>
+
+#include "runtime/jni/function_table.h"
+#include "runtime/object/field.h"
+#include "runtime/vm/initialization.h"
+
+namespace tamp {
+namespace {
+
+Field* find_field(const Class& type, Symbol name, Symbol descriptor, bool is_static) {
+  Field* field = type.find_field(name, descriptor);
+  if (field && field->flags.is_static() == is_static) return field;
+  for (const Class* interface : type.interfaces)
+    if (Field* constant = find_field(*interface, name, descriptor, is_static)) return constant;
+  return type.super ? find_field(*type.super, name, descriptor, is_static) : nullptr;
+}
+
+template <bool is_static>
+jfieldID get_field_id(JNIEnv* env, jclass holder, const char* name, const char* descriptor) {
+  return enter_vm(env, [&](Thread& thread) -> Result<jfieldID> {
+    Class& type = class_of(holder);
+    TRY(ensure_initialized(thread, type));
+    Field* field = find_field(type, Symbol::intern(name), Symbol::intern(descriptor), is_static);
+    if (!field)
+      return thread.raise(JavaError::NoSuchField,
+                          is_static ? name : fmt::format("{}.{} {}", type.java_name(), name, descriptor));
+    if (is_static) TRY(ensure_initialized(thread, *field->holder));
+    return reinterpret_cast<jfieldID>(field);
+  });
+}
+
+// `Owner` is jobject for an instance field, and jclass for a static one.
+template <typename T, typename Owner>
+std::atomic_ref<T> place_of(Owner owner, const Field& field) {
+  Object* object = std::is_same_v<Owner, jclass> ? field.holder->mirror : object_of(owner);
+  return std::atomic_ref<T>(object->at<T>(field.offset));
+}
+
+template <typename T, typename Owner>
+T get_field(JNIEnv* env, Owner owner, jfieldID id) {
+  if constexpr (std::is_same_v<T, jobject>) {
+    return local(env, get_field<Object*>(env, owner, id));
+  } else {
+    return place_of<T>(owner, field_of(id)).load();
+  }
+}
+
+template <typename T, typename Owner>
+void set_field(JNIEnv* env, Owner owner, jfieldID id, T value) {
+  if constexpr (std::is_same_v<T, jobject>) {
+    set_field(env, owner, id, object_of(value));
+  } else {
+    if constexpr (std::is_same_v<T, jboolean>) value &= 1;  // as putfield does
+    const Field& field = field_of(id);
+    place_of<T>(owner, field).store(value, std::memory_order_release);
+    if (field.flags.is_volatile()) std::atomic_thread_fence(std::memory_order_seq_cst);
+  }
+}
+
+}  // namespace
+
+void add_field_functions(JNINativeInterface_& table) {
+  table.GetFieldID = get_field_id<false>;
+  table.GetStaticFieldID = get_field_id<true>;
+
+#define X(Name, T)                                     \
+  table.Get##Name##Field = get_field<T, jobject>;      \
+  table.Set##Name##Field = set_field<T, jobject>;      \
+  table.GetStatic##Name##Field = get_field<T, jclass>; \
+  table.SetStatic##Name##Field = set_field<T, jclass>;
+  TAMP_JNI_PRIMITIVES(X)
+  X(Object, jobject)
+#undef X
+}
+
+}  // namespace tamp

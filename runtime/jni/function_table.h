@@ -1,0 +1,79 @@
+// The table behind every JNIEnv, for the files that fill it in.
+//
+// A function that can throw, block or run Java code does so inside `enter_vm`. The others need no crossing:
+// objects do not move, and the collector can stop a thread anywhere.
+// A jmethodID is a Method*, and a jfieldID is a Field*.
+#pragma once
+
+#include <jni.h>
+
+#include "runtime/jni/environment.h"
+#include "runtime/object/class.h"
+#include "runtime/object/object.h"
+#include "runtime/vm/loading.h"
+
+// The name of each type in JNI's function names and in `Type`, and its C type.
+#define TAMP_JNI_PRIMITIVES(X) \
+  X(Boolean, jboolean)         \
+  X(Byte, jbyte)               \
+  X(Char, jchar)               \
+  X(Short, jshort)             \
+  X(Int, jint)                 \
+  X(Long, jlong)               \
+  X(Float, jfloat)             \
+  X(Double, jdouble)
+
+namespace tamp {
+
+inline JNINativeInterface_ jni_functions = {};
+
+void add_array_functions(JNINativeInterface_& table);
+void add_call_functions(JNINativeInterface_& table);
+void add_class_functions(JNINativeInterface_& table);
+void add_field_functions(JNINativeInterface_& table);
+void add_reference_functions(JNINativeInterface_& table);
+void add_string_functions(JNINativeInterface_& table);
+void add_thread_functions(JNINativeInterface_& table);
+
+// Fills in all but the functions that know the class library: see runtime/classlib/jni_functions.h.
+inline void add_vm_functions(JNINativeInterface_& table) {
+  add_array_functions(table);
+  add_call_functions(table);
+  add_class_functions(table);
+  add_field_functions(table);
+  add_reference_functions(table);
+  add_string_functions(table);
+  add_thread_functions(table);
+}
+
+inline Thread& thread_of(JNIEnv* env) { return *JniEnvironment::of(env).thread; }
+inline Class& class_of(jclass type) { return class_of_mirror(*object_of(type)); }
+inline Method& method_of(jmethodID id) { return *reinterpret_cast<Method*>(id); }
+inline Field& field_of(jfieldID id) { return *reinterpret_cast<Field*>(id); }
+
+template <typename Reference = jobject>
+Reference local(JNIEnv* env, Object* object) {
+  return static_cast<Reference>(new_local_reference(thread_of(env), object));
+}
+
+// An argument or result from native code, which may leave anything in the bits above a narrow value.
+inline Slot slot_from_native(Type type, uint64_t bits) {
+  switch (type) {
+    case Type::Boolean: return Slot::of(static_cast<jboolean>(bits) != 0);
+    case Type::Byte: return Slot::of(static_cast<jbyte>(bits));
+    case Type::Char: return Slot::of(static_cast<jchar>(bits));
+    case Type::Short: return Slot::of(static_cast<jshort>(bits));
+    case Type::Int:
+    case Type::Float: return Slot::of(static_cast<jint>(bits));
+    case Type::Long:
+    case Type::Double: return {bits};
+    case Type::Reference: return Slot::of(object_of(reinterpret_cast<jobject>(bits)));
+    case Type::Void: break;
+  }
+  return {};
+}
+
+// For a function that needs no crossing unless it fails.
+void throw_from_native(JNIEnv* env, JavaError error, std::string_view message);
+
+}  // namespace tamp

@@ -1,0 +1,75 @@
+// JNI's functions for the state of the calling thread: its pending exception and its monitors.
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "runtime/jni/function_table.h"
+#include "runtime/vm/exceptions.h"
+#include "runtime/vm/monitors.h"
+
+namespace tamp {
+namespace {
+
+jint throw_object(JNIEnv* env, jthrowable throwable) {
+  thread_of(env).pending_exception = object_of(throwable);
+  return JNI_OK;
+}
+
+jint throw_new(JNIEnv* env, jclass type, const char* message) {
+  enter_vm(env, [&](Thread& thread) -> Result<void> {
+    const auto text = message ? std::optional<std::string_view>(message) : std::nullopt;
+    return thread.raise(TRY(new_throwable(thread, class_of(type), text)));
+  });
+  return JNI_OK;
+}
+
+void fatal_error(JNIEnv* /*env*/, const char* message) {
+  fmt::print(stderr, "FATAL ERROR in native method: {}\n", message);
+  std::abort();  // the crash report shows the Java stack
+}
+
+template <Result<void> (*operation)(Thread&, Object&)>
+jint on_monitor(JNIEnv* env, jobject reference) {
+  const bool succeeded = enter_vm(env, [&](Thread& thread) -> Result<bool> {
+    Object* object = object_of(reference);
+    if (!object) return thread.raise(JavaError::NullPointer);
+    TRY(operation(thread, *object));
+    return true;
+  });
+  return succeeded ? JNI_OK : JNI_ERR;
+}
+
+Result<void> enter(Thread& thread, Object& object) {
+  monitor_enter(thread, object);
+  return {};
+}
+
+jint get_java_vm(JNIEnv* /*env*/, JavaVM** vm) {
+  *vm = java_vm;
+  return JNI_OK;
+}
+
+}  // namespace
+
+void throw_from_native(JNIEnv* env, JavaError error, std::string_view message) {
+  enter_vm(env, [&](Thread& thread) -> Result<void> { return thread.raise(error, message); });
+}
+
+void add_thread_functions(JNINativeInterface_& table) {
+  table.GetVersion = [](JNIEnv*) { return JNI_VERSION_10; };
+  table.GetJavaVM = get_java_vm;
+
+  table.Throw = throw_object;
+  table.ThrowNew = throw_new;
+  table.ExceptionOccurred = [](JNIEnv* env) {
+    return local<jthrowable>(env, thread_of(env).pending_exception);
+  };
+  table.ExceptionCheck = [](JNIEnv* env) -> jboolean { return thread_of(env).pending_exception != nullptr; };
+  table.ExceptionClear = [](JNIEnv* env) { thread_of(env).pending_exception = nullptr; };
+  table.FatalError = fatal_error;
+
+  table.MonitorEnter = on_monitor<enter>;
+  table.MonitorExit = on_monitor<monitor_exit>;
+}
+
+}  // namespace tamp
