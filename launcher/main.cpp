@@ -18,6 +18,7 @@ void JLI_List_add(JliList* list, char* element);
 void JLI_InitArgProcessing(uint8_t is_tool, uint8_t disable_argument_files);
 uint8_t JLI_AddArgsFromEnvVar(JliList* list, const char* variable);
 JliList* JLI_PreprocessArg(const char* argument, uint8_t expand_source_option);
+int JLI_GetAppArgIndex();
 int JLI_Launch(int argc, char** argv, int tool_argc, const char** tool_argv, int class_path_count,
                const char** class_path, const char* full_version, const char* dot_version,
                const char* program_name, const char* launcher_name, uint8_t is_tool, uint8_t expand_wildcards,
@@ -50,6 +51,40 @@ JliList& expand_arguments(int argc, char** argv) {
   return *arguments;
 }
 
+constexpr const char* kHelp = R"(tamp also takes these options:
+
+    -Xint         only interpret
+    -Xjit         interpret, and compile what is hot (the default; also -Xmixed)
+    -Xcomp        compile each method before its first run (-Xjit:count=0)
+    -Xjit:<option>[,<option>...]
+        count=<n>            compile a method after n calls
+        verbose              log each compilation
+        inlining             log each inlining decision, with its reason
+        disasm={<pattern>}   list the machine code of matching methods
+        limit={<pattern>}    compile only matching methods
+        exclude={<pattern>}  never compile matching methods
+        disable=<a>[+<b>...] switch optimisations off; disable=? lists them
+        perfmap              let Linux perf name compiled methods
+                  A pattern looks like {java.util.HashMap.get*}. Logs go to stderr.
+    -Xmx<size>, -Xms<size>, -Xss<size>
+                  set the heap's limit, its initial size, and the size of stacks
+
+HotSpot's common -XX flags are accepted. Agents are not supported.
+)";
+
+// Where libjli prints its usage message for these arguments; null if it prints none.
+FILE* help_stream(const JliList& arguments) {
+  if (arguments.size == 1) return stderr;
+  const int main_class = JLI_GetAppArgIndex();  // negative if there is none
+  for (size_t i = 1; i < arguments.size && static_cast<int>(i) != main_class; i++) {
+    const std::string_view option = arguments.elements[i];
+    if (option == "--help" || option == "--help-extra") return stdout;
+    if (option == "-help" || option == "-h" || option == "-?" || option == "-X") return stderr;
+    if (option == "--version" || option == "-version") break;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -61,7 +96,10 @@ int main(int argc, char** argv) {
   }
   JliList& arguments = expand_arguments(argc, argv);
   const int count = static_cast<int>(arguments.size);
+  FILE* help = help_stream(arguments);
   JLI_List_add(&arguments, nullptr);
-  return JLI_Launch(count, arguments.elements, 0, nullptr, 0, nullptr, "17", "17", "java", "openjdk", false,
-                    true, false, 0);
+  const int status = JLI_Launch(count, arguments.elements, 0, nullptr, 0, nullptr, "17", "17", "java",
+                                "openjdk", false, true, false, 0);
+  if (help) std::fputs(kHelp, help);
+  return status;
 }

@@ -14,6 +14,7 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/services.h"
 #include "runtime/classlib/stack_trace.h"
+#include "runtime/jni/environment.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/handshake.h"
 #include "runtime/vm/loading.h"
@@ -243,6 +244,7 @@ void end_java_thread(Thread& thread) {
   kVmThread(object) = nullptr;
   (void)monitor_notify_all(thread, object);
   (void)monitor_exit(thread, object);
+  JniEnvironment::release(thread);
 }
 
 void shut_down_java(Thread& thread) {

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "runtime/jni/references.h"
+#include "runtime/object/roots.h"
 #include "runtime/vm/thread.h"
 
 struct JNIEnv_;  // jni.h calls these JNIEnv and JavaVM
@@ -20,11 +21,12 @@ struct JniEnvironment {
   Object** locals;  // null beyond `local_count`
   uint32_t local_count;
   uint32_t local_capacity;
-  uint32_t frame_start;  // the first local of the innermost frame
+  uint32_t frame_start;          // the first local of the innermost frame
+  RootVector<Object*> monitors;  // one entry for each MonitorEnter that is still in force
 
   static JniEnvironment& of(Thread& thread) { return thread.jni ? *thread.jni : create(thread); }
   static JniEnvironment& of(JNIEnv_* env) { return *reinterpret_cast<JniEnvironment*>(env); }
-  static void release(Thread& thread);  // when the thread ends
+  static void release(Thread& thread);  // when the thread ends; it leaves those monitors
   JNIEnv_* env() { return reinterpret_cast<JNIEnv_*>(this); }
 
   void drop_locals_from(uint32_t first) {

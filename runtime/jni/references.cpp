@@ -4,6 +4,7 @@
 
 #include "runtime/jni/function_table.h"
 #include "runtime/object/roots.h"
+#include "runtime/vm/monitors.h"
 
 namespace tamp {
 namespace {
@@ -73,7 +74,10 @@ JniEnvironment& JniEnvironment::create(Thread& thread) {
 void JniEnvironment::release(Thread& thread) {
   JniEnvironment* jni = std::exchange(thread.jni, nullptr);
   if (!jni) return;
+  for (Object* object : jni->monitors)
+    if (holds_lock(thread, *object)) (void)monitor_exit(thread, *object);
   if (jni->locals) free_root_memory(jni->locals);
+  jni->~JniEnvironment();
   free_root_memory(jni);
 }
 

@@ -1,6 +1,7 @@
 // JNI's functions for the state of the calling thread: its pending exception and its monitors.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "runtime/jni/function_table.h"
@@ -41,7 +42,18 @@ jint on_monitor(JNIEnv* env, jobject reference) {
 
 Result<void> enter(Thread& thread, Object& object) {
   monitor_enter(thread, object);
+  thread.jni->monitors.push_back(&object);
   return {};
+}
+
+Result<void> leave(Thread& thread, Object& object) {
+  RootVector<Object*>& monitors = thread.jni->monitors;
+  if (const auto entry = std::find(monitors.begin(), monitors.end(), &object); entry != monitors.end()) {
+    *entry = monitors.back();
+    monitors.back() = nullptr;  // spare capacity is scanned too
+    monitors.pop_back();
+  }
+  return monitor_exit(thread, object);
 }
 
 jint get_java_vm(JNIEnv* /*env*/, JavaVM** vm) {
@@ -69,7 +81,7 @@ void add_thread_functions(JNINativeInterface_& table) {
   table.FatalError = fatal_error;
 
   table.MonitorEnter = on_monitor<enter>;
-  table.MonitorExit = on_monitor<monitor_exit>;
+  table.MonitorExit = on_monitor<leave>;
 }
 
 }  // namespace tamp

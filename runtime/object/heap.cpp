@@ -24,6 +24,11 @@ namespace {
 
 std::recursive_mutex heap_mutex;
 
+size_t default_limit() {
+  const size_t memory = options.available_memory_bytes ? options.available_memory_bytes : available_memory();
+  return align_up(std::max(memory * options.max_heap_percent / 100, 1.0), size_t{1} << 20);
+}
+
 }  // namespace
 
 HeapLock::HeapLock() { heap_mutex.lock(); }
@@ -182,10 +187,8 @@ bool has_object_header(const void* cell) {
 
 void initialize() {
   start_of_run = monotonic_nanos();
-  const size_t limit =
-      options.max_heap_bytes != 0
-          ? options.max_heap_bytes
-          : std::max(align_up(available_memory() / 4, size_t{1} << 20), options.initial_heap_bytes);
+  const size_t limit = options.max_heap_bytes != 0 ? options.max_heap_bytes
+                                                   : std::max(default_limit(), options.initial_heap_bytes);
   policy = HeapPolicy(options.initial_heap_bytes, limit);
   history.initial_capacity = capacity = policy.first_capacity();
 
