@@ -27,6 +27,9 @@
   X(kNumberBindings) \
   X(kObjectBindings) \
   X(kPerfBindings) \
+  X(kMemoryBeanBindings) \
+  X(kRuntimeBeanBindings) \
+  X(kThreadBeanBindings) \
   X(kPropertyBindings) \
   X(kRuntimeBindings) \
   X(kScopedMemoryBindings) \

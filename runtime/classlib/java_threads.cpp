@@ -151,13 +151,6 @@ void if_alive(Thread& /*caller*/, Object& self) {
   if (Thread* target = vm_thread_of(self)) Action(*target);
 }
 
-Result<Array*> all_threads(Thread& thread) {
-  const RootVector<Thread*> threads = live_threads();
-  Array* objects = TRY(kThread.allocate_array(thread, threads.size()));
-  for (size_t i = 0; i < threads.size(); i++) objects->data<Object*>()[i] = threads[i]->object;
-  return objects;
-}
-
 // A thread that is not alive gets null.
 Result<Array*> dump_threads(Thread& thread, Array& objects) {
   RootVector<Thread*> targets;
@@ -181,7 +174,7 @@ constexpr Binding kTable[] = {
     bind_static<"yield", "()V", yield>(),
     bind_static<"sleep", "(J)V", static_cast<Result<void> (*)(Thread&, jlong)>(sleep)>(),
     bind_static<"holdsLock", "(Ljava/lang/Object;)Z", current_holds_lock>(),
-    bind_static<"getThreads", "()[Ljava/lang/Thread;", all_threads>(),
+    bind_static<"getThreads", "()[Ljava/lang/Thread;", live_java_threads>(),
     bind_static<"dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dump_threads>(),
     bind_static<"clearInterruptEvent", "()V", binding::do_nothing>(),  // only Windows has such an event
     bind_instance<"start0", "()V", start>(),
@@ -206,6 +199,13 @@ Thread* vm_thread_of(Object& java_thread) { return kVmThread(java_thread); }
 jlong thread_id(Object& java_thread) { return kId(java_thread); }
 jint thread_priority(Object& java_thread) { return kPriority(java_thread); }
 std::string thread_name(Object& java_thread) { return to_utf8(*kName(java_thread)); }
+
+Result<Array*> live_java_threads(Thread& thread) {
+  const RootVector<Thread*> threads = live_threads();
+  Array* objects = TRY(kThread.allocate_array(thread, threads.size()));
+  for (size_t i = 0; i < threads.size(); i++) objects->data<Object*>()[i] = threads[i]->object;
+  return objects;
+}
 
 Result<void> create_main_thread(Thread& thread) {
   TRY(describe_references(thread));

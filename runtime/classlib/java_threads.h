@@ -12,6 +12,7 @@
 
 namespace tamp {
 
+struct Array;
 struct Object;
 struct Thread;
 
@@ -32,6 +33,7 @@ void end_java_thread(Thread& thread);
 // Starts a daemon of the VM's own, in the system group. `body` does not return.
 Result<void> start_service_thread(Thread& thread, std::string_view name, void (*body)(Thread&));
 
+Result<Array*> live_java_threads(Thread& thread);
 Thread* vm_thread_of(Object& java_thread);  // null unless it is alive
 jlong thread_id(Object& java_thread);
 jint thread_priority(Object& java_thread);

@@ -39,4 +39,7 @@ vm_sources += files(
   'stack_walker.cpp',
   'system.cpp',
   'values.cpp',
+  'management/memory_beans.cpp',
+  'management/runtime_beans.cpp',
+  'management/thread_bean.cpp',
 )

@@ -24,11 +24,6 @@ namespace {
 
 std::recursive_mutex heap_mutex;
 
-size_t default_limit() {
-  const size_t memory = options.available_memory_bytes ? options.available_memory_bytes : available_memory();
-  return align_up(std::max(memory * options.max_heap_percent / 100, 1.0), size_t{1} << 20);
-}
-
 }  // namespace
 
 HeapLock::HeapLock() { heap_mutex.lock(); }
@@ -39,7 +34,7 @@ namespace {
 
 HeapPolicy policy;
 Statistics history;
-int64_t start_of_run = 0;
+
 std::atomic<size_t> live_bytes = 0;  // as the latest collection found
 std::atomic<size_t> capacity = 0;
 
@@ -79,6 +74,11 @@ void on_collection_event(GC_EventType event) {
 }
 
 // --- Setting up ---
+
+size_t default_limit() {
+  const size_t memory = options.available_memory_bytes ? options.available_memory_bytes : available_memory();
+  return align_up(std::max(memory * options.max_heap_percent / 100, 1.0), size_t{1} << 20);
+}
 
 void create_kinds() {
   const auto create = [](GC_word descriptor) {
@@ -120,13 +120,12 @@ void for_each_marked_cell(Visit visit) {
   GC_alloc_unlock();
 }
 
-void log_collection(Cause cause) {
-  constexpr const char* kCauses[] = {"Allocation Failure", "System.gc()", "Last Resort"};
+void log_collection() {
   const auto millis = [](int64_t nanos) { return static_cast<double>(nanos) / kNanosPerMilli; };
   const std::string line =
       fmt::format("[{:.3f}s][info][gc] GC({}) Pause Full ({}) {}M->{}M({}M) {:.3f}ms\n",
-                  millis(history.end_nanos - start_of_run) / 1000, history.collections - 1,
-                  kCauses[static_cast<int>(cause)], history.before.used >> 20, history.after.used >> 20,
+                  millis(history.end_nanos - history.creation_nanos) / 1000, history.collections - 1,
+                  name_of(history.cause), history.before.used >> 20, history.after.used >> 20,
                   history.after.capacity >> 20, millis(history.end_nanos - history.start_nanos));
   std::fputs(line.c_str(), stdout);
   std::fflush(stdout);
@@ -135,7 +134,8 @@ void log_collection(Cause cause) {
 // The caller holds the HeapLock, and is about to allocate `wanted_bytes`.
 void collect_for(Cause cause, size_t wanted_bytes) {
   const size_t allocated = GC_get_bytes_since_gc();
-  const int64_t previous_end = history.collections == 0 ? start_of_run : history.end_nanos;
+  const int64_t previous_end = history.end_nanos;
+  history.cause = cause;
   history.before = usage();
   history.start_nanos = monotonic_nanos();
 
@@ -156,7 +156,8 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   history.collections++;
   history.total_nanos += cycle.collecting_nanos;
   history.peak_used = std::max(history.peak_used, history.before.used);
-  if (options.verbose_gc) log_collection(cause);
+  if (options.verbose_gc) log_collection();
+  if (after_collection != nullptr) after_collection(history);
   announce_pending_references();
 }
 
@@ -186,7 +187,7 @@ bool has_object_header(const void* cell) {
 }  // namespace
 
 void initialize() {
-  start_of_run = monotonic_nanos();
+  history.creation_nanos = history.end_nanos = monotonic_nanos();
   const size_t limit = options.max_heap_bytes != 0 ? options.max_heap_bytes
                                                    : std::max(default_limit(), options.initial_heap_bytes);
   policy = HeapPolicy(options.initial_heap_bytes, limit);
@@ -233,6 +234,15 @@ void open_reserve() {
   capacity = std::max(capacity.load(), policy.capacity_with_reserve(used_bytes()));
 }
 
+const char* name_of(Cause cause) {
+  switch (cause) {
+    case Cause::Allocation: return "Allocation Failure";
+    case Cause::Explicit: return "System.gc()";
+    case Cause::LastResort: return "Last Resort";
+  }
+  UNREACHABLE();
+}
+
 void collect(Cause cause) {
   const HeapLock lock;
   collect_for(cause, 0);
@@ -248,6 +258,7 @@ Usage usage() {
 Statistics statistics() {
   const HeapLock lock;
   history.peak_used = std::max(history.peak_used, usage().used);
+  history.allocated_bytes = GC_get_total_bytes();
   return history;
 }
 

@@ -49,6 +49,7 @@ enum class Cause : uint8_t {
   Explicit,
   LastResort,  // before an OutOfMemoryError: soft references are cleared
 };
+const char* name_of(Cause cause);
 void collect(Cause cause);
 
 struct Usage {
@@ -59,16 +60,21 @@ struct Usage {
 Usage usage();
 
 struct Statistics {
+  int64_t creation_nanos;  // like the other moments, on the monotonic clock
   size_t initial_capacity;
+  size_t allocated_bytes;
   size_t peak_used;
   int64_t collections;
   int64_t total_nanos;
   // Of the latest collection.
-  int64_t start_nanos, end_nanos;  // on the monotonic clock
+  Cause cause;
+  int64_t start_nanos, end_nanos;
   Usage before, after;
 };
 Statistics statistics();
 void reset_peak_usage();
+// Is set, and called, under the HeapLock.
+inline void (*after_collection)(const Statistics& statistics) = nullptr;
 
 // The signals with which the collector stops and restarts threads.
 bool uses_signal(int number);

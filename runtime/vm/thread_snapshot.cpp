@@ -12,6 +12,8 @@ namespace {
 ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
   ThreadSnapshot snapshot = {
       .thread = &thread, .status = thread.status, .awaited_monitor = thread.awaited_monitor};
+  const Method* top = thread.top_frame->method;
+  snapshot.is_in_native_code = top != nullptr && top->jni != nullptr;
   if (snapshot.awaited_monitor != nullptr) {
     Thread* owner = thread_with_lock_id(lock_owner(*snapshot.awaited_monitor));
     if (owner != &thread) snapshot.monitor_owner = owner;  // a stopped thread may just have been given it

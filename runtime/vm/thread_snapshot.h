@@ -19,6 +19,7 @@ struct HeldMonitor {
 struct ThreadSnapshot {
   Thread* thread = nullptr;  // null if it was not alive
   ThreadStatus status = ThreadStatus::Terminated;
+  bool is_in_native_code = false;
   Object* awaited_monitor = nullptr;
   Thread* monitor_owner = nullptr;  // of that monitor
   std::vector<Activation> stack;    // innermost first, without the frames that traces hide

@@ -1,0 +1,300 @@
+// The memory, pool and collector beans, and their notifications. The heap is one pool with one collector; class
+// metadata and compiled code are the other two pools. Only the heap has thresholds, checked at each collection.
+#include <algorithm>
+#include <array>
+#include <deque>
+
+#include "runtime/base/futex.h"
+#include "runtime/base/machine.h"
+#include "runtime/classlib/java_threads.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/management/management.h"
+#include "runtime/object/heap.h"
+#include "runtime/object/metadata.h"
+#include "runtime/object/roots.h"
+#include "runtime/vm/compiler_totals.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownClass kUsage = {"java/lang/management/MemoryUsage"};
+constexpr KnownMethod kNewUsage = {kUsage, "<init>", "(JJJJ)V"};
+constexpr KnownClass kPoolBean = {"java/lang/management/MemoryPoolMXBean"};
+constexpr KnownClass kPool = {"sun/management/MemoryPoolImpl"};
+constexpr KnownMethod kNewPool = {kPool, "<init>", "(Ljava/lang/String;ZJJ)V"};
+constexpr KnownClass kManagerBean = {"java/lang/management/MemoryManagerMXBean"};
+constexpr KnownClass kManager = {"sun/management/MemoryManagerImpl"};
+constexpr KnownMethod kNewManager = {kManager, "<init>", "(Ljava/lang/String;)V"};
+constexpr KnownClass kCollector = {"com/sun/management/internal/GarbageCollectorExtImpl"};
+constexpr KnownMethod kNewCollector = {kCollector, "<init>", "(Ljava/lang/String;)V"};
+constexpr KnownClass kBasicCollector = {"sun/management/GarbageCollectorImpl"};  // without jdk.management
+constexpr KnownMethod kNewBasicCollector = {kBasicCollector, "<init>", "(Ljava/lang/String;)V"};
+constexpr KnownMethod kGetInfoBuilder = {kCollector, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;"};
+constexpr KnownMethod kNotifyOfCollection = {
+    kCollector, "createGCNotification",
+    "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V"};
+constexpr KnownClass kInfo = {"com/sun/management/GcInfo"};
+constexpr KnownMethod kNewInfo = {kInfo, "<init>",
+                                  "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
+                                  "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V"};
+constexpr KnownClass kSensor = {"sun/management/Sensor"};
+constexpr KnownMethod kTrigger = {kSensor, "trigger", "(ILjava/lang/management/MemoryUsage;)V"};
+constexpr KnownMethod kClear = {kSensor, "clear", "()V"};
+
+enum Pool : uint8_t { kHeap, kMetadata, kCode, kPoolCount };
+constexpr std::array<std::string_view, kPoolCount> kPoolNames = {"Heap", "Metaspace", "CodeCache"};
+constexpr std::array<std::string_view, kPoolCount> kManagerNames = {"Boehm GC", "Metaspace Manager", "CodeCacheManager"};
+
+// --- The beans: one manager for each pool ---
+
+using Beans = std::array<Object*, kPoolCount>;
+Beans pools, managers;
+
+Result<Object*> new_manager(Thread& thread, int pool) {
+  Object* name = TRY(new_string(thread, kManagerNames[pool]));
+  if (pool != kHeap) return kNewManager.construct(thread, name);
+  const bool is_extended = TRY(try_load_class(thread, boot_loader(), Symbol::intern(kCollector.name))) != nullptr;
+  return (is_extended ? kNewCollector : kNewBasicCollector).construct(thread, name);
+}
+
+Result<void> create_beans(Thread& thread) {
+  if (const HeapLock lock; pools[kHeap] != nullptr) return {};
+  Beans new_pools, new_managers;
+  for (int pool = 0; pool < kPoolCount; pool++) {
+    const jlong threshold = pool == kHeap ? 0 : -1;  // off, or not supported
+    new_pools[pool] = TRY(kNewPool.construct(thread, TRY(new_string(thread, kPoolNames[pool])), pool == kHeap, threshold, threshold));
+    new_managers[pool] = TRY(new_manager(thread, pool));
+  }
+  const HeapLock lock;
+  for (int pool = 0; pool < kPoolCount && pools[pool] == nullptr; pool++) {  // another thread may have been first
+    pools[pool] = keep_forever(new_pools[pool]);
+    managers[pool] = keep_forever(new_managers[pool]);
+  }
+  return {};
+}
+
+Pool pool_of(const Object& bean) {
+  if (&bean == pools[kHeap] || &bean == managers[kHeap]) return kHeap;
+  return &bean == pools[kMetadata] || &bean == managers[kMetadata] ? kMetadata : kCode;
+}
+
+template <const KnownClass& Interface, Beans& All>
+Result<Array*> all_beans(Thread& thread) {
+  TRY(create_beans(thread));
+  Array* array = TRY(Interface.allocate_array(thread, kPoolCount));
+  std::copy(All.begin(), All.end(), array->data<Object*>());
+  return array;
+}
+
+// A pool's manager, or a manager's pool.
+template <const KnownClass& Interface, Beans& All>
+Result<Array*> partner_of(Thread& thread, Object& bean) {
+  Array* array = TRY(Interface.allocate_array(thread, 1));
+  array->data<Object*>()[0] = All[pool_of(bean)];
+  return array;
+}
+
+// --- Usage ---
+
+Result<Object*> heap_usage(Thread& thread, heap::Usage usage) {
+  return kNewUsage.construct(thread, heap::statistics().initial_capacity, usage.used, usage.capacity, usage.limit);
+}
+
+Result<Object*> unlimited_usage(Thread& thread, size_t bytes) {
+  return kNewUsage.construct(thread, jlong{0}, bytes, bytes, jlong{-1});
+}
+
+Result<Object*> usage_of(Thread& thread, Pool pool) {
+  if (pool == kHeap) return heap_usage(thread, heap::usage());
+  return unlimited_usage(thread, pool == kMetadata ? MetadataArena::bytes_in_use() : compiler_totals.code_bytes.load());
+}
+
+Result<Object*> total_usage(Thread& thread, Object& /*bean*/, bool of_heap) {
+  if (of_heap) return usage_of(thread, kHeap);
+  return unlimited_usage(thread, MetadataArena::bytes_in_use() + compiler_totals.code_bytes);
+}
+
+Result<Object*> current_usage(Thread& thread, Object& pool) { return usage_of(thread, pool_of(pool)); }
+
+Result<Object*> peak_usage(Thread& thread, Object& pool) {
+  if (pool_of(pool) != kHeap) return current_usage(thread, pool);  // those only grow
+  const heap::Usage now = heap::usage();
+  const size_t peak = heap::statistics().peak_used;
+  return heap_usage(thread, {.used = peak, .capacity = std::max(peak, now.capacity), .limit = now.limit});
+}
+
+void reset_peak(Thread& /*thread*/, Object& pool) {
+  if (pool_of(pool) == kHeap) heap::reset_peak_usage();
+}
+
+Result<Object*> usage_after_collection(Thread& thread, Object& pool) {
+  if (pool_of(pool) != kHeap) return nullptr;
+  heap::Usage usage = heap::statistics().after;
+  usage.limit = heap::usage().limit;  // even before the first collection
+  return heap_usage(thread, usage);
+}
+
+// --- Collections ---
+
+jlong collection_count(Thread& /*thread*/, Object& /*bean*/) { return heap::statistics().collections; }
+jlong collection_millis(Thread& /*thread*/, Object& /*bean*/) { return heap::statistics().total_nanos / kNanosPerMilli; }
+
+Result<Array*> usage_of_each_pool(Thread& thread, heap::Usage of_heap) {
+  Array* usages = TRY(kUsage.allocate_array(thread, kPoolCount));
+  usages->data<Object*>()[kHeap] = TRY(heap_usage(thread, of_heap));
+  for (const Pool pool : {kMetadata, kCode}) usages->data<Object*>()[pool] = TRY(usage_of(thread, pool));
+  return usages;
+}
+
+Result<Object*> new_info(Thread& thread, Object* builder, const heap::Statistics& latest) {
+  if (latest.collections == 0) return nullptr;
+  Array* before = TRY(usage_of_each_pool(thread, latest.before));
+  Array* after = TRY(usage_of_each_pool(thread, latest.after));
+  Array* extras = TRY(known::kObject.allocate_array(thread, 0));
+  return kNewInfo.construct(thread, builder, latest.collections, millis_since_start(latest.start_nanos),
+                            millis_since_start(latest.end_nanos), before, after, extras);
+}
+
+Result<Object*> last_info(Thread& thread, Object& builder, Object* /*bean*/, jint /*extra_count*/, Array* /*values*/,
+                          Array* /*types*/, Array* /*before*/, Array* /*after*/) {
+  return new_info(thread, &builder, heap::statistics());
+}
+
+// A collection has no attributes beyond the standard ones.
+jint count_extras(Object& /*builder*/, Object* /*bean*/) { return 0; }
+void describe_extras(Object& /*builder*/, Object* /*bean*/, jint /*count*/, Array* /*names*/, Array* /*types*/,
+                     Array* /*descriptions*/) {}
+
+// --- Notifications ---
+
+struct Threshold {
+  std::atomic<Object*> sensor = nullptr;  // its pool keeps it alive
+  std::atomic<size_t> bytes = 0;          // 0: off
+  bool is_crossed = false;
+
+  bool is_reached_by(heap::Usage usage) const { return bytes != 0 && usage.used >= bytes; }
+
+  Result<void> trigger(Thread& thread, heap::Usage usage) {
+    is_crossed = true;
+    TRY(kTrigger.call(thread, sensor.load(), jint{1}, TRY(heap_usage(thread, usage))));
+    return {};
+  }
+
+  Result<void> clear_unless_reached(Thread& thread, heap::Usage usage) {
+    if (!is_reached_by(usage) && std::exchange(is_crossed, false)) TRY(kClear.call(thread, sensor.load()));
+    return {};
+  }
+};
+
+Threshold usage_threshold, collection_threshold;
+std::atomic<bool> notifies_of_collections = false;
+
+// The collections that are still to be reported. Guarded by the HeapLock.
+std::deque<heap::Statistics>* unreported = nullptr;
+std::atomic<uint32_t> unreported_count = 0;  // the notification thread's futex
+
+Result<void> report(Thread& thread, const heap::Statistics& collection) {
+  if (usage_threshold.is_reached_by(collection.before) && !usage_threshold.is_crossed)
+    TRY(usage_threshold.trigger(thread, collection.before));
+  if (collection_threshold.is_reached_by(collection.after)) TRY(collection_threshold.trigger(thread, collection.after));
+  TRY(usage_threshold.clear_unless_reached(thread, collection.after));
+  TRY(collection_threshold.clear_unless_reached(thread, collection.after));
+  if (!notifies_of_collections) return {};
+
+  Object* info = TRY(new_info(thread, TRY(kGetInfoBuilder.call(thread, managers[kHeap])).as<Object*>(), collection));
+  Object* name = TRY(new_string(thread, kManagerNames[kHeap]));
+  Object* action = TRY(new_string(thread, "end of major GC"));
+  Object* cause = TRY(new_string(thread, heap::name_of(collection.cause)));
+  TRY(kNotifyOfCollection.call(thread, managers[kHeap], read_clock(CLOCK_REALTIME) / kNanosPerMilli, name, action, cause, info));
+  return {};
+}
+
+heap::Statistics take_unreported(Thread& thread) {
+  for (const OutsideJava outside(thread); unreported_count == 0;) futex_wait(unreported_count, 0);
+  const HeapLock lock;
+  const heap::Statistics oldest = unreported->front();
+  unreported->pop_front();
+  unreported_count--;
+  return oldest;
+}
+
+void report_collections(Thread& thread) {
+  for (;;) {
+    if (!report(thread, take_unreported(thread)).ok()) thread.take_exception();
+  }
+}
+
+Result<void> start_notifying(Thread& thread) {
+  {
+    const HeapLock lock;
+    if (unreported != nullptr) return {};
+    unreported = new std::deque<heap::Statistics>();
+    heap::after_collection = [](const heap::Statistics& collection) {
+      unreported->push_back(collection);
+      unreported_count++;
+      futex_wake_one(unreported_count);
+    };
+  }
+  return start_service_thread(thread, "Notification Thread", report_collections);
+}
+
+Result<void> set_notifying(Thread& thread, Object& /*self*/, Object* /*bean*/, bool is_on) {
+  notifies_of_collections = is_on;
+  return start_notifying(thread);
+}
+
+template <Threshold& Which>
+Result<void> set_sensor(Thread& thread, Object& /*pool*/, Object& sensor) {
+  Which.sensor = &sensor;
+  return start_notifying(thread);
+}
+
+template <Threshold& Which>
+void set_threshold(Object& /*pool*/, jlong /*old_bytes*/, jlong bytes) {
+  Which.bytes = bytes;
+}
+
+constexpr Binding kTable[] = {
+    in_class("sun/management/MemoryImpl"),
+    bind_static<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;", all_beans<kPoolBean, pools>>(),
+    bind_static<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;", all_beans<kManagerBean, managers>>(),
+    bind_instance<"getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;", total_usage>(),
+
+    in_class("sun/management/MemoryManagerImpl"),
+    bind_instance<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;", partner_of<kPoolBean, pools>>(),
+
+    in_class("sun/management/MemoryPoolImpl"),
+    bind_instance<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;", partner_of<kManagerBean, managers>>(),
+    bind_instance<"getUsage0", "()Ljava/lang/management/MemoryUsage;", current_usage>(),
+    bind_instance<"getPeakUsage0", "()Ljava/lang/management/MemoryUsage;", peak_usage>(),
+    bind_instance<"getCollectionUsage0", "()Ljava/lang/management/MemoryUsage;", usage_after_collection>(),
+    bind_instance<"resetPeakUsage0", "()V", reset_peak>(),
+    bind_instance<"setUsageThreshold0", "(JJ)V", set_threshold<usage_threshold>>(),
+    bind_instance<"setCollectionThreshold0", "(JJ)V", set_threshold<collection_threshold>>(),
+    bind_instance<"setPoolUsageSensor", "(Lsun/management/Sensor;)V", set_sensor<usage_threshold>>(),
+    bind_instance<"setPoolCollectionSensor", "(Lsun/management/Sensor;)V", set_sensor<collection_threshold>>(),
+
+    in_class("sun/management/GarbageCollectorImpl"),
+    bind_instance<"getCollectionCount", "()J", collection_count>(),
+    bind_instance<"getCollectionTime", "()J", collection_millis>(),
+
+    in_class("com/sun/management/internal/GarbageCollectorExtImpl"),
+    bind_instance<"setNotificationEnabled", "(Lcom/sun/management/GarbageCollectorMXBean;Z)V", set_notifying>(),
+
+    in_class("com/sun/management/internal/GcInfoBuilder"),
+    bind_instance<"getNumGcExtAttributes", "(Ljava/lang/management/GarbageCollectorMXBean;)I", count_extras>(),
+    bind_instance<"fillGcAttributeInfo",
+                  "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V", describe_extras>(),
+    bind_instance<"getLastGcInfo0",
+                  "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;"
+                  "[Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;",
+                  last_info>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kMemoryBeanBindings = kTable;
+
+}  // namespace tamp
