@@ -1,6 +1,6 @@
 // The natives behind java.lang.management and com.sun.management are bound like any others. The JDK's two
-// management libraries still load, and serve the operating system's bean, but their table of calls into the VM
-// is used for nothing but its version.
+// management libraries still load, and serve the operating system's bean, but their table of calls into the
+// VM is used for nothing but its version.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,6 @@
-// The memory, pool and collector beans, and their notifications. The heap is one pool with one collector; class
-// metadata and compiled code are the other two pools. Only the heap has thresholds, checked at each collection.
+// The memory, pool and collector beans, and their notifications. The heap is one pool with one collector;
+// class metadata and compiled code are the other two pools. Only the heap has thresholds, checked at each
+// collection.
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -31,21 +32,24 @@ constexpr KnownClass kCollector = {"com/sun/management/internal/GarbageCollector
 constexpr KnownMethod kNewCollector = {kCollector, "<init>", "(Ljava/lang/String;)V"};
 constexpr KnownClass kBasicCollector = {"sun/management/GarbageCollectorImpl"};  // without jdk.management
 constexpr KnownMethod kNewBasicCollector = {kBasicCollector, "<init>", "(Ljava/lang/String;)V"};
-constexpr KnownMethod kGetInfoBuilder = {kCollector, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;"};
+constexpr KnownMethod kGetInfoBuilder = {kCollector, "getGcInfoBuilder",
+                                         "()Lcom/sun/management/internal/GcInfoBuilder;"};
 constexpr KnownMethod kNotifyOfCollection = {
     kCollector, "createGCNotification",
     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V"};
 constexpr KnownClass kInfo = {"com/sun/management/GcInfo"};
-constexpr KnownMethod kNewInfo = {kInfo, "<init>",
-                                  "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
-                                  "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V"};
+constexpr KnownMethod kNewInfo = {
+    kInfo, "<init>",
+    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
+    "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V"};
 constexpr KnownClass kSensor = {"sun/management/Sensor"};
 constexpr KnownMethod kTrigger = {kSensor, "trigger", "(ILjava/lang/management/MemoryUsage;)V"};
 constexpr KnownMethod kClear = {kSensor, "clear", "()V"};
 
 enum Pool : uint8_t { kHeap, kMetadata, kCode, kPoolCount };
 constexpr std::array<std::string_view, kPoolCount> kPoolNames = {"Heap", "Metaspace", "CodeCache"};
-constexpr std::array<std::string_view, kPoolCount> kManagerNames = {"Boehm GC", "Metaspace Manager", "CodeCacheManager"};
+constexpr std::array<std::string_view, kPoolCount> kManagerNames = {"Boehm GC", "Metaspace Manager",
+                                                                    "CodeCacheManager"};
 
 // --- The beans: one manager for each pool ---
 
@@ -55,7 +59,8 @@ Beans pools, managers;
 Result<Object*> new_manager(Thread& thread, int pool) {
   Object* name = TRY(new_string(thread, kManagerNames[pool]));
   if (pool != kHeap) return kNewManager.construct(thread, name);
-  const bool is_extended = TRY(try_load_class(thread, boot_loader(), Symbol::intern(kCollector.name))) != nullptr;
+  const bool is_extended =
+      TRY(try_load_class(thread, boot_loader(), Symbol::intern(kCollector.name))) != nullptr;
   return (is_extended ? kNewCollector : kNewBasicCollector).construct(thread, name);
 }
 
@@ -64,11 +69,13 @@ Result<void> create_beans(Thread& thread) {
   Beans new_pools, new_managers;
   for (int pool = 0; pool < kPoolCount; pool++) {
     const jlong threshold = pool == kHeap ? 0 : -1;  // off, or not supported
-    new_pools[pool] = TRY(kNewPool.construct(thread, TRY(new_string(thread, kPoolNames[pool])), pool == kHeap, threshold, threshold));
+    new_pools[pool] = TRY(kNewPool.construct(thread, TRY(new_string(thread, kPoolNames[pool])), pool == kHeap,
+                                             threshold, threshold));
     new_managers[pool] = TRY(new_manager(thread, pool));
   }
   const HeapLock lock;
-  for (int pool = 0; pool < kPoolCount && pools[pool] == nullptr; pool++) {  // another thread may have been first
+  for (int pool = 0; pool < kPoolCount && pools[pool] == nullptr;
+       pool++) {  // another thread may have been first
     pools[pool] = keep_forever(new_pools[pool]);
     managers[pool] = keep_forever(new_managers[pool]);
   }
@@ -99,7 +106,8 @@ Result<Array*> partner_of(Thread& thread, Object& bean) {
 // --- Usage ---
 
 Result<Object*> heap_usage(Thread& thread, heap::Usage usage) {
-  return kNewUsage.construct(thread, heap::statistics().initial_capacity, usage.used, usage.capacity, usage.limit);
+  return kNewUsage.construct(thread, heap::statistics().initial_capacity, usage.used, usage.capacity,
+                             usage.limit);
 }
 
 Result<Object*> unlimited_usage(Thread& thread, size_t bytes) {
@@ -108,7 +116,8 @@ Result<Object*> unlimited_usage(Thread& thread, size_t bytes) {
 
 Result<Object*> usage_of(Thread& thread, Pool pool) {
   if (pool == kHeap) return heap_usage(thread, heap::usage());
-  return unlimited_usage(thread, pool == kMetadata ? MetadataArena::bytes_in_use() : compiler_totals.code_bytes.load());
+  return unlimited_usage(
+      thread, pool == kMetadata ? MetadataArena::bytes_in_use() : compiler_totals.code_bytes.load());
 }
 
 Result<Object*> total_usage(Thread& thread, Object& /*bean*/, bool of_heap) {
@@ -139,7 +148,9 @@ Result<Object*> usage_after_collection(Thread& thread, Object& pool) {
 // --- Collections ---
 
 jlong collection_count(Thread& /*thread*/, Object& /*bean*/) { return heap::statistics().collections; }
-jlong collection_millis(Thread& /*thread*/, Object& /*bean*/) { return heap::statistics().total_nanos / kNanosPerMilli; }
+jlong collection_millis(Thread& /*thread*/, Object& /*bean*/) {
+  return heap::statistics().total_nanos / kNanosPerMilli;
+}
 
 Result<Array*> usage_of_each_pool(Thread& thread, heap::Usage of_heap) {
   Array* usages = TRY(kUsage.allocate_array(thread, kPoolCount));
@@ -157,15 +168,15 @@ Result<Object*> new_info(Thread& thread, Object* builder, const heap::Statistics
                             millis_since_start(latest.end_nanos), before, after, extras);
 }
 
-Result<Object*> last_info(Thread& thread, Object& builder, Object* /*bean*/, jint /*extra_count*/, Array* /*values*/,
-                          Array* /*types*/, Array* /*before*/, Array* /*after*/) {
+Result<Object*> last_info(Thread& thread, Object& builder, Object* /*bean*/, jint /*extra_count*/,
+                          Array* /*values*/, Array* /*types*/, Array* /*before*/, Array* /*after*/) {
   return new_info(thread, &builder, heap::statistics());
 }
 
 // A collection has no attributes beyond the standard ones.
 jint count_extras(Object& /*builder*/, Object* /*bean*/) { return 0; }
-void describe_extras(Object& /*builder*/, Object* /*bean*/, jint /*count*/, Array* /*names*/, Array* /*types*/,
-                     Array* /*descriptions*/) {}
+void describe_extras(Object& /*builder*/, Object* /*bean*/, jint /*count*/, Array* /*names*/,
+                     Array* /*types*/, Array* /*descriptions*/) {}
 
 // --- Notifications ---
 
@@ -198,16 +209,19 @@ std::atomic<uint32_t> unreported_count = 0;  // the notification thread's futex
 Result<void> report(Thread& thread, const heap::Statistics& collection) {
   if (usage_threshold.is_reached_by(collection.before) && !usage_threshold.is_crossed)
     TRY(usage_threshold.trigger(thread, collection.before));
-  if (collection_threshold.is_reached_by(collection.after)) TRY(collection_threshold.trigger(thread, collection.after));
+  if (collection_threshold.is_reached_by(collection.after))
+    TRY(collection_threshold.trigger(thread, collection.after));
   TRY(usage_threshold.clear_unless_reached(thread, collection.after));
   TRY(collection_threshold.clear_unless_reached(thread, collection.after));
   if (!notifies_of_collections) return {};
 
-  Object* info = TRY(new_info(thread, TRY(kGetInfoBuilder.call(thread, managers[kHeap])).as<Object*>(), collection));
+  Object* info =
+      TRY(new_info(thread, TRY(kGetInfoBuilder.call(thread, managers[kHeap])).as<Object*>(), collection));
   Object* name = TRY(new_string(thread, kManagerNames[kHeap]));
   Object* action = TRY(new_string(thread, "end of major GC"));
   Object* cause = TRY(new_string(thread, heap::name_of(collection.cause)));
-  TRY(kNotifyOfCollection.call(thread, managers[kHeap], read_clock(CLOCK_REALTIME) / kNanosPerMilli, name, action, cause, info));
+  TRY(kNotifyOfCollection.call(thread, managers[kHeap], read_clock(CLOCK_REALTIME) / kNanosPerMilli, name,
+                               action, cause, info));
   return {};
 }
 
@@ -258,15 +272,19 @@ void set_threshold(Object& /*pool*/, jlong /*old_bytes*/, jlong bytes) {
 
 constexpr Binding kTable[] = {
     in_class("sun/management/MemoryImpl"),
-    bind_static<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;", all_beans<kPoolBean, pools>>(),
-    bind_static<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;", all_beans<kManagerBean, managers>>(),
+    bind_static<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;",
+                all_beans<kPoolBean, pools>>(),
+    bind_static<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;",
+                all_beans<kManagerBean, managers>>(),
     bind_instance<"getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;", total_usage>(),
 
     in_class("sun/management/MemoryManagerImpl"),
-    bind_instance<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;", partner_of<kPoolBean, pools>>(),
+    bind_instance<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;",
+                  partner_of<kPoolBean, pools>>(),
 
     in_class("sun/management/MemoryPoolImpl"),
-    bind_instance<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;", partner_of<kManagerBean, managers>>(),
+    bind_instance<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;",
+                  partner_of<kManagerBean, managers>>(),
     bind_instance<"getUsage0", "()Ljava/lang/management/MemoryUsage;", current_usage>(),
     bind_instance<"getPeakUsage0", "()Ljava/lang/management/MemoryUsage;", peak_usage>(),
     bind_instance<"getCollectionUsage0", "()Ljava/lang/management/MemoryUsage;", usage_after_collection>(),
@@ -274,21 +292,26 @@ constexpr Binding kTable[] = {
     bind_instance<"setUsageThreshold0", "(JJ)V", set_threshold<usage_threshold>>(),
     bind_instance<"setCollectionThreshold0", "(JJ)V", set_threshold<collection_threshold>>(),
     bind_instance<"setPoolUsageSensor", "(Lsun/management/Sensor;)V", set_sensor<usage_threshold>>(),
-    bind_instance<"setPoolCollectionSensor", "(Lsun/management/Sensor;)V", set_sensor<collection_threshold>>(),
+    bind_instance<"setPoolCollectionSensor", "(Lsun/management/Sensor;)V",
+                  set_sensor<collection_threshold>>(),
 
     in_class("sun/management/GarbageCollectorImpl"),
     bind_instance<"getCollectionCount", "()J", collection_count>(),
     bind_instance<"getCollectionTime", "()J", collection_millis>(),
 
     in_class("com/sun/management/internal/GarbageCollectorExtImpl"),
-    bind_instance<"setNotificationEnabled", "(Lcom/sun/management/GarbageCollectorMXBean;Z)V", set_notifying>(),
+    bind_instance<"setNotificationEnabled", "(Lcom/sun/management/GarbageCollectorMXBean;Z)V",
+                  set_notifying>(),
 
     in_class("com/sun/management/internal/GcInfoBuilder"),
-    bind_instance<"getNumGcExtAttributes", "(Ljava/lang/management/GarbageCollectorMXBean;)I", count_extras>(),
+    bind_instance<"getNumGcExtAttributes", "(Ljava/lang/management/GarbageCollectorMXBean;)I",
+                  count_extras>(),
     bind_instance<"fillGcAttributeInfo",
-                  "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V", describe_extras>(),
+                  "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/String;[C[Ljava/lang/String;)V",
+                  describe_extras>(),
     bind_instance<"getLastGcInfo0",
-                  "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/management/MemoryUsage;"
+                  "(Ljava/lang/management/GarbageCollectorMXBean;I[Ljava/lang/Object;[C[Ljava/lang/"
+                  "management/MemoryUsage;"
                   "[Ljava/lang/management/MemoryUsage;)Lcom/sun/management/GcInfo;",
                   last_info>(),
 };

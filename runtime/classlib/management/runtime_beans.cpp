@@ -26,9 +26,10 @@ Result<Object*> version(Thread& thread) { return new_string(thread, fmt::format(
 
 Result<void> declare_features(Thread& thread) {
   Class& management = *TRY(kManagement.load(thread));
-  for (const char* feature : {"compTimeMonitoringSupport", "threadContentionMonitoringSupport",
-                              "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "objectMonitorUsageSupport",
-                              "synchronizerUsageSupport", "threadAllocatedMemorySupport", "gcNotificationSupport"})
+  for (const char* feature :
+       {"compTimeMonitoringSupport", "threadContentionMonitoringSupport", "currentThreadCpuTimeSupport",
+        "otherThreadCpuTimeSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport",
+        "threadAllocatedMemorySupport", "gcNotificationSupport"})
     static_field<bool>(management, feature) = true;
   return {};
 }
@@ -43,7 +44,8 @@ jlong start_time(Thread& thread, Object& bean) {
 }
 
 Result<Array*> vm_arguments(Thread& thread, Object& /*bean*/) {
-  return new_string_array(thread, std::vector<std::string_view>(options.vm_arguments.begin(), options.vm_arguments.end()));
+  return new_string_array(
+      thread, std::vector<std::string_view>(options.vm_arguments.begin(), options.vm_arguments.end()));
 }
 
 jlong loaded_classes(Object& /*bean*/) { return loaded_class_count(); }
@@ -57,8 +59,8 @@ jlong compile_millis(Object& /*bean*/) { return compiler_totals.nanos / kNanosPe
 // --- Options ---
 
 constexpr KnownClass kFlag = {"com/sun/management/internal/Flag"};
-constexpr KnownMethod kNewFlag = {kFlag, "<init>",
-                                  "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V"};
+constexpr KnownMethod kNewFlag = {
+    kFlag, "<init>", "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V"};
 constexpr KnownClass kOrigin = {"com/sun/management/VMOption$Origin"};
 
 // HotSpot's name for something that is true of tamp. Libraries read these to estimate the sizes of objects.
@@ -86,7 +88,8 @@ std::vector<Flag> all_flags() {
 
 Result<Object*> reflect_flag(Thread& thread, const Flag& flag) {
   Object* origin = static_field<Object*>(*TRY(kOrigin.initialize(thread)), "OTHER");
-  return kNewFlag.construct(thread, TRY(new_string(thread, flag.name)), TRY(box(thread, flag.type, Slot::of(flag.value))),
+  return kNewFlag.construct(thread, TRY(new_string(thread, flag.name)),
+                            TRY(box(thread, flag.type, Slot::of(flag.value))),
                             /*writable*/ false, /*external*/ true, origin);
 }
 
@@ -97,7 +100,8 @@ Result<jint> get_flags(Thread& thread, Array* names, Array& found, jint count) {
   jint found_count = 0;
   for (const Flag& flag : all_flags()) {
     bool is_wanted = names == nullptr;
-    for (jint i = 0; !is_wanted && i < count; i++) is_wanted = to_utf8(*names->data<Object*>()[i]) == flag.name;
+    for (jint i = 0; !is_wanted && i < count; i++)
+      is_wanted = to_utf8(*names->data<Object*>()[i]) == flag.name;
     if (is_wanted) found.data<Object*>()[found_count++] = TRY(reflect_flag(thread, flag));
   }
   return found_count;
@@ -160,11 +164,14 @@ struct ManagementTable {
 extern constexpr Bindings kRuntimeBeanBindings = kTable;
 
 extern "C" [[gnu::visibility("default")]] const void* JVM_GetManagement(jint /*version*/) {
-  static constexpr ManagementTable kVersionOnly = {.version = [](void* /*env*/) { return 0x20000000 | kMajorVersion << 16; }};
+  static constexpr ManagementTable kVersionOnly = {
+      .version = [](void* /*env*/) { return 0x20000000 | kMajorVersion << 16; }};
   return &kVersionOnly;
 }
 
-jlong millis_since_start(int64_t nanos) { return (nanos - heap::statistics().creation_nanos) / kNanosPerMilli; }
+jlong millis_since_start(int64_t nanos) {
+  return (nanos - heap::statistics().creation_nanos) / kNanosPerMilli;
+}
 
 Result<Slot> throw_not_implemented(Thread& thread, Method& method, Slot* /*arguments*/) {
   return thread.raise(JavaError::UnsupportedOperation, "tamp does not implement " + method.qualified_name());

@@ -18,9 +18,10 @@ namespace tamp {
 namespace {
 
 constexpr KnownClass kThreadInfo = {"java/lang/management/ThreadInfo"};
-constexpr KnownMethod kNewThreadInfo = {kThreadInfo, "<init>",
-                                        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
-                                        "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"};
+constexpr KnownMethod kNewThreadInfo = {
+    kThreadInfo, "<init>",
+    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
+    "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"};
 
 // The library answers -1 while one of these is off. Measuring costs nothing, so it goes on.
 std::atomic<bool> reports_cpu_time = true;
@@ -31,7 +32,8 @@ RootVector<Thread*> threads_with_ids(Thread& current, std::span<const jlong> ids
   const RootVector<Thread*> live = live_threads();
   RootVector<Thread*> found;
   for (const jlong id : ids) {
-    const auto match = std::find_if(live.begin(), live.end(), [&](Thread* each) { return thread_id(*each->object) == id; });
+    const auto match =
+        std::find_if(live.begin(), live.end(), [&](Thread* each) { return thread_id(*each->object) == id; });
     found.push_back(id == 0 ? &current : match != live.end() ? *match : nullptr);
   }
   return found;
@@ -72,7 +74,8 @@ jlong measure(Thread& thread, jlong id) {
 
 template <Measure Read>
 void measure_each(Thread& thread, Array& ids, Array& results) {
-  for (jint i = 0; i < ids.length; i++) results.data<jlong>()[i] = measure<Read>(thread, ids.data<jlong>()[i]);
+  for (jint i = 0; i < ids.length; i++)
+    results.data<jlong>()[i] = measure<Read>(thread, ids.data<jlong>()[i]);
 }
 
 void reset_wait_times(Thread& thread, jlong id) {
@@ -94,7 +97,8 @@ RootVector<Object*> owned_synchronizers() {
   RootVector<Object*> owned;
   heap::for_each_object(
       [](Object& object, void* list) {
-        if (synchronizer_owner(object) != nullptr) static_cast<RootVector<Object*>*>(list)->push_back(&object);
+        if (synchronizer_owner(object) != nullptr)
+          static_cast<RootVector<Object*>*>(list)->push_back(&object);
       },
       &owned);
   return owned;
@@ -108,7 +112,8 @@ jint state_bits(const ThreadSnapshot& snapshot) {
 
 jlong millis_of(const WaitRecord& record) { return measures_waits ? record.nanos / kNanosPerMilli : -1; }
 
-Result<Object*> new_thread_info(Thread& thread, const ThreadSnapshot& snapshot, RootVector<Object*> synchronizers) {
+Result<Object*> new_thread_info(Thread& thread, const ThreadSnapshot& snapshot,
+                                RootVector<Object*> synchronizers) {
   const Thread& subject = *snapshot.thread;
   std::erase_if(synchronizers, [&](Object* lock) { return synchronizer_owner(*lock) != subject.object; });
 
@@ -129,10 +134,13 @@ Result<Object*> new_thread_info(Thread& thread, const ThreadSnapshot& snapshot, 
 }
 
 // Without `ids`, it describes all threads. A negative depth means no limit.
-Result<Array*> describe_threads(Thread& thread, Array* ids, bool with_monitors, bool with_synchronizers, jint max_depth) {
+Result<Array*> describe_threads(Thread& thread, Array* ids, bool with_monitors, bool with_synchronizers,
+                                jint max_depth) {
   const RootVector<Thread*> targets = ids ? threads_with_ids(thread, ids->elements<jlong>()) : live_threads();
-  const RootVector<Object*> synchronizers = with_synchronizers ? owned_synchronizers() : RootVector<Object*>();
-  const SnapshotOptions wanted = {.max_depth = static_cast<size_t>(max_depth), .finds_held_monitors = with_monitors};
+  const RootVector<Object*> synchronizers =
+      with_synchronizers ? owned_synchronizers() : RootVector<Object*>();
+  const SnapshotOptions wanted = {.max_depth = static_cast<size_t>(max_depth),
+                                  .finds_held_monitors = with_monitors};
   RootVector<Object*> infos;
   for (const ThreadSnapshot& snapshot : take_snapshots(thread, targets, wanted)) {
     if (snapshot.thread != nullptr) {
@@ -187,7 +195,8 @@ constexpr Binding kTable[] = {
     bind_static<"getTotalThreadAllocatedMemory", "()J", total_allocation>(),
     bind_static<"getThreadInfo1", "([JI[Ljava/lang/management/ThreadInfo;)V", describe_threads_into>(),
     bind_static<"dumpThreads0", "([JZZI)[Ljava/lang/management/ThreadInfo;", describe_threads>(),
-    bind_static<"findMonitorDeadlockedThreads0", "()[Ljava/lang/Thread;", deadlocked_threads<LockKinds::Monitors>>(),
+    bind_static<"findMonitorDeadlockedThreads0", "()[Ljava/lang/Thread;",
+                deadlocked_threads<LockKinds::Monitors>>(),
     bind_static<"findDeadlockedThreads0", "()[Ljava/lang/Thread;",
                 deadlocked_threads<LockKinds::MonitorsAndSynchronizers>>(),
 };
