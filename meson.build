@@ -51,7 +51,7 @@ endforeach
 
 # The whole VM. The JDK's libraries ask for it as libjvm.so, so whatever holds it takes that name.
 vm = declare_dependency(
-  link_whole: static_library('vm', vm_sources, dependencies: libraries, pic: true),
+  link_whole: [static_library('vm', vm_sources, dependencies: libraries, pic: true), handlers],
   include_directories: '.',
   dependencies: libraries,
   link_args: [

@@ -11,6 +11,16 @@ namespace tamp::tuning {
 inline constexpr int kCallsBeforeCompiling = 500;
 // A loop is compiled, and entered by on-stack replacement, after `count` times this many iterations.
 inline constexpr int kIterationsPerCall = 20;
+// Even with `count=0`, code that has just been given up must see its loop go round before it is compiled
+// anew.
+inline constexpr int kFewestLoopIterations = 16;
+
+// --- Interpreter ---
+
+// A loop's test is repeated at its end, saving a jump in each iteration, if it has at most this many bytes.
+inline constexpr int kRepeatedLoopTestBytes = 24;
+// Zeroed before a collection. A dead array survived 20 of 20 collections without this, and none with it.
+inline constexpr size_t kStaleStackBytes = size_t{32} << 10;
 
 // --- Threads ---
 

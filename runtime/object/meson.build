@@ -1,7 +1,8 @@
 vm_sources += files(
-  'slot.cpp',
   'heap.cpp',
   'heap_policy.cpp',
+  'profile.cpp',
   'roots.cpp',
+  'slot.cpp',
   'weak_references.cpp',
 )

@@ -11,6 +11,9 @@ namespace tamp {
 struct Class;
 struct Method;
 
+// Stops short of wrapping round to zero.
+inline void count_event(uint32_t& counter) { counter += counter < INT32_MAX; }
+
 // One for each conditional branch.
 struct BranchProfile {
   uint32_t taken;
@@ -37,6 +40,15 @@ struct InlineCache {
   State state() const;
   // Takes a free entry for `receiver`, or else counts a hit or a miss.
   void record(Class& receiver, Method* target);
+  // The same, but it leaves a free entry alone, and then answers false.
+  bool try_record(const Class& receiver) {
+    for (Entry& entry : entries) {
+      const Class* cached = entry.receiver.load(std::memory_order_relaxed);
+      if (cached == &receiver) return count_event(entry.hits), true;
+      if (!cached) return false;
+    }
+    return count_event(misses), true;
+  }
 };
 
 // Rare events at one bytecode.
@@ -57,6 +69,8 @@ struct MethodProfile {
 
   // Creates the profile on first use. The method has code.
   static MethodProfile& of(Method& method);
+  // A full `loop_countdown`.
+  static int32_t loop_period();
 
   BranchProfile& branch_at(int bci);
   InlineCache& cache_at(int bci);

@@ -8,6 +8,7 @@
 namespace tamp {
 
 struct Method;
+struct Object;
 struct Thread;
 
 // Calls exactly `method`, with no dispatch and no class initialisation. `arguments` are laid out as locals,
@@ -24,6 +25,13 @@ Result<Slot> call(Thread& thread, Method& method, Arguments... arguments) {
    ...);
   return invoke(thread, method, slots);
 }
+
+// For the interpreter: calls a native or abstract method whose arguments are the top of the slot stack, with
+// room for a Frame behind them.
+Result<Slot> invoke_without_code(Thread& thread, Method& method, Slot* arguments);
+
+// The object that a synchronized method locks.
+Object& lock_of(const Method& method, const Slot* arguments);
 
 // The method that a method handle primitive picks for these arguments. It takes the same arguments, without
 // the trailing MemberName of the linkTo forms. For LinkToStatic its class is initialised.

@@ -19,14 +19,25 @@ class StackWalk {
  public:
   explicit StackWalk(const Thread& thread);
 
-  bool done() const;
+  bool done() const { return current_.method == nullptr; }
   void next();
-  const Activation& operator*() const;
-  const Activation* operator->() const { return &**this; }
+  const Activation& operator*() const { return current_; }
+  const Activation* operator->() const { return &current_; }
+
+ private:
+  bool next_compiled();
+
+  Activation current_ = {};
+  // What is still to come, in this order.
+  const CodePosition* position_ = nullptr;
+  const MachineFrame* machine_frame_;
+  const Frame* frame_;
 };
 
 // Zeroes what is dead on this thread's Java stack, in both tiers, and the stale machine stack below the
 // caller, so that a collection does not take old words for references.
 void clear_dead_slots(Thread& thread);
+// The last of those alone.
+void clear_stale_machine_stack();
 
 }  // namespace tamp

@@ -29,6 +29,7 @@ struct FrameImage {
 class Interpreter {
  public:
   // Runs a method that has code. It counts the call, and hands over to the JIT when the method is hot.
+  // For `invoke`, which has pushed a boundary frame and checked that there is room above it.
   virtual Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) = 0;
 
   // Finishes activations that compiled code has given up, outermost first, and returns the result of the
@@ -39,6 +40,8 @@ class Interpreter {
 
   // The bytecode that an interpreted frame is executing.
   virtual int bci_of(const Frame& frame) const = 0;
+  // How many of its operand slots may still be needed.
+  virtual int live_operands(const Frame& frame) const = 0;
 
  protected:
   ~Interpreter() = default;

@@ -1,0 +1,128 @@
+// Links calls. A call caches the callee of its first receiver, and how that callee is best run.
+// Invariant: one thread claims a call and fills its cache, once. Other receivers go through the tables.
+#include "interp/handlers/handlers.h"
+#include "interp/linking.h"
+#include "interp/tiering.h"
+#include "interp/trivial_methods.h"
+#include "runtime/base/options.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/object/field.h"
+#include "runtime/object/object.h"
+#include "runtime/object/profile.h"
+#include "runtime/vm/exceptions.h"
+#include "runtime/vm/initialization.h"
+
+namespace tamp::interp {
+namespace {
+
+using Shape = Triviality::Shape;
+
+CallLink describe(Method& caller, const Call& call, Op op, const CallTarget& target) {
+  const Method& method = *target.method;
+  const bool is_recorded =
+      is_profiling() && (op == Op::invokevirtual || op == Op::invokeinterface) && !method.flags.is_static();
+  return {
+      .target = target,
+      .table_index = method.table_index,
+      .interface = target.dispatch == Dispatch::Interface ? method.holder : nullptr,
+      .cache = is_recorded ? &MethodProfile::of(caller).cache_at(call.bci) : nullptr,
+      .appendix_slot = call.arguments + (method.argument_slots - 1) * kSlotBytes,
+      .has_receiver = op != Op::invokestatic && op != Op::invokedynamic,
+  };
+}
+
+Prelude prelude_for(const CallLink& link) {
+  if (link.target.appendix) return Prelude::Append;
+  if (!link.has_receiver) return Prelude::None;
+  if (link.target.dispatch == Dispatch::Direct && !link.target.required_interface)
+    return link.cache ? Prelude::RecordAndCheckNull : Prelude::CheckNull;
+  return link.cache ? Prelude::RecordAndCheckClass : Prelude::CheckClass;
+}
+
+std::optional<Action> accessor_action(const Triviality& accessor) {
+  const bool gets = accessor.shape == Shape::Getter;
+  switch (accessor.field->type) {
+    case Type::Boolean: return gets ? Action::GetBoolean : Action::SetBoolean;
+    case Type::Int:
+    case Type::Float: return gets ? Action::GetInt : Action::SetInt;
+    case Type::Reference: return gets ? Action::GetReference : Action::SetWord;
+    case Type::Long:
+    case Type::Double: return gets ? Action::GetWide : Action::SetWord;
+    default: return std::nullopt;
+  }
+}
+
+// Also fills in what the action needs.
+Action choose_action(Call& call, Method& callee, const Triviality& triviality) {
+  if (callee.shortcut) return Action::Shortcut;
+  if (triviality.shape == Shape::Empty) return Action::Nothing;
+  if (const std::optional<Action> action = triviality.field ? accessor_action(triviality) : std::nullopt) {
+    call.offset = static_cast<int32_t>(triviality.field->offset);
+    return *action;
+  }
+  if (!callee.has_code()) return Action::General;
+  if (is_profiling()) {
+    if (callee.is_compiled() || options.jit.count == 0) return Action::General;
+    MethodProfile::of(callee).was_interpreted = true;
+  }
+  call.code = &TranslatedCode::of(callee);
+  call.offset = call.arguments + callee.max_locals * kSlotBytes;
+  return is_profiling() ? Action::CountAndEnter : Action::Enter;
+}
+
+// False if the call must stay as it is for now.
+bool try_quicken(Method& caller, Call& call, const CallLink& link, Class* receiver, Method& callee) {
+  if (callee.flags.is_static() && !callee.holder->is_initialized()) return false;
+  const Triviality triviality = callee.shortcut ? Triviality() : triviality_of(callee);
+  if (triviality.shape == Shape::NotYetKnown || std::atomic_ref(call.is_claimed).exchange(true)) return false;
+
+  const Prelude prelude = prelude_for(link);
+  if (prelude != Prelude::None && prelude != Prelude::CheckNull)
+    call.link = caller.holder->loader->metadata.create<CallLink>(link);
+  call.receiver_class = receiver;
+  call.callee = &callee;
+  call.quicken(call_handler(prelude, choose_action(call, callee, triviality), call.copy_count));
+  return true;
+}
+
+Continuation select_and_call(Thread& thread, Call& call, const CallLink& link, bool may_quicken) {
+  Frame& frame = *thread.top_frame;
+  Class* receiver = link.has_receiver ? &slot_at(frame, call.arguments)->as<Object*>()->type() : nullptr;
+  Method* callee = link.target.method;
+  if (!callee->flags.is_static()) {
+    const Result<Method*> selected = select_method(thread, link.target, *receiver);
+    if (!selected.ok()) return unwind_from_check(thread);
+    callee = selected.value();
+  }
+  if (may_quicken && try_quicken(*frame.method, call, link, receiver, *callee)) return {&call};
+  if (link.cache) link.cache->record(*receiver, callee);
+  return call_method(thread, call, *callee);
+}
+
+}  // namespace
+
+Continuation link_and_call(Thread& thread, Call& call) {
+  Frame& frame = *thread.top_frame;
+  const Bytecode bytecode = current_bytecode(thread);
+  const Result<CallTarget> target = resolve_call(thread, *frame.method, bytecode);
+  if (!target.ok()) return unwind(thread);
+  const CallLink link = describe(*frame.method, call, bytecode.op, target.value());
+
+  if (link.has_receiver && !slot_at(frame, call.arguments)->as<Object*>()) {
+    (void)throw_null_pointer(thread);
+    return unwind_from_check(thread);
+  }
+  const Method& method = *link.target.method;
+  if (method.flags.is_static() && !ensure_initialized(thread, *method.holder).ok()) return unwind(thread);
+  if (link.target.appendix) {
+    call.set_live_operands((link.appendix_slot - operand_offset(0)) / kSlotBytes + 1);
+    *slot_at(frame, link.appendix_slot) = Slot::of(link.target.appendix);
+  }
+  return select_and_call(thread, call, link, /*may_quicken=*/true);
+}
+
+Continuation select_and_call(Thread& thread, Call& call) {
+  return select_and_call(thread, call, *call.link, /*may_quicken=*/false);
+}
+
+}  // namespace tamp::interp

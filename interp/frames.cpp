@@ -1,0 +1,110 @@
+// Invariant: the position of a frame that has a callee is a Call, even in a boundary, so a return never asks
+// where it is returning to.
+#include "interp/frames.h"
+
+#include "interp/tiering.h"
+#include "runtime/object/profile.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/exceptions.h"
+#include "runtime/vm/monitors.h"
+
+namespace tamp::interp {
+namespace {
+
+Outcome leave_interpreter(Instruction* /*ip*/, Frame* /*frame*/, uint64_t word, Thread* /*thread*/,
+                          double /*real*/) {
+  return word;
+}
+
+// What a boundary frame seems to be running. Unwinding marks it by clearing its position.
+struct BoundaryCode {
+  constexpr BoundaryCode() {
+    call.result = operand_offset(0);
+    leave.handler = leave_interpreter;
+  }
+  Call call;
+  Instruction leave;
+};
+constinit BoundaryCode boundary_code;
+
+Continuation finish_or_unwind(Thread& thread, const Result<Slot>& result) {
+  Frame& caller = *thread.top_frame;
+  return result.ok() ? finish_call(caller, position_of<Call>(caller), result.value()) : unwind(thread);
+}
+
+void note(const Frame& frame, int bci, Note event) {
+  if (is_profiling()) MethodProfile::of(*frame.method).note(bci, event);
+}
+
+Continuation enter_handler(Thread& thread, Frame& frame, int bci) {
+  note(frame, bci, Note::Reached);
+  Instruction* handler = TranslatedCode::of(*frame.method).entry_at(bci, 1);
+  frame.operands()[0] = Slot::of(thread.take_exception());
+  return {handler};
+}
+
+}  // namespace
+
+Continuation call_method(Thread& thread, Call& call, Method& callee) {
+  Frame& caller = *thread.top_frame;
+  Slot* arguments = slot_at(caller, call.arguments);
+  if (is_method_handle_primitive(callee.intrinsic)) {
+    const Result<Method*> target = method_handle_target(thread, callee, arguments);
+    return target.ok() ? call_method(thread, call, *target.value()) : unwind(thread);
+  }
+  if (callee.shortcut) {
+    if (const std::optional<Slot> result = callee.shortcut(arguments))
+      return finish_call(caller, call, *result);
+  }
+  const Slot* end = arguments + callee.argument_slots + frame_slots(callee);
+  if (!slots_reach(thread, end) && !thread.poll(end).ok()) return unwind(thread);
+
+  if (!callee.has_code()) return finish_or_unwind(thread, invoke_without_code(thread, callee, arguments));
+  if (should_run_compiled(callee))
+    return finish_or_unwind(thread, tiers.compiler->run(thread, callee, arguments));
+  TranslatedCode& code = TranslatedCode::of(callee);
+  push_frame(thread, &caller, frame_above(arguments, callee), code);
+  return {code.start()};
+}
+
+Continuation leave_hot_loop(Thread& thread, Instruction& next) {
+  Frame& frame = *thread.top_frame;
+  const Instruction& header = position_of(frame);
+  const void* entry = compile_hot_loop(*frame.method, header.bci, header.live_operands != 0);
+  if (!entry) return {&next};
+
+  frame.position = nullptr;
+  const Result<Slot> result = tiers.compiler->run_loop(thread, entry, frame);
+  thread.top_frame = frame.caller;
+  return finish_or_unwind(thread, result);
+}
+
+Continuation unwind(Thread& thread) {
+  Frame* frame = thread.top_frame;
+  for (; !is_boundary(*frame); thread.top_frame = frame = frame->caller) {
+    const int handler = find_handler(thread, *frame->method, position_of(*frame).bci);
+    if (handler != kNoHandler) return enter_handler(thread, *frame, handler);
+    // If this fails, its exception replaces the pending one (JVMS 6.5, athrow).
+    if (frame->locked) (void)monitor_exit(thread, *frame->locked);
+  }
+  frame->position = nullptr;
+  return {&boundary_code.leave};
+}
+
+Continuation unwind_from_check(Thread& thread) {
+  note(*thread.top_frame, position_of(*thread.top_frame).bci, Note::Threw);
+  return unwind(thread);
+}
+
+Frame& prepare_boundary(Thread& thread) {
+  thread.top_frame->position = &boundary_code.call;
+  return *thread.top_frame;
+}
+
+Result<Slot> execute(Thread& thread, Frame& boundary, Instruction* ip) {
+  const Outcome outcome = ip->handler(ip, thread.top_frame, 0, &thread, 0);
+  if (!boundary.position) return Thrown{};
+  return Slot{outcome};
+}
+
+}  // namespace tamp::interp
