@@ -1,0 +1,22 @@
+unit_test_sources = files(
+  'command_line_test.cpp',
+  'jni_names_test.cpp',
+  'vm_fixture.cpp',
+)
+
+# What `VmTest::load` can find.
+unit_test_java_sources = files(
+  'java/NativeNames.java',
+)
+
+unit_test_classes = custom_target(
+  input: unit_test_java_sources,
+  output: 'classes',
+  command: [javac, '-g', '-encoding', 'UTF-8', '-d', '@OUTPUT@', '@INPUT@'],
+  build_by_default: true)
+
+unit_tests = executable('unit-tests', unit_test_sources,
+  dependencies: [vm, dependency('gtest', main: true), dependency('gmock')],
+  link_depends: '../../launcher/exports.map')
+
+test('unit', unit_tests, depends: [unit_test_classes, tamp_home], protocol: 'gtest', timeout: 300)

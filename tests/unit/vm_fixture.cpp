@@ -1,0 +1,72 @@
+#include "tests/unit/vm_fixture.h"
+
+#include <jni.h>
+
+#include <filesystem>
+
+#include "runtime/base/check.h"
+#include "runtime/classlib/known.h"
+#include "runtime/vm/class_library.h"
+#include "runtime/vm/initialization.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp {
+namespace {
+
+constexpr KnownMethod kSystemLoader = {known::kClassLoader, "getSystemClassLoader",
+                                       "()Ljava/lang/ClassLoader;"};
+
+// This program is BUILD/tests/unit/unit-tests.
+void create_vm() {
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  std::string home = "-Djava.home=" + (folder.parent_path().parent_path() / "home").string();
+  std::string class_path = "-Djava.class.path=" + (folder / "classes").string();
+  JavaVMOption given[] = {{home.data()}, {class_path.data()}};
+  JavaVMInitArgs arguments = {JNI_VERSION_10, std::size(given), given};
+  JavaVM* vm = nullptr;
+  void* env = nullptr;
+  CHECK(JNI_CreateJavaVM(&vm, &env, &arguments) == JNI_OK);
+}
+
+Result<Class*> load_and_initialize(Thread& thread, std::string_view name) {
+  ClassLoader& loader = loader_of(TRY(kSystemLoader.call(thread)).as<Object*>());
+  Class* type = TRY(load_class(thread, loader, Symbol::intern(name)));
+  TRY(ensure_initialized(thread, *type));
+  return type;
+}
+
+}  // namespace
+
+void VmTest::SetUp() {
+  if (!Thread::current_or_null) create_vm();
+  thread().enter_java();
+  saved_jit_options_ = options.jit;
+}
+
+void VmTest::TearDown() {
+  EXPECT_EQ(take_exception(), "") << "the test left an exception pending";
+  options.jit = saved_jit_options_;
+  thread().leave_java();
+}
+
+Class& VmTest::load(std::string_view name) {
+  const Result<Class*> type = load_and_initialize(thread(), name);
+  if (!type.ok()) fatal("a test class did not load: " + take_exception());
+  return *type.value();
+}
+
+Method& VmTest::method(std::string_view class_name, std::string_view name) {
+  Method* found = load(class_name).find_method(Symbol::intern(name));
+  if (!found) fatal("a test class has no method " + std::string(name));
+  return *found;
+}
+
+std::string VmTest::take_exception() {
+  Object* exception = thread().take_exception();
+  if (!exception) return "";
+  Object* message = exception->at<Object*>(library_layout.throwable_message);
+  return exception->type().java_name() + (message ? ": " + to_utf8(*message) : "");
+}
+
+}  // namespace tamp
