@@ -43,9 +43,12 @@ void StackWalk::next() {
     if (is_boundary(frame)) {
       machine_frame_ = frame.compiled_caller;
       current_ = {frame.method, 0, Tier::Native};
+      memory_ = {};
       if (frame.method && !frame.method->is_selection_failure) return;
     } else if (frame.position) {
       current_ = {frame.method, tiers.interpreter->bci_of(frame), Tier::Interpreted};
+      memory_ = {reinterpret_cast<const Slot*>(&frame) - frame.method->max_locals,
+                 reinterpret_cast<const Slot*>(&frame + 1)};
       return;
     }
   }
@@ -54,6 +57,9 @@ void StackWalk::next() {
 bool StackWalk::next_compiled() {
   if (!position_ && machine_frame_) {
     position_ = tiers.compiler->position_at(machine_frame_->return_address);
+    if (position_)
+      memory_ = {reinterpret_cast<const Slot*>(machine_frame_ + 1),
+                 reinterpret_cast<const Slot*>(machine_frame_->caller)};
     machine_frame_ = position_ ? machine_frame_->caller : nullptr;
   }
   if (!position_) return false;

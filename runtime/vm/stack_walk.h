@@ -24,10 +24,14 @@ class StackWalk {
   const Activation& operator*() const { return current_; }
   const Activation* operator->() const { return &current_; }
 
+  // Where the activation keeps its locals, among other words. Inlined ones share their caller's.
+  std::span<const Slot> memory() const { return memory_; }
+
  private:
   bool next_compiled();
 
   Activation current_ = {};
+  std::span<const Slot> memory_;
   // What is still to come, in this order.
   const CodePosition* position_ = nullptr;
   const MachineFrame* machine_frame_;

@@ -1,6 +1,7 @@
 #include "runtime/vm/thread_snapshot.h"
 
 #include "runtime/object/class.h"
+#include "runtime/object/heap.h"
 #include "runtime/object/method.h"
 #include "runtime/vm/handshake.h"
 #include "runtime/vm/monitors.h"
@@ -8,6 +9,48 @@
 
 namespace tamp {
 namespace {
+
+// javac guards a synchronized block with a handler that starts: astore, aload, monitorexit.
+bool guards_synchronized_block(const Method& method, const ExceptionHandler& handler) {
+  int bci = handler.target;
+  for (const Op op : {Op::astore, Op::aload, Op::monitorexit}) {
+    const Bytecode bytecode = decode(method.code, bci);
+    if (bytecode.op != op) return false;
+    bci = bytecode.next_bci;
+  }
+  return true;
+}
+
+int count_locks(const Activation& activation) {
+  const Method& method = *activation.method;
+  int count = method.flags.is_synchronized() ? 1 : 0;
+  for (const ExceptionHandler& handler : method.handlers) {
+    if (handler.covers(activation.bci) && guards_synchronized_block(method, handler)) count++;
+  }
+  return count;
+}
+
+// Frames keep no list of their locks, which would slow every lock down. But a frame holds each object that it
+// must unlock, behind its parameters, and the object's header names the owner.
+void find_held_monitors(ThreadSnapshot& snapshot, const StackWalk& walk, int depth) {
+  int missing = count_locks(*walk);
+  const auto consider = [&](uintptr_t word) {
+    Object* object = missing > 0 ? heap::as_object(word) : nullptr;
+    if (object == nullptr || !holds_lock(*snapshot.thread, *object)) return;
+    for (const HeldMonitor& held : snapshot.held_monitors) {
+      if (held.object == object) return;
+    }
+    snapshot.held_monitors.push_back({object, depth});
+    missing--;
+  };
+
+  const Method& method = *walk->method;
+  if (method.flags.is_synchronized() && method.flags.is_static())
+    consider(Slot::of(method.holder->mirror).bits);
+  const std::span<const Slot> memory = walk.memory();
+  const bool grows_upwards = walk->tier == Tier::Interpreted;
+  for (size_t i = 0; i < memory.size(); i++) consider(memory[grows_upwards ? memory.size() - 1 - i : i].bits);
+}
 
 ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
   ThreadSnapshot snapshot = {
@@ -19,7 +62,10 @@ ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
     if (owner != &thread) snapshot.monitor_owner = owner;  // a stopped thread may just have been given it
   }
   for (StackWalk walk(thread); !walk.done() && snapshot.stack.size() < wanted.max_depth; walk.next()) {
-    if (!walk->method->is_hidden && !walk->method->holder->is_hidden) snapshot.stack.push_back(*walk);
+    const bool is_shown = !walk->method->is_hidden && !walk->method->holder->is_hidden;
+    if (wanted.finds_held_monitors)
+      find_held_monitors(snapshot, walk, is_shown ? static_cast<int>(snapshot.stack.size()) : -1);
+    if (is_shown) snapshot.stack.push_back(*walk);
   }
   return snapshot;
 }

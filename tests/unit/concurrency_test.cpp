@@ -21,14 +21,17 @@ constexpr size_t kMegabyte = size_t{1} << 20, kLimit = 4096 * kMegabyte;
 
 // 100 MB in a second.
 HeapPolicy::Cycle collecting_for(int64_t millis) {
-  return {.allocated_bytes = 100 * kMegabyte, .running_nanos = 1'000'000'000, .collecting_nanos = millis * 1'000'000};
+  return {.allocated_bytes = 100 * kMegabyte,
+          .running_nanos = 1'000'000'000,
+          .collecting_nanos = millis * 1'000'000};
 }
 
 TEST(HeapPolicy, GivesMoreRoomWhenCollectingIsDear) {
   const HeapPolicy policy(0, kLimit);
   const size_t live = 100 * kMegabyte;
   EXPECT_LT(policy.capacity_after(collecting_for(1), live), policy.capacity_after(collecting_for(60), live));
-  EXPECT_LT(policy.capacity_after(collecting_for(60), live), policy.capacity_after(collecting_for(100), live));
+  EXPECT_LT(policy.capacity_after(collecting_for(60), live),
+            policy.capacity_after(collecting_for(100), live));
 }
 
 TEST(HeapPolicy, KeepsTheHeapInProportionToWhatLives) {

@@ -1,5 +1,6 @@
 unit_test_sources = files(
   'command_line_test.cpp',
+  'concurrency_test.cpp',
   'jni_names_test.cpp',
   'vm_fixture.cpp',
 )
