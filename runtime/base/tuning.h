@@ -51,6 +51,9 @@ inline constexpr double kMinFreeShare = 0.01;
 inline constexpr size_t kHeapReservePortionBytes = size_t{512} << 10, kHeapReserveBytes = size_t{4} << 20;
 // Nothing moves and mid-sized objects round up to whole pages, so the limit needs this much address space.
 inline constexpr size_t kFragmentationFactor = 2;
+// Each collection costs Boehm 0.25 ms for every gigabyte of address space, used or not, so that comes in
+// steps.
+inline constexpr size_t kFirstSectionBytes = size_t{1} << 30, kSectionGrowth = 4;
 // Small programs stay within this much heap, and so do not pay for clearing a huge page.
 inline constexpr size_t kSmallPageHeapBytes = size_t{2} << 20;
 

@@ -91,25 +91,47 @@ void create_kinds() {
   kind_for(Contents::SoftReferent) = create(GC_MAKE_PROC(procedure, 1));
 }
 
-// In one piece, since a heap that grows in steps has no room for the largest arrays.
-void reserve_address_space() {
-  constexpr size_t kProbeBytes = size_t{1} << 20;  // more than Boehm starts with
-  size_t bytes = (policy.limit() + tuning::kHeapReserveBytes) * tuning::kFragmentationFactor;
-  GC_set_max_heap_size(bytes + kProbeBytes);
-  while (GC_expand_hp(bytes) == 0) {
-    bytes /= 2;  // Boehm asks for the rest if the program ever needs it
-    if (bytes < tuning::kHeapReserveBytes) fatal("Could not reserve space for the object heap");
-  }
+// --- Address space ---
 
-  auto* start = static_cast<char*>(GC_malloc_atomic(kProbeBytes));  // Boehm has no other way to tell
+size_t last_section_bytes = 0;
+std::atomic<size_t> probed_bytes = 0;  // Boehm counts them as allocated until the next collection
+
+// Boehm does not say where a section lies, but only the newest has room for more than the one before it.
+void use_huge_pages(size_t section_bytes) {
+  constexpr size_t kMargin = size_t{1} << 20;
+  const size_t probe_bytes = last_section_bytes + kMargin;
+  probed_bytes += probe_bytes;
+  auto* start = static_cast<char*>(GC_malloc_atomic_ignore_off_page(probe_bytes));
   GC_free(start);
-  madvise(start + tuning::kSmallPageHeapBytes, bytes - tuning::kSmallPageHeapBytes - kProbeBytes,
+  madvise(start + tuning::kSmallPageHeapBytes, section_bytes - tuning::kSmallPageHeapBytes - kMargin,
           MADV_HUGEPAGE);
+}
+
+// The heap grows in a few steep steps. The last holds the whole limit in one piece, so the largest arrays
+// fit.
+void add_section(size_t wanted_bytes) {
+  const size_t whole = (policy.limit() + tuning::kHeapReserveBytes) * tuning::kFragmentationFactor;
+  if (last_section_bytes == whole) return;
+  size_t bytes =
+      std::max({tuning::kFirstSectionBytes, last_section_bytes * tuning::kSectionGrowth, 2 * wanted_bytes});
+  if (bytes * tuning::kSectionGrowth > whole) bytes = whole;
+
+  GC_set_max_heap_size(0);
+  // If address space is short, Boehm is left to go on in small steps of its own.
+  if (GC_expand_hp(bytes) == 0) return;
+  GC_set_max_heap_size(1);  // it must fail rather than grow by itself
+  use_huge_pages(bytes);
+  last_section_bytes = bytes;
 }
 
 // --- Collecting ---
 
-size_t used_bytes() { return live_bytes.load(std::memory_order_relaxed) + GC_get_bytes_since_gc(); }
+size_t allocated_since_collection() {
+  const size_t bytes = GC_get_bytes_since_gc();
+  return bytes - std::min(bytes, probed_bytes.load());
+}
+
+size_t used_bytes() { return live_bytes + allocated_since_collection(); }
 
 // Calls `visit(cell, bytes)` for each cell that the latest collection marked.
 template <typename Visit>
@@ -133,7 +155,7 @@ void log_collection() {
 
 // The caller holds the HeapLock, and is about to allocate `wanted_bytes`.
 void collect_for(Cause cause, size_t wanted_bytes) {
-  const size_t allocated = GC_get_bytes_since_gc();
+  const size_t allocated = allocated_since_collection();
   const int64_t previous_end = history.end_nanos;
   history.cause = cause;
   history.before = usage();
@@ -143,6 +165,7 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   GC_enable();
   GC_gcollect();
   GC_disable();
+  probed_bytes = 0;
   size_t live = 0;
   for_each_marked_cell([&](void* /*cell*/, size_t bytes) { live += bytes; });
   live_bytes = live;
@@ -154,6 +177,7 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   capacity = policy.capacity_after(cycle, policy.can_hold(live + wanted_bytes) ? live + wanted_bytes : live);
   history.after = usage();
   history.collections++;
+  history.allocated_bytes += allocated;
   history.total_nanos += cycle.collecting_nanos;
   history.peak_used = std::max(history.peak_used, history.before.used);
   if (options.verbose_gc) log_collection();
@@ -164,15 +188,16 @@ void collect_for(Cause cause, size_t wanted_bytes) {
 // `take` asks Boehm for about `bytes`, and gives null if it has no such piece.
 template <typename Take>
 void* take_or_collect(size_t bytes, Take take) {
-  const auto take_within_capacity = [&]() -> void* {
-    return used_bytes() + bytes <= capacity.load(std::memory_order_relaxed) ? take() : nullptr;
-  };
-  if (void* memory = take_within_capacity()) return memory;
+  const auto is_within_capacity = [&] { return used_bytes() + bytes <= capacity; };
+  if (void* memory = is_within_capacity() ? take() : nullptr) return memory;
 
   const HeapLock lock;
-  if (void* memory = take_within_capacity()) return memory;  // another thread has collected
-  collect_for(Cause::Allocation, bytes);
-  if (!policy.can_hold(live_bytes + bytes)) return nullptr;
+  if (!is_within_capacity()) {  // unless another thread has just collected
+    collect_for(Cause::Allocation, bytes);
+    if (!policy.can_hold(live_bytes + bytes)) return nullptr;
+  }
+  if (void* memory = take()) return memory;
+  add_section(bytes);
   return take();
 }
 
@@ -205,7 +230,7 @@ void initialize() {
   GC_set_push_other_roots(mark_roots);
   GC_set_on_collection_event(on_collection_event);
   create_kinds();
-  reserve_address_space();
+  add_section(0);
 }
 
 void register_current_thread() {
@@ -258,8 +283,9 @@ Usage usage() {
 Statistics statistics() {
   const HeapLock lock;
   history.peak_used = std::max(history.peak_used, usage().used);
-  history.allocated_bytes = GC_get_total_bytes();
-  return history;
+  Statistics current = history;
+  current.allocated_bytes += allocated_since_collection();
+  return current;
 }
 
 void reset_peak_usage() {

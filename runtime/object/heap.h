@@ -22,7 +22,7 @@ class HeapLock {
 
 namespace heap {
 
-// Reserves the heap that `options` asks for. It comes before any other use of the heap or of a Thread.
+// Sets up the heap that `options` asks for. It comes before any other use of the heap or of a Thread.
 void initialize();
 
 // A thread's machine stack is scanned between these two calls.
