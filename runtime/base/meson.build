@@ -1,7 +1,8 @@
 vm_sources += files(
   'check.cpp',
+  'futex.cpp',
+  'low_memory.cpp',
+  'machine.cpp',
   'method_pattern.cpp',
   'options.cpp',
-  'futex.cpp',
-  'machine.cpp',
 )

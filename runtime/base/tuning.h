@@ -22,6 +22,16 @@ inline constexpr int kRepeatedLoopTestBytes = 24;
 // Zeroed before a collection. A dead array survived 20 of 20 collections without this, and none with it.
 inline constexpr size_t kStaleStackBytes = size_t{32} << 10;
 
+// --- Class metadata ---
+
+// Hello World interns about 12,000 symbols, and the table doubles when it is half full.
+inline constexpr size_t kFirstSymbolSlots = 32768;
+// A region is populated whole: large enough to make system calls rare, small beside the 3 MB that boot needs.
+inline constexpr size_t kLowMemoryRegionBytes = size_t{256} << 10;
+// Many loaders define one small class, so an arena takes large chunks only once it has grown.
+inline constexpr size_t kSmallMetadataChunkBytes = size_t{1} << 10;
+inline constexpr size_t kLargeMetadataChunkBytes = size_t{16} << 10;
+
 // --- Threads ---
 
 inline constexpr size_t kThreadStackBytes = size_t{1} << 20;  // as with `java`

@@ -1,3 +1,6 @@
 vm_sources += files(
   'bytecode.cpp',
+  'class_file.cpp',
+  'symbol.cpp',
+  'syntax.cpp',
 )

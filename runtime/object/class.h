@@ -19,7 +19,6 @@ struct Method;
 struct Module;
 struct Object;
 struct Package;
-struct ResolutionRecords;
 struct Thread;
 
 enum class ClassState : uint8_t { Loaded, Linked, Initializing, Initialized, Failed };
@@ -79,7 +78,8 @@ struct Class {
   // --- The rest is cold ---
 
   Package* package = nullptr;        // of an array, its innermost element's
-  std::span<Class*> all_interfaces;  // each interface that it implements or extends, once
+  std::span<Class*> all_interfaces;  // each that it implements or extends, once, and after its own supertypes
+  std::span<uint16_t> method_slots;  // a hash table of indices into `methods`, plus one
   AttributeTable attributes;         // see attributes.h
   uint16_t major_version = 0;
   uint16_t minor_version = 0;
@@ -87,7 +87,7 @@ struct Class {
   bool is_record = false;
   bool needs_verifying = false;
   bool declares_default_methods = false;
-  uint32_t vtable_length = 0;  // without the interfaces' blocks; for an interface, the length of its block
+  uint32_t vtable_length = 0;  // with the interfaces' blocks; for an interface, the length of its block
   uint32_t mirror_size = 0;    // in bytes, with the static fields
   struct Gap {                 // unused bytes between instance fields, which a subclass may fill
     uint32_t start, end;
@@ -99,8 +99,7 @@ struct Class {
   Object* initialization_error = nullptr;  // the cause of later NoClassDefFoundErrors
 
   std::atomic<Class*> nest_host = nullptr;  // once `nest_host` in access.h has worked it out
-  Thread* initializing_thread = nullptr;
-  std::atomic<ResolutionRecords*> resolution_records = nullptr;
+  std::atomic<Thread*> initializing_thread = nullptr;
   Class* next_in_loader = nullptr;  // the class that the loader defined before this one
 
   uint32_t address() const { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(this)); }
@@ -133,8 +132,11 @@ struct Class {
   Method* find_method(Symbol method_name) const;
   Field* find_field(Symbol field_name) const;
 
-  std::string java_name() const;   // as Class.getName gives it
-  std::string descriptor() const;  // "Ljava/lang/String;", "[I", "I"
+  void index_methods();  // once `methods` is complete
+
+  std::string_view kind_name() const;  // "class", "abstract class" or "interface"
+  std::string java_name() const;       // as Class.getName gives it
+  std::string descriptor() const;      // "Ljava/lang/String;", "[I", "I"
 
  private:
   bool is_subtype_outside_display(const Class& target) const;
@@ -142,6 +144,7 @@ struct Class {
 
 // For error messages: "A is in unnamed module of loader 'app'; B is in module java.base of loader
 // 'bootstrap'", or "A and B are in ..." when that is the same for both.
+std::string describe_origin(const Class& type);
 std::string describe_origins(const Class& first, const Class& second);
 
 }  // namespace tamp

@@ -7,18 +7,21 @@
 #include "runtime/base/spin_lock.h"
 #include "runtime/object/metadata.h"
 #include "runtime/object/module.h"
+#include "runtime/object/roots.h"
 #include "runtime/object/symbol_map.h"
 
 namespace tamp {
 
 struct Class;
+struct LoaderConstraint;
 struct Object;
 
 struct ClassLoader {
   Object* object = nullptr;  // the java.lang.ClassLoader; null for the boot loader
   MetadataArena metadata;
   Module unnamed_module;
-  Symbol description;  // "'app'", "'bootstrap'", "com.example.Loader @1b6d3586"
+  Symbol description;         // "'app'", "'bootstrap'", "com.example.Loader @1b6d3586"
+  Symbol parent_description;  // absent for the JDK's own three loaders
 
   bool is_parallel_capable = true;
   // The JDK's annotations count in its classes, and it may define classes in `java.*`: boot and platform.
@@ -27,11 +30,12 @@ struct ClassLoader {
   bool is_for_reflection = false;
 
   SymbolMap<Class> classes;  // those that it has defined or initiated, without arrays and hidden classes
+  SymbolMap<LoaderConstraint> constraints;
   SymbolMap<Package> packages;
   std::atomic<Class*> last_defined = nullptr;    // see Class::next_in_loader
   std::atomic<Package*> last_package = nullptr;  // see Package::next_in_loader
   ClassLoader* next = nullptr;                   // see `newest_loader`
-  SpinLock lock;                                 // for those who add to the tables and lists above
+  SpinLock lock;                                 // for those who add packages, or add to the lists
 
   bool is_boot() const { return object == nullptr; }
   // Keeps `referenced` alive as long as this loader, so that its metadata and compiled code may point to it.
@@ -41,8 +45,7 @@ struct ClassLoader {
   Package& package(Symbol name, Module& module_if_new);
 
  private:
-  struct KeptObjects;
-  KeptObjects* kept_ = nullptr;
+  KeptObjects kept_;
 };
 
 // The head of the list of all loaders, which ends with the boot loader.

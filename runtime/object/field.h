@@ -27,4 +27,9 @@ struct Field {
   AttributeTable attributes;     // see attributes.h
 };
 
+struct InjectedField {
+  std::string_view name;
+  std::string_view descriptor;  // "J" for a C++ pointer
+};
+
 }  // namespace tamp

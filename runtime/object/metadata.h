@@ -31,7 +31,7 @@ class MetadataArena {
   static size_t bytes_in_use();  // by all arenas
 
  private:
-  void add_chunk(size_t at_least);
+  size_t chunk_bytes() const;
 
   char* next_ = nullptr;
   char* limit_ = nullptr;

@@ -57,6 +57,7 @@ struct Method {
   bool dont_inline : 1 = false;
   // A synthetic native method that fills a table slot where selection fails, and throws the error.
   bool is_selection_failure : 1 = false;
+  bool is_signature_polymorphic : 1 = false;  // JVMS 2.9.3
 
   // In the vtable or, for a method of an interface, in that interface's block; -1 if never dispatched.
   int32_t table_index = -1;
@@ -81,9 +82,11 @@ struct Method {
   bool has_code() const { return !code.empty(); }
   bool is_constructor() const { return name == "<init>"; }
   bool is_class_initializer() const { return name == "<clinit>"; }
-  int line_at(int bci) const;          // -1 if unknown
-  std::string qualified_name() const;  // "java.lang.String.charAt(I)C"
-  std::string java_signature() const;  // "char java.lang.String.charAt(int)"
+  bool is_virtual() const { return !flags.is_static() && !flags.is_private() && !is_constructor(); }
+  bool is_overridable_from(const Class& subclass) const;  // directly (JVMS 5.4.5), were it not final
+  int line_at(int bci) const;                             // -1 if unknown
+  std::string qualified_name() const;                     // "java.lang.String.charAt(I)C"
+  std::string java_signature() const;                     // "char java.lang.String.charAt(int)"
 };
 
 }  // namespace tamp

@@ -7,6 +7,7 @@
 
 #include "runtime/base/result.h"
 #include "runtime/classfile/constant_table.h"
+#include "runtime/object/field.h"
 #include "runtime/object/method.h"
 
 namespace tamp {
@@ -44,11 +45,6 @@ struct BootClassFile {
   Bytes bytes;  // empty if there is no such class; they stay valid for good
   std::string_view source;
   bool is_from_image = false;  // the JDK's own classes are not checked
-};
-
-struct InjectedField {
-  std::string_view name;
-  std::string_view descriptor;  // "J" for a C++ pointer
 };
 
 // A static method to call in place of a call site, and its extra last argument, or null if it takes none.

@@ -48,6 +48,8 @@ size_t loaded_class_count();
 
 // Array classes are born initialised.
 Result<Class*> array_class_of(Thread& thread, Class& component);
+inline constexpr Type kPrimitiveTypes[] = {Type::Boolean, Type::Byte,  Type::Char,   Type::Short, Type::Int,
+                                           Type::Long,    Type::Float, Type::Double, Type::Void};
 Class& primitive_class(Type type);
 Class& primitive_array_class(Type element_type);
 

@@ -1,0 +1,33 @@
+// Reads the JDK's `lib/modules` file. It is mapped, so a class file is used where it lies; libjimage would
+// copy it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/classfile/bytecode.h"
+
+namespace tamp::classlib {
+
+class ModuleImage {
+ public:
+  explicit ModuleImage(const std::string& path);  // ends the process if that is no image
+
+  // `name` is like "java/lang/Object". Empty if the module has no such class.
+  Bytes find_class(std::string_view module, std::string_view name) const;
+
+ private:
+  struct Location;
+  Location location_at(uint32_t offset) const;
+  std::string_view string_at(uint64_t offset) const { return strings_ + offset; }
+
+  std::span<const int32_t> redirects_;
+  const uint32_t* location_offsets_;
+  const uint8_t* locations_;
+  const char* strings_;
+  const uint8_t* resources_;
+};
+
+}  // namespace tamp::classlib

@@ -1,0 +1,30 @@
+#include "runtime/object/constant_pool.h"
+
+namespace tamp {
+
+Symbol ConstantPool::utf8(int index) const {
+  if (const auto* entry = resolved<const Symbol::Entry>(index)) return Symbol(entry);
+  const Symbol symbol = Symbol::intern(text(index));
+  // Whoever else gets here stores the same.
+  resolved_[index].store(reinterpret_cast<uintptr_t>(symbol.entry()), std::memory_order_release);
+  return symbol;
+}
+
+Slot ConstantPool::number(int index) const {
+  const uint64_t first_word = read_u4(body(index));
+  if (tag(index) == Tag::Integer || tag(index) == Tag::Float) return {first_word};
+  return {first_word << 32 | read_u4(body(index) + 4)};
+}
+
+Kind ConstantPool::constant_kind(int index) const {
+  switch (tag(index)) {
+    case Tag::Integer: return Kind::Int;
+    case Tag::Float: return Kind::Float;
+    case Tag::Long: return Kind::Long;
+    case Tag::Double: return Kind::Double;
+    case Tag::Dynamic: return kind_of(type_of(text(member_descriptor_index(index))[0]));
+    default: return Kind::Reference;
+  }
+}
+
+}  // namespace tamp

@@ -1,0 +1,16 @@
+// Gives fields their offsets: the largest first, so that none needs padding, and the small ones into the gap
+// that aligning the first of them leaves behind the superclass's fields.
+#pragma once
+
+#include <cstdint>
+
+namespace tamp {
+
+struct Class;
+
+// Sets `instance_size`, `gap` and `has_references` too.
+void lay_out_instance_fields(Class& type);
+// In the mirror, behind the fields of java.lang.Class itself. Sets `mirror_size` too.
+void lay_out_static_fields(Class& type, const Class& class_class);
+
+}  // namespace tamp

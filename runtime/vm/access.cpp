@@ -1,0 +1,120 @@
+#include "runtime/vm/access.h"
+
+#include "runtime/object/attributes.h"
+#include "runtime/object/class.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/object/constant_pool.h"
+#include "runtime/object/field.h"
+#include "runtime/object/method.h"
+#include "runtime/object/names.h"
+#include "runtime/vm/linkage_errors.h"
+#include "runtime/vm/modules.h"
+#include "runtime/vm/resolution.h"
+
+namespace tamp {
+namespace {
+
+struct Member {
+  Class& holder;
+  AccessFlags flags;
+};
+
+bool can_access_protected(const Class& from, const Class& named, const Member& member) {
+  if (!from.is_subtype_of(member.holder)) return false;
+  if (member.flags.is_static()) return true;
+  // Interfaces do not inherit the protected methods of Object.
+  return !from.is_interface() && (from.is_subtype_of(named) || named.is_subtype_of(from));
+}
+
+Result<bool> can_access_member(Thread& thread, Class& from, const Class& named, const Member& member) {
+  if (member.flags.is_public() || &from == &member.holder || from.loader->is_for_reflection) return true;
+  if (member.flags.is_private()) return are_nestmates(thread, from, member.holder);
+  return in_same_package(from, member.holder) ||
+         (member.flags.is_protected() && can_access_protected(from, named, member));
+}
+
+std::string restrictions(AccessFlags flags) {
+  return fmt::format("{}{}{}", flags.is_abstract() ? "abstract " : "",
+                     flags.is_protected() ? "protected " : "", flags.is_private() ? "private " : "");
+}
+
+bool lists_as_member(const Class& host, const Class& type) {
+  for (const int index : nest_member_indices(host))
+    if (type.name == host.constants->class_text(index)) return true;
+  return false;
+}
+
+Result<Class*> find_nest_host(Thread& thread, Class& type) {
+  const int index = nest_host_index(type);
+  if (index == 0) return &type;
+  const Result<Class*> claimed = resolve_class(thread, type, index);
+  if (!claimed.ok()) {
+    if (is_pending(thread, "java/lang/VirtualMachineError")) return Thrown{};
+    thread.take_exception();
+    return &type;
+  }
+  Class* host = claimed.value();
+  return in_same_package(type, *host) && lists_as_member(*host, type) ? host : &type;
+}
+
+}  // namespace
+
+bool in_same_package(const Class& first, const Class& second) { return first.package == second.package; }
+
+// An array class has the visibility and the package of its innermost element.
+bool can_access_class(const Class& from, const Class& target) {
+  if (in_same_package(from, target) || from.loader->is_for_reflection) return true;
+  if (!target.flags.is_public()) return false;
+  if (target.innermost_element().is_primitive()) return true;
+  return reads(from.module(), target.module()) && is_exported(*target.package, from.module());
+}
+
+std::string explain_module_barrier(const Class& from, const Class& target) {
+  const std::string reader = from.module().description();
+  const std::string owner = target.module().description();
+  const std::string reason =
+      reads(from.module(), target.module())
+          ? fmt::format("{} does not export {} to {}", owner, with_dots(target.package->name.text()), reader)
+          : fmt::format("{} does not read {}", reader, owner);
+  return fmt::format("class {} (in {}) cannot access class {} (in {}) because {}", from.java_name(), reader,
+                     target.java_name(), owner, reason);
+}
+
+Result<void> check_class_access(Thread& thread, const Class& from, const Class& target) {
+  if (can_access_class(from, target)) return {};
+  const Class& element = target.innermost_element();
+  if (element.flags.is_public())
+    return thread.raise(JavaError::IllegalAccess, explain_module_barrier(from, element));
+  return raise(thread, JavaError::IllegalAccess, "failed to access class {} from class {} ({})",
+               element.java_name(), from.java_name(), describe_origins(element, from));
+}
+
+Result<void> check_field_access(Thread& thread, Class& from, const Class& named, const Field& field) {
+  if (TRY(can_access_member(thread, from, named, {*field.holder, field.flags}))) return {};
+  return raise(thread, JavaError::IllegalAccess, "class {} tried to access {}field {}.{} ({})",
+               from.java_name(), restrictions(field.flags), field.holder->java_name(), field.name.text(),
+               describe_origins(from, *field.holder));
+}
+
+Result<void> check_method_access(Thread& thread, Class& from, const Class& named, const Method& method) {
+  if (named.is_array() && method.name == "clone") return {};  // public in arrays (JLS 10.7)
+  if (TRY(can_access_member(thread, from, named, {*method.holder, method.flags}))) return {};
+  return raise(thread, JavaError::IllegalAccess, "class {} tried to access {}method '{}' ({})",
+               from.java_name(), restrictions(method.flags), method.java_signature(),
+               describe_origins(from, *method.holder));
+}
+
+Result<Class*> nest_host(Thread& thread, Class& type) {
+  if (Class* known = type.nest_host) return known;
+  Class* host = TRY(find_nest_host(thread, type));
+  Class* earlier = nullptr;
+  return type.nest_host.compare_exchange_strong(earlier, host) ? host : earlier;
+}
+
+Result<bool> are_nestmates(Thread& thread, Class& first, Class& second) {
+  if (&first == &second) return true;
+  const Class* host = TRY(nest_host(thread, first));
+  return host == TRY(nest_host(thread, second));
+}
+
+}  // namespace tamp

@@ -1,0 +1,205 @@
+// Derives a class from a class file (JVMS 5.3.5).
+// Invariant: a class is complete, with its mirror, before its loader lists it.
+#include "runtime/vm/defining.h"
+
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#include <vector>
+
+#include "runtime/base/options.h"
+#include "runtime/classfile/format_check.h"
+#include "runtime/object/class_builder.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/object/names.h"
+#include "runtime/vm/access.h"
+#include "runtime/vm/inheritance_checks.h"
+#include "runtime/vm/linkage_errors.h"
+#include "runtime/vm/loader_constraints.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/mirrors.h"
+#include "runtime/vm/modules.h"
+#include "runtime/vm/monitors.h"
+
+namespace tamp {
+namespace {
+
+std::atomic<size_t> class_count = 0;
+
+// The classes whose supertypes this thread is loading, innermost first.
+class Derivation {
+ public:
+  Derivation(const ClassLoader& loader, Symbol name)
+      : loader_(loader), name_(name), outer_(std::exchange(innermost, this)) {}
+  ~Derivation() { innermost = outer_; }
+  Derivation(const Derivation&) = delete;
+  Derivation& operator=(const Derivation&) = delete;
+
+  bool is_circular() const {
+    for (const Derivation* other = outer_; other; other = other->outer_)
+      if (&other->loader_ == &loader_ && other->name_ == name_) return true;
+    return false;
+  }
+
+ private:
+  static inline thread_local const Derivation* innermost = nullptr;
+
+  const ClassLoader& loader_;
+  Symbol name_;
+  const Derivation* outer_;
+};
+
+struct Supertypes {
+  Class* super = nullptr;
+  std::vector<Class*> interfaces;
+};
+
+Result<Supertypes> load_supertypes(Thread& thread, ClassLoader& loader, const ClassFile& file) {
+  if (thread.should_poll()) TRY(thread.poll());  // a hierarchy may be deeper than the stack
+  const auto load = [&](int index) {
+    return load_class(thread, loader, Symbol::intern(file.constants.class_text(index)));
+  };
+  Supertypes supertypes;
+  for (const int index : file.interface_indices) supertypes.interfaces.push_back(TRY(load(index)));
+  if (file.super_index != 0) supertypes.super = TRY(load(file.super_index));
+  return supertypes;
+}
+
+Result<Supertypes> load_acyclic_supertypes(Thread& thread, ClassLoader& loader, const ClassFile& file,
+                                           Symbol name) {
+  const Derivation derivation(loader, name);
+  if (derivation.is_circular()) return thread.raise(JavaError::ClassCircularity, name.text());
+  return load_supertypes(thread, loader, file);
+}
+
+Result<void> check_bytes(Thread& thread, const ClassDefinition& definition) {
+  const FormatRules rules = {.expected_name = definition.name ? definition.name.text() : "",
+                             .is_hidden = definition.is_hidden,
+                             .allows_preview = options.enable_preview};
+  const std::optional<FormatError> error = check_format(definition.bytes, rules);
+  if (!error) return {};
+  switch (error->kind) {
+    case FormatError::Kind::Malformed: return thread.raise(JavaError::ClassFormat, error->message);
+    case FormatError::Kind::Version: return thread.raise(JavaError::UnsupportedClassVersion, error->message);
+    case FormatError::Kind::WrongClass: break;
+  }
+  return thread.raise(JavaError::NoClassDefFound, error->message);
+}
+
+Result<void> check_package_name(Thread& thread, const ClassLoader& loader, std::string_view name) {
+  if (loader.is_privileged || !name.starts_with("java/")) return {};
+  return raise(thread, JavaError::Security, "Prohibited package name: {}",
+               with_dots(name.substr(0, name.rfind('/'))));
+}
+
+// The bytes are well formed, and last as long as the loader.
+Result<Class*> derive_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+  const size_t constant_count = ClassFile::constant_count(definition.bytes);
+  auto* offsets = static_cast<uint32_t*>(loader.metadata.allocate(constant_count * sizeof(uint32_t)));
+  const ClassFile file(definition.bytes, {offsets, constant_count});
+  const Symbol name =
+      definition.name ? definition.name : Symbol::intern(file.constants.class_text(file.own_index));
+  TRY(check_package_name(thread, loader, name.text()));
+
+  // Nothing can extend a hidden class, and several may share a name.
+  const Supertypes supertypes =
+      TRY(definition.is_hidden ? load_supertypes(thread, loader, file)
+                               : load_acyclic_supertypes(thread, loader, file, name));
+  const bool takes_injected_fields = loader.is_boot() && !definition.is_hidden;
+  return &build_class(file, {.loader = loader,
+                             .package = package_of(loader, name),
+                             .name = name,
+                             .super = supertypes.super,
+                             .interfaces = supertypes.interfaces,
+                             .injected_fields = takes_injected_fields ? class_library->injected_fields(name)
+                                                                      : std::span<const InjectedField>(),
+                             .is_hidden = definition.is_hidden});
+}
+
+void log_class(const Class& type, std::string_view source) {
+  using Clock = std::chrono::steady_clock;
+  static const Clock::time_point start = Clock::now();
+  const std::chrono::duration<double> uptime = Clock::now() - start;
+  const std::string line =
+      fmt::format("[{:.3f}s][info][class,load] {} source: {}\n", uptime.count(), type.java_name(),
+                  source.empty() ? type.loader->description.text() : source);
+  std::fputs(line.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+// Runs once for each class, under the lock of `record_class` unless the class is hidden.
+void complete_class(Class& type, const ClassDefinition& definition) {
+  ClassLoader& loader = *type.loader;
+  if (loader.is_privileged || definition.trusts_annotations) class_library->prepare_trusted_class(type);
+  type.allocates_plainly = !type.flags.is_abstract() && !type.has_finalizer &&
+                           type.reference_kind == ReferenceKind::None &&
+                           type.instance_size <= FreeLists::kMaxBytes && type.name != "java/lang/Class";
+  type.needs_verifying = options.verify && !loader.is_boot() && !loader.is_for_reflection;
+  type.package->has_classes = true;
+  class_count++;
+  if (options.verbose_class) log_class(type, definition.source);
+
+  const SpinLock::Guard guard(loader.lock);
+  type.next_in_loader = loader.last_defined;
+  loader.last_defined = &type;
+}
+
+// Gives the class that the loader now has under this name, which is another one if that came first.
+Result<Class*> publish_class(Thread& thread, Class& type, const ClassDefinition& definition) {
+  type.protection_domain = definition.protection_domain;
+  type.loader->keep_alive(type.protection_domain);
+  TRY(create_mirror(thread, type));
+  if (type.is_hidden) {
+    type.nest_host = definition.nest_host ? TRY(nest_host(thread, *definition.nest_host)) : &type;
+    complete_class(type, definition);
+    return &type;
+  }
+  return record_class(thread, *type.loader, type, [&] { complete_class(type, definition); });
+}
+
+Bytes copy_bytes(ClassLoader& loader, Bytes bytes) {
+  auto* copy = static_cast<uint8_t*>(loader.metadata.allocate(bytes.size()));
+  if (!bytes.empty()) std::memcpy(copy, bytes.data(), bytes.size());
+  return {copy, bytes.size()};
+}
+
+Result<Class*> derive_checked_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+  TRY(check_bytes(thread, definition));
+  Class* type = TRY(derive_class(thread, loader, definition));
+  TRY(check_inheritance(thread, *type));
+  return type;
+}
+
+}  // namespace
+
+LoaderLock::LoaderLock(Thread& thread, const ClassLoader& loader)
+    : thread_(thread), locked_(loader.is_parallel_capable ? nullptr : loader.object) {
+  if (locked_) monitor_enter(thread, *locked_);
+}
+
+LoaderLock::~LoaderLock() {
+  if (locked_) static_cast<void>(monitor_exit(thread_, *locked_));
+}
+
+Result<Class*> define_boot_class(Thread& thread, Symbol name, const BootClassFile& file) {
+  const ClassDefinition definition = {.bytes = file.bytes, .name = name, .source = file.source};
+  Class* type = TRY(file.is_from_image ? derive_class(thread, boot_loader(), definition)
+                                       : derive_checked_class(thread, boot_loader(), definition));
+  return publish_class(thread, *type, definition);
+}
+
+Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+  const LoaderLock lock(thread, loader);
+  ClassDefinition copy = definition;  // taken before the check, so that nobody can change what was checked
+  copy.bytes = copy_bytes(loader, definition.bytes);
+  Class* type = TRY(derive_checked_class(thread, loader, copy));
+  Class* recorded = TRY(publish_class(thread, *type, copy));
+  if (recorded == type) return type;
+  return raise(thread, JavaError::Linkage, "loader {} attempted duplicate {} definition for {}. ({})",
+               loader.description.text(), type->kind_name(), type->java_name(),
+               describe_origin_and_parent(*type));
+}
+
+size_t loaded_class_count() { return class_count; }
+
+}  // namespace tamp

@@ -1,0 +1,102 @@
+#include "runtime/vm/loader_constraints.h"
+
+#include "runtime/object/class.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/vm/linkage_errors.h"
+
+namespace tamp {
+
+// One loader's obligation about one name. Loaders that must agree form a tree, whose root holds the answer.
+struct LoaderConstraint {
+  LoaderConstraint* parent = nullptr;
+  Class* required = nullptr;  // null until one of the loaders has a class
+
+  LoaderConstraint& root() {
+    LoaderConstraint* top = this;
+    while (top->parent) top = top->parent;
+    if (parent) parent = top;
+    return *top;
+  }
+};
+
+namespace {
+
+constinit SpinLock records_lock;
+
+LoaderConstraint& constraint_on(ClassLoader& loader, Symbol name) {
+  if (LoaderConstraint* known = loader.constraints.find(name)) return known->root();
+  auto* constraint = loader.metadata.create<LoaderConstraint>();
+  constraint->required = loader.classes.find(name);
+  loader.constraints.insert(loader.metadata, name, constraint);
+  return *constraint;
+}
+
+bool constrain_name(ClassLoader& first, ClassLoader& second, Symbol name) {
+  const Class* loaded = first.classes.find(name);
+  if (loaded && loaded == second.classes.find(name)) return true;
+
+  const SpinLock::Guard guard(records_lock);
+  LoaderConstraint& one = constraint_on(first, name);
+  LoaderConstraint& other = constraint_on(second, name);
+  if (one.required && other.required) return one.required == other.required;
+  if (other.required) {
+    one.required = other.required;
+  } else if (one.required) {
+    other.required = one.required;
+  } else if (&one != &other) {
+    one.parent = &other;
+  }
+  return true;
+}
+
+// Gives the class that a constraint requires in place of `type`, or null.
+Class* accept_class(ClassLoader& loader, Class& type) {
+  LoaderConstraint* constraint = loader.constraints.find(type.name);
+  if (!constraint) return nullptr;
+  Class*& required = constraint->root().required;
+  if (!required) required = &type;
+  return required == &type ? nullptr : required;
+}
+
+}  // namespace
+
+Result<Class*> record_class(Thread& thread, ClassLoader& loader, Class& type,
+                            const std::function<void()>& before_recording) {
+  const Class* rival = nullptr;
+  {
+    const SpinLock::Guard guard(records_lock);
+    if (Class* earlier = loader.classes.find(type.name)) return earlier;
+    rival = accept_class(loader, type);
+    if (!rival) {
+      if (before_recording) before_recording();
+      loader.classes.insert(loader.metadata, type.name, &type);
+      return &type;
+    }
+  }
+  return raise(
+      thread, JavaError::Linkage,
+      "loader constraint violation: loader {} wants to load {} {}. A different {} with the same name was "
+      "previously loaded by {}. ({})",
+      loader.description.text(), type.kind_name(), type.java_name(), rival->kind_name(),
+      rival->loader->description.text(), describe_origin_and_parent(*rival));
+}
+
+std::string_view constrain_loaders(ClassLoader& first, ClassLoader& second, std::string_view descriptor) {
+  if (&first == &second) return {};
+  for (size_t start = descriptor.find('L'); start != std::string_view::npos;
+       start = descriptor.find('L', start)) {
+    const std::string_view name = descriptor.substr(start + 1, descriptor.find(';', start) - start - 1);
+    start += 1 + name.size();
+    // Only the JDK's own loaders may define these, so there is one class for each name.
+    if (name.starts_with("java/")) continue;
+    if (!constrain_name(first, second, Symbol::intern(name))) return name;
+  }
+  return {};
+}
+
+std::string describe_origin_and_parent(const Class& type) {
+  const Symbol parent = type.loader->parent_description;
+  return describe_origin(type) + (parent ? fmt::format(", parent loader {}", parent.text()) : "");
+}
+
+}  // namespace tamp

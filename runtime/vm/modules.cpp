@@ -1,0 +1,124 @@
+#include "runtime/vm/modules.h"
+
+#include "runtime/object/class_loader.h"
+#include "runtime/object/names.h"
+#include "runtime/vm/linkage_errors.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/mirrors.h"
+
+namespace tamp {
+namespace {
+
+constinit SpinLock modules_lock;  // for those who define modules or add to their sets
+
+void add_to(ModuleSet& set, const Module& owner, const Module& added) {
+  const SpinLock::Guard guard(modules_lock);
+  if (!set.contains(added))
+    set.first = owner.loader->metadata.create<ModuleSet::Node>(&added, set.first.load());
+}
+
+Result<Package*> exportable_package(Thread& thread, const Module& from, Symbol name) {
+  Package* package = from.loader->packages.find(name);
+  if (package && package->module == &from) return package;
+  return raise(thread, JavaError::IllegalArgument, "Package {} not found in from_module {}", name.text(),
+               from.name.text());
+}
+
+Result<void> check_packages_are_free(Thread& thread, const ClassLoader& loader, const Module& module,
+                                     const ModuleDefinition& definition) {
+  for (const Symbol name : definition.packages) {
+    if (!loader.is_privileged && (name == "java" || name.text().starts_with("java/"))) {
+      return raise(thread, JavaError::IllegalArgument,
+                   "Class loader {} tried to define prohibited package name: {}", loader.description.text(),
+                   with_dots(name.text()));
+    }
+    const Package* taken = loader.packages.find(name);
+    if (!taken || taken->module == &module) continue;
+    if (taken->module->name == definition.name)
+      return raise(thread, JavaError::IllegalState, "Module {} is already defined", definition.name.text());
+    const std::string owner = taken->module->is_named()
+                                  ? fmt::format("another module, {},", taken->module->name.text())
+                                  : "the unnamed module";
+    return raise(thread, JavaError::IllegalState,
+                 "Package {} for module {} is already in {} defined to the class loader", name.text(),
+                 definition.name.text(), owner);
+  }
+  return {};
+}
+
+}  // namespace
+
+Module& java_base() {
+  static Module& module = *new Module{.loader = &boot_loader(), .name = Symbol::intern("java.base")};
+  return module;
+}
+
+Result<Module*> define_module(Thread& thread, ClassLoader& loader, const ModuleDefinition& definition) {
+  const bool is_base = definition.name == java_base().name;
+  if (is_base && (!loader.is_boot() || java_base().object))
+    return thread.raise(JavaError::IllegalArgument, "Module java.base is already defined");
+  Module& module = is_base ? java_base() : *loader.metadata.create<Module>();
+  TRY(check_packages_are_free(thread, loader, module, definition));
+
+  loader.keep_alive(definition.object);
+  module.loader = &loader;
+  module.name = definition.name;
+  module.version = definition.version;
+  module.location = definition.location;
+  module.is_open = definition.is_open;
+  for (const Symbol name : definition.packages) loader.package(name, module);
+  module.object = definition.object;
+  if (is_base) update_boot_mirror_modules();
+  return &module;
+}
+
+void set_boot_unnamed_module(Object& module) {
+  boot_loader().keep_alive(&module);
+  boot_loader().unnamed_module.object = &module;
+}
+
+void add_reads(Module& from, const Module* to) {
+  if (!to) {
+    from.reads_all_unnamed = true;
+  } else if (!reads(from, *to)) {
+    add_to(from.reads, from, *to);
+  }
+}
+
+Result<void> add_exports(Thread& thread, Module& from, Symbol package, const Module* to) {
+  if (!from.is_named() || from.is_open) return {};
+  Package& exported = *TRY(exportable_package(thread, from, package));
+  if (!to) {
+    exported.is_exported_to_all = true;
+  } else if (!exported.is_exported_to_all) {
+    add_to(exported.exported_to, from, *to);
+  }
+  return {};
+}
+
+Result<void> add_exports_to_all_unnamed(Thread& thread, Module& from, Symbol package) {
+  if (from.is_named() && !from.is_open)
+    TRY(exportable_package(thread, from, package))->is_exported_to_all_unnamed = true;
+  return {};
+}
+
+bool reads(const Module& from, const Module& to) {
+  if (!from.is_named() || &from == &to || &to == &java_base()) return true;
+  return (!to.is_named() && from.reads_all_unnamed) || from.reads.contains(to);
+}
+
+bool is_exported(const Package& package, const Module& to) {
+  const Module& from = *package.module;
+  if (package.is_exported_to_all || &from == &to || !from.is_named() || from.is_open) return true;
+  return (!to.is_named() && package.is_exported_to_all_unnamed) || package.exported_to.contains(to);
+}
+
+Package& package_of(ClassLoader& loader, Symbol class_name) {
+  const size_t slash = class_name.text().rfind('/');
+  const Symbol name =
+      Symbol::intern(class_name.text().substr(0, slash == std::string_view::npos ? 0 : slash));
+  // Until java.base is defined, the boot loader loads from nowhere else.
+  return loader.package(name, loader.is_boot() && !java_base().object ? java_base() : loader.unnamed_module);
+}
+
+}  // namespace tamp
