@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/object/attributes.h"
+#include "runtime/classfile/byte_reader.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
@@ -30,38 +30,36 @@ constexpr std::pair<std::string_view, Intrinsic> kMethodHandlePrimitives[] = {
     {"linkToInterface", Intrinsic::LinkToInterface},
 };
 
-// --- Annotations (JVMS 4.7.16). Each function gives the first byte behind what it skips. ---
+// --- Annotations (JVMS 4.7.16), which the format check does not look into ---
 
-const uint8_t* skip_annotation(const uint8_t* at);
+void skip_value(ByteReader& reader);
 
-const uint8_t* skip_value(const uint8_t* at) {
-  switch (*at++) {
-    case 'e': return at + 4;
-    case '@': return skip_annotation(at);
-    case '[': break;
-    default: return at + 2;
+void skip_pairs(ByteReader& reader) {
+  for (int count = reader.u2(); count > 0 && !reader.ran_out(); count--) {
+    reader.u2();  // the element's name
+    skip_value(reader);
   }
-  const int count = read_u2(at);
-  at += 2;
-  for (int i = 0; i < count; i++) at = skip_value(at);
-  return at;
 }
 
-const uint8_t* skip_annotation(const uint8_t* at) {
-  const int pairs = read_u2(at + 2);
-  at += 4;
-  for (int i = 0; i < pairs; i++) at = skip_value(at + 2);
-  return at;
+void skip_value(ByteReader& reader) {
+  const char tag = static_cast<char>(reader.u1());
+  int operand = reader.u2();
+  if (tag == 'e') reader.u2();
+  if (tag == '@') skip_pairs(reader);
+  for (; tag == '[' && operand > 0 && !reader.ran_out(); operand--) skip_value(reader);
 }
 
 // Passes `visit` the descriptor of each annotation of a field or method.
 template <typename Member, typename Visit>
 void for_each_annotation(const Member& member, Visit visit) {
-  const std::optional<Bytes> body = find_attribute(member, "RuntimeVisibleAnnotations");
-  if (!body) return;
-  const uint8_t* at = body->data() + 2;
-  for (int count = read_u2(body->data()); count > 0; count--, at = skip_annotation(at))
-    visit(member.holder->constants->text(read_u2(at)));
+  const ConstantPool& constants = *member.holder->constants;
+  ByteReader reader(member.attributes.find(constants, "RuntimeVisibleAnnotations").value_or(Bytes()));
+  for (int count = reader.u2(); count > 0; count--) {
+    const int type_index = reader.u2();
+    if (!constants.has(type_index, Tag::Utf8)) return;
+    visit(constants.text(type_index));
+    skip_pairs(reader);
+  }
 }
 
 void apply_annotation(Method& method, std::string_view type) {

@@ -5,6 +5,7 @@
 #include "runtime/classfile/syntax.h"
 #include "runtime/object/class_builder.h"
 #include "runtime/object/class_loader.h"
+#include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/defining.h"
 #include "runtime/vm/linkage_errors.h"

@@ -26,4 +26,5 @@ vm_sources += files(
   'strings.cpp',
   'thread_snapshot.cpp',
   'threads.cpp',
+  'verification.cpp',
 )

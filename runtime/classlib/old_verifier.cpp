@@ -1,0 +1,197 @@
+// Runs libverify, and gives it the view of a class that it imports from the VM. It numbers methods and fields
+// as the class file does.
+#include "runtime/classlib/old_verifier.h"
+
+#include <dlfcn.h>
+#include <jni.h>
+
+#include <algorithm>
+
+#include "runtime/base/check.h"
+#include "runtime/base/options.h"
+#include "runtime/jni/environment.h"
+#include "runtime/object/attributes.h"
+#include "runtime/object/class.h"
+#include "runtime/object/constant_pool.h"
+#include "runtime/object/field.h"
+#include "runtime/object/method.h"
+#include "runtime/vm/access.h"
+#include "runtime/vm/initialization.h"
+#include "runtime/vm/loading.h"
+
+namespace tamp::classlib {
+namespace {
+
+// What VerifyClassForMajorVersion answers.
+enum class Verdict : jboolean { VerifyError, Sound, OutOfMemory, FormatError };
+
+constexpr jint kMemberNotFound = -1;
+
+Class& class_of(jclass mirror) { return class_of_mirror(*object_of(mirror)); }
+const ConstantPool& constants_of(jclass mirror) { return *class_of(mirror).constants; }
+const Method& method_of(jclass mirror, jint index) { return class_of(mirror).methods[index]; }
+
+// A hidden class has another name than its own entry says.
+const char* class_name_at(jclass mirror, jint index) {
+  const Class& type = class_of(mirror);
+  return (index == type.own_index ? type.name : type.constants->class_name(index)).c_str();
+}
+
+const char* member_class_name(jclass mirror, jint index) {
+  return class_name_at(mirror, constants_of(mirror).member_class_index(index));
+}
+
+template <typename Member>
+jint flags_of(const Member* member) {
+  return member ? member->flags.bits : kMemberNotFound;
+}
+
+}  // namespace
+
+Result<void> verify_old_class(Thread& thread, Class& type) {
+  using Verify = Verdict(JNIEnv*, jclass, char* message, jint capacity, jint major_version);
+  static auto* const verify = [] {
+    void* library = dlopen((options.java_home + "/lib/libverify.so").c_str(), RTLD_NOW);
+    if (!library) fatal(dlerror());
+    return reinterpret_cast<Verify*>(dlsym(library, "VerifyClassForMajorVersion"));
+  }();
+
+  constexpr size_t kRoomForMessage = 512;
+  std::string message(type.name.text().size() + kRoomForMessage, '\0');
+  Verdict verdict;
+  {
+    NativeCall call(thread);
+    verdict = verify(call.env(), reinterpret_cast<jclass>(type.mirror), message.data(),
+                     static_cast<jint>(message.size()), type.major_version);
+  }
+  if (thread.pending_exception) return Thrown{};
+  if (verdict == Verdict::Sound) return {};
+  const JavaError error = verdict == Verdict::VerifyError   ? JavaError::Verify
+                          : verdict == Verdict::OutOfMemory ? JavaError::OutOfMemory
+                                                            : JavaError::ClassFormat;
+  return thread.raise(error, message.substr(0, message.find('\0')));
+}
+
+// Symbols last for good, so the text that these hand out needs no releasing.
+extern "C" {
+
+JNIEXPORT void JVM_ReleaseUTF(const char* /*text*/) {}
+
+// --- Classes ---
+
+JNIEXPORT jclass JVM_FindClassFromClass(JNIEnv* env, const char* name, jboolean initializes, jclass from) {
+  return static_cast<jclass>(enter_vm(env, [&](Thread& thread) -> Result<Object*> {
+    const Symbol symbol = Symbol::intern(name);
+    Class* type = from && class_of(from).name == symbol
+                      ? &class_of(from)
+                      : TRY(load_class(thread, from ? *class_of(from).loader : boot_loader(), symbol));
+    if (initializes) TRY(ensure_initialized(thread, *type));
+    return type->mirror;
+  }));
+}
+
+JNIEXPORT const char* JVM_GetClassNameUTF(JNIEnv* /*env*/, jclass type) {
+  return class_of(type).name.c_str();
+}
+JNIEXPORT jboolean JVM_IsSameClassPackage(JNIEnv* /*env*/, jclass first, jclass second) {
+  return in_same_package(class_of(first), class_of(second));
+}
+JNIEXPORT jint JVM_GetClassFieldsCount(JNIEnv* /*env*/, jclass type) { return class_of(type).fields.size(); }
+JNIEXPORT jint JVM_GetClassMethodsCount(JNIEnv* /*env*/, jclass type) {
+  return class_of(type).methods.size();
+}
+JNIEXPORT jint JVM_GetFieldIxModifiers(JNIEnv* /*env*/, jclass type, jint index) {
+  return class_of(type).fields[index].flags.bits;
+}
+
+// --- The constant pool ---
+
+JNIEXPORT jint JVM_GetClassCPEntriesCount(JNIEnv* /*env*/, jclass type) {
+  return class_of(type).constants ? constants_of(type).size() : 0;
+}
+JNIEXPORT void JVM_GetClassCPTypes(JNIEnv* /*env*/, jclass type, Tag* tags) {
+  const ConstantPool* constants = class_of(type).constants;
+  for (int index = 0; constants && index < constants->size(); index++) tags[index] = constants->tag(index);
+}
+JNIEXPORT const char* JVM_GetCPClassNameUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return class_name_at(type, index);
+}
+JNIEXPORT const char* JVM_GetCPFieldClassNameUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return member_class_name(type, index);
+}
+JNIEXPORT const char* JVM_GetCPMethodClassNameUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return member_class_name(type, index);
+}
+JNIEXPORT const char* JVM_GetCPMethodNameUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return constants_of(type).member_name(index).c_str();
+}
+JNIEXPORT const char* JVM_GetCPFieldSignatureUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return constants_of(type).member_descriptor(index).c_str();
+}
+JNIEXPORT const char* JVM_GetCPMethodSignatureUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return constants_of(type).member_descriptor(index).c_str();
+}
+
+// These two look only among the members that `holder` declares itself.
+JNIEXPORT jint JVM_GetCPFieldModifiers(JNIEnv* /*env*/, jclass type, jint index, jclass holder) {
+  const ConstantPool& constants = constants_of(type);
+  return flags_of(
+      class_of(holder).find_field(constants.member_name(index), constants.member_descriptor(index)));
+}
+JNIEXPORT jint JVM_GetCPMethodModifiers(JNIEnv* /*env*/, jclass type, jint index, jclass holder) {
+  const ConstantPool& constants = constants_of(type);
+  return flags_of(
+      class_of(holder).find_method(constants.member_name(index), constants.member_descriptor(index)));
+}
+
+// --- Methods ---
+
+JNIEXPORT jboolean JVM_IsVMGeneratedMethodIx(JNIEnv* /*env*/, jclass /*type*/, jint /*index*/) {
+  return false;  // synthetic methods are in no class's list
+}
+JNIEXPORT jboolean JVM_IsConstructorIx(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).is_constructor();
+}
+JNIEXPORT const char* JVM_GetMethodIxNameUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).name.c_str();
+}
+JNIEXPORT const char* JVM_GetMethodIxSignatureUTF(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).descriptor.c_str();
+}
+JNIEXPORT jint JVM_GetMethodIxModifiers(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).flags.bits;
+}
+JNIEXPORT jint JVM_GetMethodIxArgsSize(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).argument_slots;
+}
+JNIEXPORT jint JVM_GetMethodIxLocalsCount(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).max_locals;
+}
+JNIEXPORT jint JVM_GetMethodIxMaxStack(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).max_stack;
+}
+JNIEXPORT jint JVM_GetMethodIxByteCodeLength(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).code.size();
+}
+JNIEXPORT void JVM_GetMethodIxByteCode(JNIEnv* /*env*/, jclass type, jint index, uint8_t* copy) {
+  const Bytes code = method_of(type, index).code;
+  std::copy(code.begin(), code.end(), copy);
+}
+JNIEXPORT jint JVM_GetMethodIxExceptionsCount(JNIEnv* /*env*/, jclass type, jint index) {
+  return declared_exception_indices(method_of(type, index)).size();
+}
+JNIEXPORT void JVM_GetMethodIxExceptionIndexes(JNIEnv* /*env*/, jclass type, jint index, uint16_t* copy) {
+  for (const int class_index : declared_exception_indices(method_of(type, index))) *copy++ = class_index;
+}
+JNIEXPORT jint JVM_GetMethodIxExceptionTableLength(JNIEnv* /*env*/, jclass type, jint index) {
+  return method_of(type, index).handlers.size();
+}
+JNIEXPORT void JVM_GetMethodIxExceptionTableEntry(JNIEnv* /*env*/, jclass type, jint index, jint row,
+                                                  jint* copy) {
+  const ExceptionHandler& handler = method_of(type, index).handlers[row];
+  for (const jint part : {handler.start, handler.end, handler.target, handler.catch_type}) *copy++ = part;
+}
+
+}  // extern "C"
+
+}  // namespace tamp::classlib
