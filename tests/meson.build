@@ -1,5 +1,7 @@
 subdir('unit')
 
+test('handlers', find_program('handlers-end-in-jumps'), args: handlers)
+
 foreach suite : ['command-line', 'java']
   test(suite, find_program('run-' + suite),
     args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / suite],

@@ -40,12 +40,20 @@
 
 namespace tamp {
 
+// Why the bindings under a heading are there, which decides whether they are attached.
+enum class Purpose : uint8_t {
+  Required,
+  Speed,             // left out by `-Xjit:disable=intrinsics`
+  InterpreterSpeed,  // only with -Xint: the JIT does better by inlining the Java code
+};
+
 struct Binding {
   std::string_view name;
   std::string_view descriptor;
   NativeFunction native = nullptr;
   Shortcut shortcut = nullptr;
   Intrinsic intrinsic = Intrinsic::None;
+  Purpose purpose = Purpose::Required;
 
   bool is_heading() const { return descriptor.empty(); }
 };
@@ -54,6 +62,12 @@ using Bindings = std::span<const Binding>;
 
 // A heading in a list: the bindings up to the next heading belong to this class.
 constexpr Binding in_class(std::string_view class_name) { return {.name = class_name}; }
+constexpr Binding speeding_up(std::string_view class_name) {
+  return {.name = class_name, .purpose = Purpose::Speed};
+}
+constexpr Binding speeding_up_interpreter(std::string_view class_name) {
+  return {.name = class_name, .purpose = Purpose::InterpreterSpeed};
+}
 
 struct Done {};
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/base/check.h"
+#include "runtime/base/options.h"
 #include "runtime/classlib/binding.h"
 
 // One line for each file that defines a list.
@@ -12,7 +13,9 @@
   X(kAccessControlBindings) \
   X(kArrayBindings) \
   X(kArrayCopyBindings) \
+  X(kArrayShortcuts) \
   X(kAssertionBindings) \
+  X(kBigIntegerShortcuts) \
   X(kCallSiteBindings) \
   X(kCallerBindings) \
   X(kClassArchiveBindings) \
@@ -21,6 +24,7 @@
   X(kClassNestingBindings) \
   X(kConstantPoolBindings) \
   X(kInvocationBindings) \
+  X(kMathShortcuts) \
   X(kMemberBindings) \
   X(kMemberNameBindings) \
   X(kModuleBindings) \
@@ -36,6 +40,7 @@
   X(kSignalBindings) \
   X(kStackTraceBindings) \
   X(kStackWalkerBindings) \
+  X(kStringShortcuts) \
   X(kSystemBindings) \
   X(kThreadBindings) \
   X(kUnsafeBindings) \
@@ -72,6 +77,11 @@ const std::vector<Section>& all_sections() {
   return sections;
 }
 
+bool is_wanted(Purpose purpose) {
+  if (purpose == Purpose::Required) return true;
+  return options.jit.allows(Optimization::Intrinsics) && (purpose == Purpose::Speed || !options.jit.enabled);
+}
+
 void replace_bytecode(Method& method) {
   method.flags.bits |= AccessFlags::kNative;
   method.code = {};
@@ -94,7 +104,7 @@ void attach(Class& type, const Binding& bound) {
 void attach_bindings(Class& type) {
   const std::string_view name = type.name.text();
   for (const Section section : all_sections()) {
-    if (section.front().name != name) continue;
+    if (section.front().name != name || !is_wanted(section.front().purpose)) continue;
     for (const Binding& bound : section.subspan(1)) attach(type, bound);
   }
 }

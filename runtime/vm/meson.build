@@ -20,6 +20,7 @@ vm_sources += files(
   'modules.cpp',
   'monitor_table.cpp',
   'monitors.cpp',
+  'null_pointer_message.cpp',
   'parking.cpp',
   'stack_walk.cpp',
   'selection_failures.cpp',

@@ -1,0 +1,56 @@
+// Checked views of parts of arrays. A shortcut declines when one fails, and the Java code then throws.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "runtime/object/object.h"
+
+namespace tamp {
+
+// An array of `Element` seen as `T`s: the UTF-16 characters of a string lie in a byte[].
+template <typename T, typename Element = T>
+struct View {
+  using Value = T;
+
+  static std::span<T> all(Array& array) {
+    return {array.data<T>(), array.length * sizeof(Element) / sizeof(T)};
+  }
+
+  static std::optional<std::span<T>> slice(Array& array, jlong offset, jlong count) {
+    const std::span<T> whole = all(array);
+    if (offset < 0 || count < 0 || offset + count > static_cast<jlong>(whole.size())) return std::nullopt;
+    return whole.subspan(offset, count);
+  }
+
+  static std::optional<std::span<T>> between(Array& array, jlong begin, jlong end) {
+    return slice(array, begin, end - begin);
+  }
+};
+
+// What String.hashCode and Arrays.hashCode share. Four steps at a time shorten the chain of multiplications.
+template <typename T>
+jint polynomial_hash(uint32_t hash, std::span<T> values) {
+  constexpr uint32_t kBase = 31;
+  const auto term = [&](size_t index) { return static_cast<uint32_t>(jint{values[index]}); };
+  size_t i = 0;
+  for (; i + 4 <= values.size(); i += 4) {
+    const uint32_t four = ((term(i) * kBase + term(i + 1)) * kBase + term(i + 2)) * kBase + term(i + 3);
+    hash = hash * (kBase * kBase * kBase * kBase) + four;
+  }
+  for (; i < values.size(); i++) hash = hash * kBase + term(i);
+  return static_cast<jint>(hash);
+}
+
+// How many bytes at the start of two blocks are the same.
+inline size_t common_prefix(const void* first, const void* second, size_t bytes) {
+  const auto* a = static_cast<const char*>(first);
+  const auto* b = static_cast<const char*>(second);
+  size_t same = 0;
+  while (same + sizeof(uint64_t) <= bytes && __builtin_memcmp(a + same, b + same, sizeof(uint64_t)) == 0)
+    same += sizeof(uint64_t);
+  while (same < bytes && a[same] == b[same]) same++;
+  return same;
+}
+
+}  // namespace tamp

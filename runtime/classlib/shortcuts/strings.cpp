@@ -1,0 +1,222 @@
+// Shortcuts for the loops behind String: comparing, hashing, searching, and changing the width of characters.
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/classlib/binding.h"
+#include "runtime/classlib/known.h"
+#include "runtime/classlib/shortcuts/slices.h"
+
+namespace tamp {
+namespace {
+
+using Latin1 = View<uint8_t>;
+using Utf16 = View<jchar, jbyte>;
+using Chars = View<jchar>;
+
+constexpr jint kNotFound = -1;
+constexpr jchar kLastAscii = 0x7f, kLastLatin1 = 0xff;
+// Loops over this many characters have a fixed length, so the compiler gives them vector instructions.
+constexpr size_t kChunk = 16;
+
+// --- Comparing and searching ---
+
+bool equals(Array& first, Array& second) {
+  return first.length == second.length &&
+         std::memcmp(first.data<char>(), second.data<char>(), first.length) == 0;
+}
+
+template <typename First, typename Second>
+jint compare(Array& first, Array& second) {
+  const auto a = First::all(first);
+  const auto b = Second::all(second);
+  const size_t shorter = std::min(a.size(), b.size());
+  size_t same = 0;
+  if constexpr (std::is_same_v<First, Second>)
+    same = common_prefix(a.data(), b.data(), shorter * sizeof(a[0])) / sizeof(a[0]);
+  while (same < shorter && a[same] == b[same]) same++;
+  return same < shorter ? a[same] - b[same] : static_cast<jint>(a.size() - b.size());
+}
+
+template <typename Text>
+jint hash_code(Array& value) {
+  return polynomial_hash(0, Text::all(value));
+}
+
+template <typename T>
+const T* find(const T* begin, const T* end, jint wanted) {
+  if constexpr (sizeof(T) == 1) {
+    const void* found = std::memchr(begin, wanted, end - begin);
+    return found ? static_cast<const T*>(found) : end;
+  }
+  return std::find(begin, end, wanted);
+}
+
+template <typename Text>
+std::optional<jint> index_of_char(Array& value, jint wanted, jint from, jint end) {
+  const auto text = Text::between(value, from, end);
+  if (!text) return std::nullopt;
+  const size_t index = find(text->data(), text->data() + text->size(), wanted) - text->data();
+  return index == text->size() ? kNotFound : from + static_cast<jint>(index);
+}
+
+template <typename Text, typename Pattern>
+std::optional<jint> index_of(Array& value, jint length, Array& wanted, jint wanted_length, jint from) {
+  const auto text = Text::between(value, from, length);
+  const auto pattern = Pattern::slice(wanted, 0, wanted_length);
+  if (!text || !pattern || pattern->empty()) return std::nullopt;
+  if (pattern->size() > text->size()) return kNotFound;
+
+  const auto* end = text->data() + (text->size() - pattern->size()) + 1;
+  for (const auto* at = text->data(); (at = find(at, end, pattern->front())) != end; at++) {
+    if (at[pattern->size() - 1] == pattern->back() && std::equal(pattern->begin(), pattern->end(), at))
+      return from + static_cast<jint>(at - text->data());
+  }
+  return kNotFound;
+}
+
+template <typename Text, typename Pattern>
+std::optional<jint> index_of_whole(Array& value, Array& wanted) {
+  return index_of<Text, Pattern>(value, Text::all(value).size(), wanted, Pattern::all(wanted).size(), 0);
+}
+
+// --- Changing width ---
+
+// How many characters at the start are at most `last`, which is one less than a power of two.
+template <typename T>
+size_t count_up_to(std::span<T> text, jchar last) {
+  size_t count = 0;
+  for (; count + kChunk <= text.size(); count += kChunk) {
+    T bits = 0;
+    for (size_t i = 0; i < kChunk; i++) bits |= text[count + i];
+    if (bits > last) break;
+  }
+  while (count < text.size() && text[count] <= last) count++;
+  return count;
+}
+
+template <typename From, typename To>
+void convert(const From* __restrict from, To* __restrict to, size_t count) {
+  for (; count >= kChunk; count -= kChunk, from += kChunk, to += kChunk)
+    for (size_t i = 0; i < kChunk; i++) to[i] = static_cast<To>(from[i]);
+  for (size_t i = 0; i < count; i++) to[i] = static_cast<To>(from[i]);
+}
+
+std::optional<bool> has_negatives(Array& bytes, jint offset, jint length) {
+  const auto text = Latin1::slice(bytes, offset, length);
+  if (!text) return std::nullopt;
+  return count_up_to(*text, kLastAscii) != text->size();
+}
+
+template <typename From, typename To>
+std::optional<Done> widen(Array& source, jint source_offset, Array& target, jint target_offset, jint length) {
+  const auto from = From::slice(source, source_offset, length);
+  const auto to = To::slice(target, target_offset, length);
+  if (!from || !to || &source == &target) return std::nullopt;
+  convert(from->data(), to->data(), length);
+  return Done();
+}
+
+std::optional<Done> get_chars(Array& value, jint begin, jint end, Array& target, jint target_offset) {
+  if (begin < 0 || begin > end) return std::nullopt;
+  return widen<Utf16, Chars>(value, begin, target, target_offset, end - begin);
+}
+
+// Stops at the first character that does not fit, and says how many it has copied.
+template <typename From, jchar kLast>
+std::optional<jint> encode(Array& source, jint source_offset, Array& target, jint target_offset,
+                           jint length) {
+  const auto from = From::slice(source, source_offset, length);
+  const auto to = Latin1::slice(target, target_offset, length);
+  if (!from || !to || &source == &target) return std::nullopt;
+  const size_t count = count_up_to(*from, kLast);
+  convert(from->data(), to->data(), count);
+  return count;
+}
+
+template <typename From>
+std::optional<jint> compress(Array& source, jint source_offset, Array& target, jint target_offset,
+                             jint length) {
+  const std::optional<jint> count =
+      encode<From, kLastLatin1>(source, source_offset, target, target_offset, length);
+  return count && count != length ? 0 : count;
+}
+
+// --- Accessors, each of which is several calls deep in Java ---
+
+Array& value_of(Object& string) { return *string.at<Array*>(library_layout.string_value); }
+bool is_latin1(Object& string) { return string.at<jbyte>(library_layout.string_coder) == 0; }
+
+template <typename Text>
+std::optional<jchar> char_in(Array& value, jint index) {
+  const auto text = Text::all(value);
+  return static_cast<uint32_t>(index) < text.size() ? std::optional<jchar>(text[index]) : std::nullopt;
+}
+
+std::optional<Done> put_char(Array& value, jint index, jint character) {
+  const auto place = Utf16::slice(value, index, 1);
+  if (!place) return std::nullopt;
+  place->front() = static_cast<jchar>(character);
+  return Done();
+}
+
+jint string_length(Object& string) { return value_of(string).length >> (is_latin1(string) ? 0 : 1); }
+
+std::optional<jchar> char_at(Object& string, jint index) {
+  return is_latin1(string) ? char_in<Latin1>(value_of(string), index)
+                           : char_in<Utf16>(value_of(string), index);
+}
+
+bool string_equals(Object& string, Object* other) {
+  return &string == other ||
+         (other && other->class_address == string.class_address && is_latin1(string) == is_latin1(*other) &&
+          equals(value_of(string), value_of(*other)));
+}
+
+constexpr Binding kTable[] = {
+    speeding_up("java/lang/StringLatin1"),
+    bind_static<"equals", "([B[B)Z", equals>(),
+    bind_static<"compareTo", "([B[B)I", compare<Latin1, Latin1>>(),
+    bind_static<"compareToUTF16", "([B[B)I", compare<Latin1, Utf16>>(),
+    bind_static<"hashCode", "([B)I", hash_code<Latin1>>(),
+    bind_static<"indexOfChar", "([BIII)I", index_of_char<Latin1>>(),
+    bind_static<"indexOf", "([BI[BII)I", index_of<Latin1, Latin1>>(),
+    bind_static<"inflate", "([BI[CII)V", widen<Latin1, Chars>>(),
+    bind_static<"inflate", "([BI[BII)V", widen<Latin1, Utf16>>(),
+
+    speeding_up("java/lang/StringUTF16"),
+    bind_static<"equals", "([B[B)Z", equals>(),
+    bind_static<"compareTo", "([B[B)I", compare<Utf16, Utf16>>(),
+    bind_static<"compareToLatin1", "([B[B)I", compare<Utf16, Latin1>>(),
+    bind_static<"hashCode", "([B)I", hash_code<Utf16>>(),
+    bind_static<"indexOfChar", "([BIII)I", index_of_char<Utf16>>(),
+    bind_static<"indexOf", "([B[B)I", index_of_whole<Utf16, Utf16>>(),
+    bind_static<"indexOf", "([BI[BII)I", index_of<Utf16, Utf16>>(),
+    bind_static<"indexOfLatin1", "([B[B)I", index_of_whole<Utf16, Latin1>>(),
+    bind_static<"indexOfLatin1", "([BI[BII)I", index_of<Utf16, Latin1>>(),
+    bind_static<"compress", "([CI[BII)I", compress<Chars>>(),
+    bind_static<"compress", "([BI[BII)I", compress<Utf16>>(),
+    bind_static<"getChars", "([BII[CI)V", get_chars>(),
+
+    speeding_up("java/lang/StringCoding"),
+    bind_static<"hasNegatives", "([BII)Z", has_negatives>(),
+    bind_static<"implEncodeISOArray", "([BI[BII)I", encode<Utf16, kLastLatin1>>(),
+    bind_static<"implEncodeAsciiArray", "([CI[BII)I", encode<Chars, kLastAscii>>(),
+
+    speeding_up("sun/nio/cs/ISO_8859_1$Encoder"),
+    bind_static<"implEncodeISOArray", "([CI[BII)I", encode<Chars, kLastLatin1>>(),
+
+    speeding_up_interpreter(known::kString.name),
+    bind_instance<"length", "()I", string_length>(),
+    bind_instance<"charAt", "(I)C", char_at>(),
+    bind_instance<"equals", "(Ljava/lang/Object;)Z", string_equals>(),
+
+    speeding_up_interpreter("java/lang/StringUTF16"),
+    bind_static<"getChar", "([BI)C", char_in<Utf16>>(),
+    bind_static<"putChar", "([BII)V", put_char>(),
+};
+
+}  // namespace
+
+extern constexpr Bindings kStringShortcuts = kTable;
+
+}  // namespace tamp
