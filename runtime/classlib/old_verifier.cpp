@@ -93,6 +93,7 @@ JNIEXPORT jclass JVM_FindClassFromClass(JNIEnv* env, const char* name, jboolean 
 JNIEXPORT const char* JVM_GetClassNameUTF(JNIEnv* /*env*/, jclass type) {
   return class_of(type).name.c_str();
 }
+JNIEXPORT jboolean JVM_IsInterface(JNIEnv* /*env*/, jclass type) { return class_of(type).is_interface(); }
 JNIEXPORT jboolean JVM_IsSameClassPackage(JNIEnv* /*env*/, jclass first, jclass second) {
   return in_same_package(class_of(first), class_of(second));
 }

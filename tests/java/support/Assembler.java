@@ -19,6 +19,7 @@ import jdk.internal.org.objectweb.asm.Opcodes;
  * <pre>
  * version 49                           (for the classes that follow; 61 at first)
  * class public a/Name extends Super implements One Two
+ * nesthost Host, nestmember Member, permits Subclass
  * field public static count I
  * method public static twice (I)I
  *   catch java/lang/Error start end handler    (or: catch any ...)
@@ -27,7 +28,9 @@ import jdk.internal.org.objectweb.asm.Opcodes;
  *   tableswitch LOW DEFAULT LABEL..., lookupswitch DEFAULT KEY LABEL...
  * </pre>
  *
- * ASM picks the short and the wide forms. A class gets a public constructor that takes nothing.
+ * ASM picks the short and the wide forms. A class gets a public constructor that takes nothing. After
+ * {@code limits MAX_STACK MAX_LOCALS}, ASM computes nothing for the classes that follow, so their code may be
+ * unsound, and they spell out each stack map frame: {@code frame integer java/lang/String | null}.
  */
 public final class Assembler extends ClassLoader implements Opcodes {
     private static final Map<String, Integer> CONSTANTS = new HashMap<>();
@@ -47,6 +50,8 @@ public final class Assembler extends ClassLoader implements Opcodes {
     private final Map<String, byte[]> classFiles = new HashMap<>();
     private final Map<String, Label> labels = new HashMap<>();
     private int version = V17;
+    private int maxStack = -1;
+    private int maxLocals;
     private String className;
     private ClassWriter writer;
     private MethodVisitor code;
@@ -85,6 +90,14 @@ public final class Assembler extends ClassLoader implements Opcodes {
         int last = words.length - 1;
         switch (words[0]) {
             case "version" -> version = Integer.parseInt(words[1]);
+            case "limits" -> {
+                maxStack = Integer.parseInt(words[1]);
+                maxLocals = Integer.parseInt(words[2]);
+            }
+            case "frame" -> frame(Arrays.asList(words));
+            case "nesthost" -> writer.visitNestHost(words[1]);
+            case "nestmember" -> writer.visitNestMember(words[1]);
+            case "permits" -> writer.visitPermittedSubclass(words[1]);
             case "class" -> beginClass(words);
             case "field" -> writer.visitField(access(words), words[last - 1], words[last], null, null);
             case "method" -> {
@@ -125,6 +138,21 @@ public final class Assembler extends ClassLoader implements Opcodes {
                 default -> code.visitVarInsn(opcode, Integer.parseInt(words[1]));
             }
         }
+    }
+
+    private void frame(List<String> words) {
+        int bar = words.indexOf("|");
+        Object[] locals = types(words.subList(1, bar));
+        Object[] stack = types(words.subList(bar + 1, words.size()));
+        code.visitFrame(F_NEW, locals.length, locals, stack.length, stack);
+    }
+
+    private static Object[] types(List<String> names) {
+        Object[] types = names.toArray(new Object[0]);
+        for (int i = 0; i < types.length; i++) {
+            types[i] = CONSTANTS.containsKey(types[i]) ? CONSTANTS.get(types[i]) : types[i];
+        }
+        return types;
     }
 
     private void tableSwitch(String[] words) {
@@ -184,7 +212,8 @@ public final class Assembler extends ClassLoader implements Opcodes {
         String[] interfaces = rest.subList(firstInterface, rest.size()).toArray(new String[0]);
 
         // Stack maps came with version 50, and ASM cannot compute them for subroutines.
-        writer = new ClassWriter(version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES);
+        int computed = version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES;
+        writer = new ClassWriter(maxStack < 0 ? computed : 0);
         writer.visit(version, access(words), className, null, superName, interfaces);
         if ((access(words) & ACC_INTERFACE) == 0) {
             code = writer.visitMethod(ACC_PUBLIC, "<init>", "()V", null, null);
@@ -196,7 +225,7 @@ public final class Assembler extends ClassLoader implements Opcodes {
 
     private void endMethod() {
         if (code != null) {
-            code.visitMaxs(0, 0);
+            code.visitMaxs(maxStack, maxLocals);
             code = null;
             labels.clear();
         }
