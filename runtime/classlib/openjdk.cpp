@@ -10,7 +10,6 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/native_libraries.h"
 #include "runtime/classlib/old_verifier.h"
-#include "runtime/classlib/shortcuts.h"
 #include "runtime/classlib/stack_trace.h"
 #include "runtime/object/class_loader.h"
 
@@ -93,7 +92,6 @@ class OpenJdk final : public ClassLibrary {
     if (!type.loader->is_boot() || type.is_hidden) return;
     enter_in_layout(type);
     attach_bindings(type);
-    attach_shortcuts(type);
   }
 
   void prepare_loader(ClassLoader& loader) override { read_loader_traits(loader); }
