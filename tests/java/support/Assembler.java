@@ -86,6 +86,7 @@ public final class Assembler extends ClassLoader implements Opcodes {
         return defineClass(name, bytes, 0, bytes.length);
     }
 
+    @SuppressWarnings("deprecation")
     private void assemble(String[] words) {
         int last = words.length - 1;
         switch (words[0]) {
@@ -97,7 +98,7 @@ public final class Assembler extends ClassLoader implements Opcodes {
             case "frame" -> frame(Arrays.asList(words));
             case "nesthost" -> writer.visitNestHost(words[1]);
             case "nestmember" -> writer.visitNestMember(words[1]);
-            case "permits" -> writer.visitPermittedSubclass(words[1]);
+            case "permits" -> writer.visitPermittedSubclassExperimental(words[1]);
             case "class" -> beginClass(words);
             case "field" -> writer.visitField(access(words), words[last - 1], words[last], null, null);
             case "method" -> {
