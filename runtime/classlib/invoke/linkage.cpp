@@ -1,6 +1,8 @@
 // Has java.lang.invoke link constants and call sites, and changes the targets of the latter.
 #include "runtime/classlib/invoke/linkage.h"
 
+#include <fmt/core.h>
+
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/invoke/member_name.h"
 #include "runtime/classlib/known.h"
@@ -46,7 +48,17 @@ Result<Adapter> request_adapter(Thread& thread, const KnownMethod& linker, Argum
 void set_target(Object& site, Object* target) { kCallSiteTarget(site) = target; }
 void clear_context(Object* /*context*/) {}
 
+// Calls in bytecode are linked to adapters, so only reflection and JNI get here.
+template <binding::Text Name>
+Result<Object*> refuse_call(Thread& thread, Object& /*handle*/, Array* /*arguments*/) {
+  return thread.raise(JavaError::UnsupportedOperation,
+                      fmt::format("MethodHandle.{} cannot be invoked reflectively", Name.view()));
+}
+
 constexpr Binding kTable[] = {
+    in_class(known::kMethodHandle.name),
+    bind_instance<"invoke", "([Ljava/lang/Object;)Ljava/lang/Object;", refuse_call<"invoke">>(),
+    bind_instance<"invokeExact", "([Ljava/lang/Object;)Ljava/lang/Object;", refuse_call<"invokeExact">>(),
     in_class(known::kMethodHandleNatives.name),
     bind_static<"setCallSiteTargetNormal", "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V",
                 set_target>(),
