@@ -1,4 +1,5 @@
 unit_test_sources = files(
+  'classes_test.cpp',
   'command_line_test.cpp',
   'concurrency_test.cpp',
   'jni_names_test.cpp',
@@ -7,6 +8,7 @@ unit_test_sources = files(
 
 # What `VmTest::load` can find.
 unit_test_java_sources = files(
+  'java/Layouts.java',
   'java/NativeNames.java',
 )
 
