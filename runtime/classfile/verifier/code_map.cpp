@@ -122,14 +122,17 @@ Result<void> CodeMap::read_frames(ByteReader& reader) {
   const TypeFrame initial = state_.frame();
   local_types_.assign(initial.locals.begin(), initial.locals.end());
   StoredFrame frame = {.locals = {0, local_types_.size()}};
+  const auto has_uninitialized_this = [](const std::vector<VerificationType>& types, Range range) {
+    const VerificationType* first = types.data() + range.first;
+    return std::count(first, first + range.count, VerificationType::UninitializedThis) > 0;
+  };
   int bci = -1;
   for (int count = reader.u2(); count > 0 && !reader.ran_out(); count--) {
     bci += TRY(read_frame(reader, frame)) + 1;
     if (!starts_instruction(bci))
       return state_.reject("StackMapTable error: bad offset", "Invalid stackmap specification.");
-    const VerificationType* locals = local_types_.data() + frame.locals.first;
-    frame.is_this_uninitialized =
-        std::count(locals, locals + frame.locals.count, VerificationType::UninitializedThis) > 0;
+    frame.is_this_uninitialized = has_uninitialized_this(local_types_, frame.locals) ||
+                                  has_uninitialized_this(stack_types_, frame.stack);
     places_[bci] = static_cast<int>(frames_.size());
     frames_.push_back(frame);
   }

@@ -180,7 +180,9 @@ Result<void> InstructionChecker::check_field(const Bytecode& access) {
   if (access.op == Op::putfield && !stack.empty() && stack.back() == VType::UninitializedThis &&
       named == state_.own_type() && class_.hierarchy.declares_field(access.operand)) {
     TRY(state_.pop_reference());
-  } else if (access.op == Op::getfield || access.op == Op::putfield) {
+  } else if (access.op == Op::putfield) {
+    TRY(check_protected(access, TRY(state_.pop(named, "Bad type on operand stack in putfield"))));
+  } else if (access.op == Op::getfield) {
     TRY(check_protected(access, TRY(state_.pop(named))));
   }
   return writes ? Result<void>() : state_.push(value);

@@ -37,6 +37,7 @@ class FlowChecker {
       falls_through = TRY(check_successors(bytecode));
       bci = bytecode.next_bci;
     }
+    state_.move_to(static_cast<int>(code_->code.size()));
     return falls_through ? state_.reject("Control flow falls through code end") : Result<void>();
   }
 

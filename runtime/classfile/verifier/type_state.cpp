@@ -11,8 +11,6 @@ namespace {
 
 using Types = std::span<const VerificationType>;
 
-constexpr std::string_view kBadOperand = "Bad type on operand stack";
-
 VerificationType type_at(Types types, size_t index) {
   return index < types.size() ? types[index] : VerificationType::Top;
 }
@@ -65,6 +63,7 @@ Result<void> TypeState::check_assignable(const TypeFrame& source, const TypeFram
                                          std::string_view complaint, int target_bci) {
   const std::string mismatch = TRY(find_mismatch(source, target));
   if (mismatch.empty()) return {};
+  if (source.stack.size() == target.stack.size()) move_to(target_bci);  // the types there are at fault
   return reject(fmt::format(fmt::runtime(complaint), target_bci), mismatch);
 }
 
@@ -82,11 +81,11 @@ Result<VerificationType> TypeState::pop_slot() {
   return type;
 }
 
-Result<VerificationType> TypeState::pop(VerificationType expected) {
+Result<VerificationType> TypeState::pop(VerificationType expected, std::string_view complaint) {
   VerificationType found = TRY(pop_slot());
   if (found == VerificationType::SecondHalf) found = TRY(pop_slot());
   if (!TRY(found.is_assignable_to(expected, class_.hierarchy)))
-    return reject_popped(kBadOperand, found, expected.to_string());
+    return reject_popped(complaint, found, expected.to_string());
   return found;
 }
 
@@ -156,12 +155,12 @@ VerificationType TypeState::class_type(int index) {
 }
 
 Thrown TypeState::reject(std::string_view complaint, std::string_view reason) {
-  const uint8_t opcode = method_->code.code[bci_];
+  const int opcode = bci_ < std::ssize(method_->code.code) ? method_->code.code[bci_] : kOpCount;
   rejection = {false,
                fmt::format("{}\nException Details:\n  Location:\n    {}.{}{} @{}: {}\n  Reason:\n    {}\n"
                            "  Current Frame:\n    locals: {}\n    stack: {}\n",
                            complaint, class_.name.text(), method_->name, method_->descriptor, bci_,
-                           opcode < kOpCount ? kOpInfo[opcode].name : "<illegal>", reason, list(locals_),
+                           opcode < kOpCount ? kOpInfo[opcode].name : "<invalid>", reason, list(locals_),
                            list(stack_))};
   return {};
 }

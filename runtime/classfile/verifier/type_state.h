@@ -22,6 +22,8 @@ struct TypeFrame {
 // A failed Result means that there is a `rejection`, or else that the hierarchy has failed.
 class TypeState {
  public:
+  static constexpr std::string_view kBadOperand = "Bad type on operand stack";
+
   explicit TypeState(const ClassToVerify& type) : class_(type), class_types_(type.constants.size()) {}
 
   void start_method(const MethodToVerify& method);  // with the frame that its descriptor implies
@@ -36,9 +38,10 @@ class TypeState {
   bool take_locals_changed() { return std::exchange(locals_changed_, false); }
 
   Result<void> push(VerificationType type);
-  Result<VerificationType> pop(VerificationType expected);               // gives the actual type
-  Result<VerificationType> pop_reference();                              // initialised or not
-  Result<void> shuffle(std::string_view pops, std::string_view pushes);  // as the opcode table spells them
+  Result<VerificationType> pop(VerificationType expected,
+                               std::string_view complaint = kBadOperand);  // gives the actual type
+  Result<VerificationType> pop_reference();                                // initialised or not
+  Result<void> shuffle(std::string_view pops, std::string_view pushes);    // as the opcode table spells them
 
   Result<VerificationType> local(int index, Kind kind);
   Result<void> set_local(int index, VerificationType type);
