@@ -20,10 +20,12 @@ namespace tamp {
 namespace {
 
 constexpr KnownClass kPlatformLoader = {"jdk/internal/loader/ClassLoaders$PlatformClassLoader"};
+constexpr KnownClass kBuiltinLoader = {"jdk/internal/loader/BuiltinClassLoader"};
 constexpr KnownClass kReflectionLoader = {"jdk/internal/reflect/DelegatingClassLoader"};
 constexpr KnownClass kBuffer = {"java/nio/Buffer"};
 
 constexpr KnownField<Object*> kNameAndId = {known::kClassLoader, "nameAndId"};
+constexpr KnownField<Object*> kParent = {known::kClassLoader, "parent"};
 constexpr KnownField<Object*> kParallelLocks = {known::kClassLoader, "parallelLockMap"};
 constexpr KnownField<Object*> kUnnamedModule = {known::kClassLoader, "unnamedModule"};
 constexpr KnownField<Object*> kClassData = {known::kClass, "classData"};
@@ -31,6 +33,12 @@ constexpr KnownField<const uint8_t*> kBufferAddress = {kBuffer, "address"};
 
 constexpr KnownMethod kLoadClass = {known::kClassLoader, "loadClass",
                                     "(Ljava/lang/String;)Ljava/lang/Class;"};
+
+Symbol describe_loader(Object* loader) {
+  if (!loader) return boot_loader().description;
+  Object* description = kNameAndId(*loader);  // null if the constructor has not run
+  return description ? symbol_of(description) : Symbol::intern(loader->type().java_name());
+}
 
 // --- Finding ---
 
@@ -169,8 +177,9 @@ extern constexpr Bindings kClassLoaderBindings = kTable;
 
 void read_loader_traits(ClassLoader& loader) {
   Object& object = *loader.object;
-  Object* description = kNameAndId(object);  // null if the constructor has not run
-  loader.description = description ? symbol_of(description) : Symbol::intern(object.type().java_name());
+  loader.description = describe_loader(&object);
+  if (!kBuiltinLoader.among_superclasses_of(object.type()))
+    loader.parent_description = describe_loader(kParent(object));
   loader.is_parallel_capable = kParallelLocks(object) != nullptr;
   loader.is_privileged = kPlatformLoader.is(object.type());
   loader.is_for_reflection = kReflectionLoader.is(object.type());
