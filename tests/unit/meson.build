@@ -2,6 +2,7 @@ unit_test_sources = files(
   'classes_test.cpp',
   'command_line_test.cpp',
   'concurrency_test.cpp',
+  'interpreter_test.cpp',
   'jni_names_test.cpp',
   'vm_fixture.cpp',
 )
@@ -9,6 +10,7 @@ unit_test_sources = files(
 # What `VmTest::load` can find.
 unit_test_java_sources = files(
   'java/Layouts.java',
+  'java/Interpreted.java',
   'java/NativeNames.java',
 )
 
