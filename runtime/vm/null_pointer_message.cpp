@@ -196,7 +196,7 @@ Text Explanation::expression(int bci, int below_top, int depth) const {
     case Op::sipush: return std::to_string(source->operand);
     case Op::iaload:
     case Op::aaload:
-      return fmt::format("{}[{}]", expression(source->bci, 1, depth - 1).value_or("..."),
+      return fmt::format("{}[{}]", expression(source->bci, 1, depth - 1).value_or("<array>"),
                          expression(source->bci, 0, depth).value_or("..."));
     case Op::getstatic: return qualified_name(*source);
     case Op::getfield: {

@@ -75,6 +75,8 @@ public class NullPointerOrigins {
         check(() -> ring.children[index() + 1].next = null);
         check(() -> new NullPointerOrigins().children[0].next = null);
         check(() -> (new String[1])[0].trim());
+        int[][][][][][][] deep = new int[1][1][1][1][1][1][];
+        check(() -> deep[0][0][0][0][0][0][0]++);
         check(() -> ring.children[0].manyTypes(null, null, null, null, null));
         check(() -> ((StringBuilder) null).append(""));
         check(() -> ((int[]) null).clone());
