@@ -225,7 +225,7 @@ Refusal parse_option(CommandLine& line, const std::string_view option) {
   if (parse_assertion_option(line.options.assertions, option)) return {};
   for (const std::string_view prefix : kAgentPrefixes)
     if (option.starts_with(prefix)) return refuse_agent(option);
-  if (line.ignore_unrecognized && (option.starts_with("-X") || option.starts_with('_'))) return {};
+  if (line.ignore_unrecognized) return {};
   return fmt::format("Unrecognized option: {}", option);
 }
 

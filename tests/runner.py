@@ -5,12 +5,17 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 REPORTED_STDERR_LINES = 15
+VM_NAME = "tamp VM for OpenJDK"
+
+Context = TypeVar("Context")
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ def execute(arguments: Sequence[str | Path], timeout: float, directory: Path | N
         return Outcome(command, result.returncode, text(result.stdout), text(result.stderr))
     except subprocess.TimeoutExpired as expired:
         return Outcome(command, None, text(expired.stdout), text(expired.stderr))
+
+
+def home_of(tamp: Path) -> Path:
+    return tamp.resolve().parent.parent
 
 
 def add_common_options(parser: argparse.ArgumentParser, suite: str) -> None:
@@ -66,3 +75,20 @@ def report(count: int, results: Iterable[tuple[str, str | None]]) -> int:
             print(f"{name} failed: {fault}\n", file=sys.stderr, flush=True)
     print(f"# {count - failed} passed, {failed} failed")
     return 1 if failed else 0
+
+
+def tests_in(names: Mapping[str, Any]) -> dict[str, Any]:
+    return {name.removeprefix("test_"): test for name, test in names.items() if name.startswith("test_")}
+
+
+def run_tests(tests: Mapping[str, Callable[[Context], None]], patterns: list[str], context: Context) -> int:
+    """Report on the tests whose names contain one of the patterns. A test fails by raising."""
+    def find_fault(test: Callable[[Context], None]) -> str | None:
+        try:
+            test(context)
+        except (AssertionError, ValueError, OSError, subprocess.CalledProcessError):
+            return traceback.format_exc()
+        return None
+
+    names = [name for name in tests if any(part in name for part in patterns)]
+    return report(len(names), ((name, find_fault(tests[name])) for name in names))

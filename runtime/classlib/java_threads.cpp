@@ -65,12 +65,12 @@ void bring_to_life(Thread& thread, Object& object) {
 Result<void> construct_own_object(Thread& thread, std::string_view name, Object* group, bool is_daemon) {
   Object& object = *(thread.object = TRY(kThread.allocate(thread)));
   kPriority(object) = kNormalPriority;
-  kIsDaemon(object) = is_daemon;
   if (name.empty()) {
     TRY(kNewThread.call(thread, &object, group, nullptr));
   } else {
     TRY(kNewNamedThread.call(thread, &object, group, TRY(new_string(thread, name))));
   }
+  kIsDaemon(object) = is_daemon;  // afterwards, since the constructor clears it
   bring_to_life(thread, object);
   return {};
 }

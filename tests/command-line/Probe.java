@@ -1,3 +1,4 @@
+import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 
 /** Does what its first argument says, so that the tests can see the effect of launcher options. */
@@ -21,6 +22,14 @@ public class Probe {
             case "growth" -> System.out.println(bytesTakenBy(32 << 20) >> 20);
             case "collect" -> System.gc();
             case "compute" -> System.out.println(sumOfSquares(calledOnce()));
+            case "vm-arguments" -> System.out.println(ManagementFactory.getRuntimeMXBean().getInputArguments());
+            case "processors" -> System.out.println(runtime.availableProcessors());
+            case "assertions" -> System.out.println(
+                    Probe.class.desiredAssertionStatus() + " " + java.util.List.class.desiredAssertionStatus());
+            case "modules" -> System.out.println(ModuleLayer.boot().modules().size() + " "
+                    + Object.class.getModule().isOpen("java.lang", Probe.class.getModule()));
+            case "is-boot-class" -> System.out.println(Probe.class.getClassLoader() == null);
+            case "depth" -> System.out.println(depth());
             default -> throw new IllegalArgumentException(args[0]);
         }
     }
@@ -36,6 +45,14 @@ public class Probe {
     private static long usedMemory() {
         System.gc();
         return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    private static int depth() {
+        try {
+            return depth() + 1;
+        } catch (StackOverflowError full) {
+            return 0;
+        }
     }
 
     private static int calledOnce() {

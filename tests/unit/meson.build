@@ -22,6 +22,7 @@ unit_test_classes = custom_target(
 
 unit_tests = executable('unit-tests', unit_test_sources,
   dependencies: [vm, dependency('gtest', main: true), dependency('gmock')],
+  link_args: '-fuse-ld=bfd',  # gold gives a program no SONAME
   link_depends: '../../launcher/exports.map')
 
 test('unit', unit_tests, depends: [unit_test_classes, tamp_home], protocol: 'gtest', timeout: 300)
