@@ -116,11 +116,11 @@ Result<jlong> instance_field_offset(Thread& thread, Unsafe /*unsafe*/, Object& r
   return TRY(field_of_kind<false>(thread, reflected))->offset;
 }
 
-Result<jlong> static_field_offset(Thread& thread, Object& reflected) {
+Result<jlong> static_field_offset(Thread& thread, Unsafe /*unsafe*/, Object& reflected) {
   return TRY(field_of_kind<true>(thread, reflected))->offset;
 }
 
-Result<Object*> static_field_base(Thread& thread, Object& reflected) {
+Result<Object*> static_field_base(Thread& thread, Unsafe /*unsafe*/, Object& reflected) {
   return TRY(field_of_kind<true>(thread, reflected))->holder->mirror;
 }
 
@@ -187,9 +187,11 @@ Result<void> throw_exception(Thread& thread, Unsafe /*unsafe*/, Object& throwabl
 Result<void> park_thread(Thread& thread, Unsafe /*unsafe*/, bool is_absolute, jlong time) {
   if (is_absolute) {
     const jlong now = read_clock(CLOCK_REALTIME) / kNanosPerMilli;
-    park(thread, Deadline::after_millis(std::max(time, now) - now));
+    park(thread, ThreadStatus::TimedParked, Deadline::after_millis(std::max(time, now) - now));
+  } else if (time != 0) {
+    park(thread, ThreadStatus::TimedParked, Deadline::after_nanos(time));
   } else {
-    park(thread, time == 0 ? Deadline() : Deadline::after_nanos(time));
+    park(thread, ThreadStatus::Parked, {});
   }
   return thread.poll();
 }
@@ -244,8 +246,8 @@ constexpr Binding kTable[] = {
 
     bind_instance<"objectFieldOffset0", "(Ljava/lang/reflect/Field;)J", instance_field_offset>(),
     bind_instance<"objectFieldOffset1", "(Ljava/lang/Class;Ljava/lang/String;)J", named_field_offset>(),
-    bind_static<"staticFieldOffset0", "(Ljava/lang/reflect/Field;)J", static_field_offset>(),
-    bind_static<"staticFieldBase0", "(Ljava/lang/reflect/Field;)Ljava/lang/Object;", static_field_base>(),
+    bind_instance<"staticFieldOffset0", "(Ljava/lang/reflect/Field;)J", static_field_offset>(),
+    bind_instance<"staticFieldBase0", "(Ljava/lang/reflect/Field;)Ljava/lang/Object;", static_field_base>(),
     bind_instance<"arrayBaseOffset0", "(Ljava/lang/Class;)I", array_base_offset>(),
     bind_instance<"arrayIndexScale0", "(Ljava/lang/Class;)I", array_index_scale>(),
     bind_instance<"shouldBeInitialized0", "(Ljava/lang/Class;)Z", needs_initializing>(),

@@ -59,10 +59,9 @@ Result<void> sleep(Thread& thread, jlong millis) {
   return throw_if_disturbed(thread, "sleep interrupted");
 }
 
-void park(Thread& thread, Deadline deadline) {
+void park(Thread& thread, ThreadStatus status, Deadline deadline) {
   if (thread.has_permit.exchange(false) || is_disturbed(thread)) return;
-  const StatusScope parked(
-      thread, deadline.nanos == Deadline::kNever ? ThreadStatus::Parked : ThreadStatus::TimedParked);
+  const StatusScope parked(thread, status);
   sleep_until(
       thread, [&] { return thread.has_permit || is_disturbed(thread); }, deadline);
   thread.has_permit = false;

@@ -51,7 +51,7 @@ Result<void> throw_if_disturbed(Thread& thread, std::string_view message = {});
 Result<void> sleep(Thread& thread, jlong millis);
 
 // LockSupport's pair. `park` may return for no reason.
-void park(Thread& thread, Deadline deadline);
+void park(Thread& thread, ThreadStatus status, Deadline deadline);
 void unpark(Thread& thread);
 
 }  // namespace tamp
