@@ -126,7 +126,7 @@ class ClassChecker {
     if (name.starts_with('[')) return context_.fail("Bad class name in class file {0}");
     if (rules_.expected_name.empty()) context_.class_name = name;
     if (rules_.is_hidden || name == context_.class_name) return {};
-    return context_.fail_as(FormatError::Kind::WrongClass, "{1} (wrong name: {0})", name);
+    return context_.fail_as(FormatError::Kind::WrongClass, "{0} (wrong name: {1})", name);
   }
 
   Result<void> check_superclass(int index) {

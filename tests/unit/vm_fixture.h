@@ -11,6 +11,7 @@
 #include "runtime/base/options.h"
 #include "runtime/object/class.h"
 #include "runtime/object/method.h"
+#include "runtime/object/object.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/thread.h"
 
