@@ -53,6 +53,7 @@ struct Binding {
   NativeFunction native = nullptr;
   Shortcut shortcut = nullptr;
   Intrinsic intrinsic = Intrinsic::None;
+  uint8_t argument_slots = 0;  // that the function reads, with the receiver
   Purpose purpose = Purpose::Required;
 
   bool is_heading() const { return descriptor.empty(); }
@@ -72,7 +73,11 @@ constexpr Binding speeding_up_interpreter(std::string_view class_name) {
 struct Done {};
 
 // Gives a new class of the boot loader its bindings. It is quick for the many classes that have none.
+// A binding whose method this update of the JDK lacks is passed over.
 void attach_bindings(Class& type);
+
+// Each is a heading, and the bindings under it.
+std::span<const Bindings> binding_sections();
 
 namespace binding {
 
@@ -162,7 +167,7 @@ class Adapter {
 
   static constexpr Binding bind(std::string_view name, std::string_view descriptor) {
     static_assert(TakesThread ? !kMayDecline : !kMayThrow, "only a function with a Thread& can throw");
-    Binding bound = {name, descriptor};
+    Binding bound = {.name = name, .descriptor = descriptor, .argument_slots = slot_of(sizeof...(Arguments))};
     if constexpr (!kMayDecline) bound.native = native;
     if constexpr (!TakesThread) bound.shortcut = shortcut;
     return bound;

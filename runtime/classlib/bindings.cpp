@@ -1,9 +1,6 @@
 // The table of all bindings, from which each class of the boot loader takes its own when it is defined.
-#include <fmt/core.h>
-
 #include <vector>
 
-#include "runtime/base/check.h"
 #include "runtime/base/options.h"
 #include "runtime/classlib/binding.h"
 
@@ -61,22 +58,6 @@ constexpr const Bindings* kAllBindings[] = {
 #undef X
 };
 
-using Section = std::span<const Binding>;  // a heading, and the bindings under it
-
-const std::vector<Section>& all_sections() {
-  static const auto& sections = *[] {
-    auto* found = new std::vector<Section>;
-    for (const Bindings* list : kAllBindings) {
-      for (const Binding& entry : *list) {
-        if (entry.is_heading()) found->emplace_back(&entry, 0);
-        found->back() = Section(found->back().data(), &entry + 1);
-      }
-    }
-    return found;
-  }();
-  return sections;
-}
-
 bool is_wanted(Purpose purpose) {
   if (purpose == Purpose::Required) return true;
   return options.jit.allows(Optimization::Intrinsics) && (purpose == Purpose::Speed || !options.jit.enabled);
@@ -92,7 +73,7 @@ void replace_bytecode(Method& method) {
 
 void attach(Class& type, const Binding& bound) {
   Method* method = type.find_method(Symbol::intern(bound.name), Symbol::intern(bound.descriptor));
-  if (!method) fatal(fmt::format("{} has no method {}{}", type.name.text(), bound.name, bound.descriptor));
+  if (!method) return;
   if (bound.native && !bound.shortcut && method->has_code()) replace_bytecode(*method);
   if (bound.native && method->flags.is_native()) method->native = bound.native;
   if (bound.shortcut) method->shortcut = bound.shortcut;
@@ -101,9 +82,23 @@ void attach(Class& type, const Binding& bound) {
 
 }  // namespace
 
+std::span<const Bindings> binding_sections() {
+  static const auto& sections = *[] {
+    auto* found = new std::vector<Bindings>;
+    for (const Bindings* list : kAllBindings) {
+      for (const Binding& entry : *list) {
+        if (entry.is_heading()) found->emplace_back(&entry, 0);
+        found->back() = Bindings(found->back().data(), &entry + 1);
+      }
+    }
+    return found;
+  }();
+  return sections;
+}
+
 void attach_bindings(Class& type) {
   const std::string_view name = type.name.text();
-  for (const Section section : all_sections()) {
+  for (const Bindings section : binding_sections()) {
     if (section.front().name != name || !is_wanted(section.front().purpose)) continue;
     for (const Binding& bound : section.subspan(1)) attach(type, bound);
   }

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "runtime/classfile/syntax.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
@@ -42,19 +43,8 @@ Symbol describe_loader(Object* loader) {
 
 // --- Finding ---
 
-bool is_plain_class_name(std::string_view name) {
-  return !name.empty() && !name.starts_with('/') && name.find("//") == std::string_view::npos &&
-         name.find_first_of(";[") == std::string_view::npos;
-}
-
 bool is_class_or_array_name(std::string_view name) {
-  if (!name.starts_with('[')) return is_plain_class_name(name);
-  const size_t dimensions = name.find_first_not_of('[');
-  if (dimensions > kMaxArrayDimensions) return false;
-  const std::string_view element = name.substr(dimensions);
-  if (element.size() == 1) return element.find_first_of("ZBCSIJFD") == 0;
-  return element.starts_with('L') && element.ends_with(';') &&
-         is_plain_class_name(element.substr(1, element.size() - 2));
+  return name.starts_with('[') ? is_field_descriptor(name) : is_class_name(name);
 }
 
 Result<Class*> for_name(Thread& thread, Object& dotted, bool initializes, Object* loader, Class* /*caller*/) {

@@ -79,13 +79,16 @@ bool has_true_finals(const Class& type) {
   return name.starts_with("java/util/concurrent/atomic/") && name.ends_with("Updater");
 }
 
+// System.setOut, CallSite.setTarget and their like have the VM change a final field.
+bool is_changed_by_natives(const Field& field) {
+  if (field.holder->name == "java/lang/invoke/CallSite") return field.name == "target";
+  return field.holder->name == "java/lang/System" &&
+         (field.name == "in" || field.name == "out" || field.name == "err");
+}
+
 void trust_finals(Class& type) {
-  // System.setOut and its like change these.
-  const bool has_streams = type.name == "java/lang/System";
-  for (Field& field : type.fields) {
-    const bool is_stream = has_streams && (field.name == "in" || field.name == "out" || field.name == "err");
-    field.is_trusted_final = field.flags.is_final() && !is_stream;
-  }
+  for (Field& field : type.fields)
+    field.is_trusted_final = field.flags.is_final() && !is_changed_by_natives(field);
 }
 
 void mark_polymorphic_methods(Class& type) {  // JVMS 2.9.3

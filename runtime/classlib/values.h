@@ -15,8 +15,6 @@ namespace tamp {
 
 struct Thread;
 
-inline constexpr size_t kMaxArrayDimensions = 255;  // JVMS 4.3.2
-
 // An absent Symbol and a null string stand for each other.
 Result<Object*> string_of(Thread& thread, Symbol symbol);  // interned
 Symbol symbol_of(Object* string);

@@ -1,4 +1,5 @@
 unit_test_sources = files(
+  'bindings_test.cpp',
   'classes_test.cpp',
   'command_line_test.cpp',
   'concurrency_test.cpp',

@@ -3,6 +3,8 @@
 // its `clazz` is the holder of either or a subclass.
 #include "runtime/classlib/invoke/member_name.h"
 
+#include <fmt/core.h>
+
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
@@ -74,9 +76,7 @@ Result<void> set_method(Thread& thread, Object& member, const CallTarget& call, 
 
 // The library links calls to MethodHandle.invoke and its like by itself, so they have no MemberName.
 bool is_linked_by_library(const Method& method) {
-  const bool is_polymorphic = method.flags.is_native() && method.flags.has(AccessFlags::kVarargs) &&
-                              method.holder->name.text().starts_with("java/lang/invoke/");
-  return is_polymorphic && !is_method_handle_primitive(method.intrinsic);
+  return method.is_signature_polymorphic && !is_method_handle_primitive(method.intrinsic);
 }
 
 Result<void> init_from_reflection(Thread& thread, Object& member, Object& reflected) {
@@ -132,11 +132,26 @@ Op instruction_for(HandleKind kind) {
   }
 }
 
+// In bytecode, the verifier refuses a special call to a method of an interface that is not a direct
+// supertype.
+Result<void> check_special_call(Thread& thread, const MemberReference& reference, const Method& method) {
+  const Class* caller = reference.accessor;
+  if (!caller || caller == reference.named_class || !reference.named_class->is_interface()) return {};
+  for (const Class* direct : caller->interfaces) {
+    if (direct == reference.named_class) return {};
+  }
+  return thread.raise(JavaError::IncompatibleClassChange,
+                      fmt::format("Interface method reference: '{}', is in an indirect superinterface of {}",
+                                  method.java_signature(), caller->java_name()));
+}
+
 Result<void> resolve_method_member(Thread& thread, Object& member, const MemberReference& reference) {
   if (reference.name == "<clinit>") return thread.raise(JavaError::NoSuchMethod, "method resolution failed");
   const CallTarget call = TRY(resolve_call(thread, reference, instruction_for(kind_of_member(member))));
   if (is_linked_by_library(*call.method))
     return thread.raise(JavaError::NoSuchMethod, "method resolution failed");
+  if (kind_of_member(member) == HandleKind::InvokeSpecial)
+    TRY(check_special_call(thread, reference, *call.method));
   return set_method(thread, member, call, *reference.named_class);
 }
 

@@ -1,9 +1,9 @@
 // The natives of java.lang.reflect.Array.
 #include <fmt/core.h>
 
+#include "runtime/classfile/syntax.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boxes.h"
-#include "runtime/classlib/values.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/loading.h"
 
@@ -83,9 +83,7 @@ Result<Object*> new_array(Thread& thread, Class& component, jint length) {
 
 Result<Object*> new_multi_array(Thread& thread, Class& element, Array& length_array) {
   const std::span<const jint> lengths = length_array.elements<jint>();
-  if (lengths.empty() || lengths.size() > kMaxArrayDimensions) {
-    return thread.raise(JavaError::IllegalArgument, "Wrong number of dimensions");
-  }
+  if (lengths.empty()) return thread.raise(JavaError::IllegalArgument);
   return TRY(allocate_multi_array(thread, *TRY(array_class_with(thread, element, lengths)), lengths));
 }
 
