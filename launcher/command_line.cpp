@@ -72,7 +72,6 @@ Refusal define_property(CommandLine& line, std::string_view value) {
     warn(line, fmt::format("Ignoring -D{}: the name is reserved for internal use", name));
     return {};
   }
-  if (name == "java.home") line.options.java_home = value;
   if (name == "java.compiler" && (value.empty() || value == "NONE")) line.options.jit.enabled = false;
   line.options.set_property(name, value);
   return {};

@@ -2,6 +2,7 @@
 // the home that holds this executable, and calls the main method.
 #include <unistd.h>
 
+#include <climits>
 #include <cstdint>
 #include <cstdio>
 #include <string>
@@ -27,14 +28,25 @@ int JLI_Launch(int argc, char** argv, int tool_argc, const char** tool_argv, int
 
 namespace {
 
-// Outside a home, libjli would fall back on the JDK's own VM.
-bool is_inside_home() {
-  char executable[4096];
+// Empty if this executable is outside a home, where libjli would fall back on the JDK's own VM.
+std::string find_home() {
+  char executable[PATH_MAX];
   const ssize_t length = readlink("/proc/self/exe", executable, sizeof executable);
-  std::string path(executable, length < 0 ? 0 : length);
-  const size_t bin = path.rfind("/bin/");
-  return bin != std::string::npos &&
-         access(path.replace(bin, path.size(), "/lib/libjava.so").c_str(), F_OK) == 0;
+  const std::string path(executable, length < 0 ? 0 : length);
+  const std::string home = path.substr(0, path.rfind("/bin/"));
+  return access((home + "/lib/libjava.so").c_str(), F_OK) == 0 ? home : "";
+}
+
+// What -fullversion prints.
+std::string jdk_version(const std::string& home) {
+  char version[128] = "17";
+  if (FILE* release = std::fopen((home + "/release").c_str(), "r")) {
+    char line[256];
+    while (std::fgets(line, sizeof line, release))
+      std::sscanf(line, "JAVA_RUNTIME_VERSION=\"%127[^\"]", version);
+    std::fclose(release);
+  }
+  return version;
 }
 
 // Adds JDK_JAVA_OPTIONS and expands @argfiles.
@@ -88,18 +100,20 @@ FILE* help_stream(const JliList& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (!is_inside_home()) {
+  const std::string home = find_home();
+  if (home.empty()) {
     std::fputs(
         "Error: this program runs only from the bin folder of tamp's home. Link to it; do not copy it.\n",
         stderr);
     return 1;
   }
+  const std::string version = jdk_version(home);
   JliList& arguments = expand_arguments(argc, argv);
   const int count = static_cast<int>(arguments.size);
   FILE* help = help_stream(arguments);
   JLI_List_add(&arguments, nullptr);
-  const int status = JLI_Launch(count, arguments.elements, 0, nullptr, 0, nullptr, "17", "17", "java",
-                                "openjdk", false, true, false, 0);
+  const int status = JLI_Launch(count, arguments.elements, 0, nullptr, 0, nullptr, version.c_str(), "17",
+                                "java", "openjdk", false, true, false, 0);
   if (help) std::fputs(kHelp, help);
   return status;
 }

@@ -53,25 +53,34 @@ Refusal read_options(CommandLine& line, std::span<const JavaVMOption> given) {
   return parse_options(line, texts);
 }
 
-// This code is in HOME/lib/server/libjvm.so.
-std::string own_home() {
+// The home is the one that holds this code. A program with the VM linked into it names one with -Djava.home.
+Refusal find_home() {
+  constexpr std::string_view kPlaceInHome = "/lib/server/libjvm.so";
   Dl_info library;
-  char path[PATH_MAX];
-  if (!dladdr(reinterpret_cast<void*>(own_home), &library) || !realpath(library.dli_fname, path)) return {};
-  std::string_view home = path;
-  for (int level = 0; level < 3; level++) home = home.substr(0, home.rfind('/'));
-  return std::string(home);
+  char buffer[PATH_MAX];
+  const bool is_known =
+      dladdr(reinterpret_cast<void*>(find_home), &library) && realpath(library.dli_fname, buffer);
+  const std::string_view path = is_known ? buffer : "";
+  if (path.ends_with(kPlaceInHome)) {
+    options.java_home = path.substr(0, path.size() - kPlaceInHome.size());
+  } else if (const std::string* named = options.find_property("java.home")) {
+    options.java_home = *named;
+  } else {
+    return "This libjvm.so is not in the lib/server folder of tamp's home";
+  }
+  return {};
 }
 
 }  // namespace
 
 bool configure(const JavaVMInitArgs& arguments) {
-  options = {.java_home = own_home()};
+  options = {};  // an earlier attempt may have been refused
   const char* class_path = std::getenv("CLASSPATH");
   options.set_property("java.class.path", class_path ? class_path : "");
 
   CommandLine line = {.options = options, .ignore_unrecognized = arguments.ignoreUnrecognized != JNI_FALSE};
-  const Refusal refusal = read_options(line, {arguments.options, static_cast<size_t>(arguments.nOptions)});
+  Refusal refusal = read_options(line, {arguments.options, static_cast<size_t>(arguments.nOptions)});
+  if (!refusal) refusal = find_home();
   if (refusal) line.notices.push_back(*refusal);
   for (const std::string& notice : line.notices) jio_fprintf(stderr, "%s\n", notice.c_str());
   if (!refusal) command_line = new CommandLine(std::move(line));
