@@ -57,10 +57,11 @@ Triviality triviality_of(const Method& method) {
 
 bool calls_root_constructor(const Method& method, const Bytecode& call) {
   const ConstantPool& constants = *method.holder->constants;
-  return call.op == Op::invokespecial && constants.member_descriptor(call.operand) == "()V" &&
-         constants.class_name(constants.member_class_index(call.operand)) ==
-             library_layout.object_class->name &&
-         constants.member_name(call.operand) == "<init>";
+  return call.op == Op::invokespecial &&
+         library_layout.object_class->name ==
+             constants.class_text(constants.member_class_index(call.operand)) &&
+         constants.text(constants.member_name_index(call.operand)) == "<init>" &&
+         constants.text(constants.member_descriptor_index(call.operand)) == "()V";
 }
 
 }  // namespace tamp::interp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 #include <new>
 #include <vector>
 
@@ -16,10 +17,10 @@ class CodeBuffer {
     int target_bci;
   };
 
-  explicit CodeBuffer(size_t expected_bytes) { words_.reserve(expected_bytes / sizeof(Word)); }
+  explicit CodeBuffer(size_t expected_bytes) { grow(expected_bytes); }
 
-  size_t size() const { return words_.size() * sizeof(Word); }
-  const void* data() const { return words_.data(); }
+  size_t size() const { return size_; }
+  const void* data() const { return bytes_.get(); }
   const std::vector<Jump>& jumps() const { return jumps_; }
 
   // What follows stands for this bytecode, which finds `depth` operands.
@@ -31,8 +32,11 @@ class CodeBuffer {
   template <typename Format>
   Format& emit(Handler handler, size_t trailing_bytes = 0) {
     const size_t start = size();
-    words_.resize((start + sizeof(Format) + trailing_bytes) / sizeof(Word));
-    Format& instruction = *new (&at<Format>(start)) Format;
+    const size_t end = start + sizeof(Format) + trailing_bytes;
+    if (end > capacity_) [[unlikely]]
+      grow(2 * end);
+    size_ = end;
+    Format& instruction = *new (&at<Format>(start)) Format();
     instruction.handler = handler;
     instruction.bci = header_.bci;
     instruction.live_operands = header_.live_operands;
@@ -42,9 +46,8 @@ class CodeBuffer {
   // Takes back the last instruction.
   template <typename Format>
   Format retract() {
-    const Format last = at<Format>(size() - sizeof(Format));
-    words_.resize(words_.size() - sizeof(Format) / sizeof(Word));
-    return last;
+    size_ -= sizeof(Format);
+    return at<Format>(size_);
   }
 
   // `field` is filled in at the end.
@@ -52,16 +55,23 @@ class CodeBuffer {
 
   template <typename T>
   T& at(size_t offset) {
-    return *reinterpret_cast<T*>(reinterpret_cast<char*>(words_.data()) + offset);
+    return *reinterpret_cast<T*>(&bytes_[offset]);
   }
   size_t offset_of(const void* part) const {
     return static_cast<const char*>(part) - static_cast<const char*>(data());
   }
 
  private:
-  using Word = uint64_t;
+  [[gnu::noinline]] void grow(size_t capacity) {
+    auto larger = std::make_unique_for_overwrite<char[]>(capacity);
+    if (size_ != 0) std::memcpy(larger.get(), bytes_.get(), size_);
+    bytes_ = std::move(larger);
+    capacity_ = capacity;
+  }
 
-  std::vector<Word> words_;
+  std::unique_ptr<char[]> bytes_;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
   std::vector<Jump> jumps_;
   Instruction header_;
 };

@@ -60,9 +60,9 @@ class Translator {
   void follow_flow(int bci);
   bool begin_block(Block& block);
   int translate(const Bytecode& bytecode);
-  void translate_straight(const Bytecode& bytecode);
 
-  void constant(int index);
+  void constant(const Bytecode& bytecode);
+  void pool_constant(int index);
   void increment(const Bytecode& bytecode);
   void unary(Op op);
   void binary(Op op);
@@ -77,6 +77,7 @@ class Translator {
   void emit_goto(int bci);
   void aim(Low<Instruction>& target, int bci);
   void switch_on(const Bytecode& bytecode);
+  void jump_to_subroutine(const Bytecode& jsr);
   void return_from_subroutine(int local);
   void return_from_method();
 
@@ -141,8 +142,9 @@ Translation Translator::finish(size_t header_bytes) {
   std::memcpy(memory + header_bytes, code_.data(), code_.size());
 
   const auto is_new = [](const Block& block) { return block.offset != Block::kUnknown; };
-  const auto entries = arena.create_array<TranslatedCode::Entry>(
-      std::count_if(blocks_.all().begin(), blocks_.all().end(), is_new));
+  const size_t new_blocks = std::count_if(blocks_.all().begin(), blocks_.all().end(), is_new);
+  if (new_blocks == 0) return {memory};
+  const auto entries = arena.create_array<TranslatedCode::Entry>(new_blocks);
   auto entry = entries.begin();
   for (const Block& block : blocks_.all())
     if (is_new(block)) *entry++ = {static_cast<uint32_t>(block.bci), address_of(block)};
@@ -176,66 +178,59 @@ bool Translator::begin_block(Block& block) {
 
 int Translator::translate(const Bytecode& bytecode) {
   code_.begin_bytecode(bytecode.bci, stack_.depth());
-  switch (bytecode.flow()) {
-    case Flow::Next:
-    case Flow::MayThrow:
-      if (is_between(bytecode.op, Op::lcmp, Op::dcmpg)) return compare(bytecode);
-      if (bytecode.op == Op::arraylength) return array_length(bytecode);
-      translate_straight(bytecode);
-      return bytecode.next_bci;
-    case Flow::Branch: return simple_branch(bytecode);
-    case Flow::Jump: return go_to(bytecode);
-    case Flow::Switch: switch_on(bytecode); break;
-    case Flow::Return: return_from_method(); break;
-    case Flow::Throw: consume_object(throw_handler()); break;
-    case Flow::Subroutine:
-      if (bytecode.op == Op::ret) {
-        return_from_subroutine(bytecode.operand);
-      } else {
-        stack_.push_constant(Slot::of(bytecode.next_bci), Kind::Int);
-        emit_goto(bytecode.operand);
-      }
-  }
-  return kEndOfFlow;
-}
-
-// A bytecode after which the next one follows.
-void Translator::translate_straight(const Bytecode& bytecode) {
   const Op op = bytecode.op;
+  const int operand = bytecode.operand;
+  // clang-format off
   switch (op) {
-    case Op::nop: return;
-    case Op::aconst_null: return stack_.push_constant({}, Kind::Reference);
-    case Op::sipush: return stack_.push_constant(Slot::of(bytecode.operand), Kind::Int);
-    case Op::lconst_0... Op::lconst_1:
-      return stack_.push_constant(Slot::of<jlong>(op - Op::lconst_0), Kind::Long);
-    case Op::fconst_0... Op::fconst_2:
-      return stack_.push_constant(Slot::of<jfloat>(op - Op::fconst_0), Kind::Float);
-    case Op::dconst_0... Op::dconst_1:
-      return stack_.push_constant(Slot::of<jdouble>(op - Op::dconst_0), Kind::Double);
-    case Op::ldc: return constant(bytecode.operand);
-    case Op::iload... Op::aload: return stack_.push_local(bytecode.operand, bytecode.local_kind());
-    case Op::istore... Op::astore: return stack_.store_local(bytecode.operand, bytecode.local_kind());
-    case Op::iaload... Op::saload: return array_load(array_access_type(op));
-    case Op::iastore... Op::sastore: return array_store(bytecode);
-    case Op::pop... Op::swap: return stack_.shuffle(op);
-    case Op::iadd... Op::drem:
-    case Op::ishl... Op::lxor: return binary(op);
-    case Op::ineg... Op::dneg:
-    case Op::i2l... Op::i2s: return unary(op);
-    case Op::iinc: return increment(bytecode);
-    case Op::getstatic... Op::putfield: return field_access(bytecode);
-    case Op::invokevirtual... Op::invokedynamic: return call(bytecode);
-    case Op::new_... Op::anewarray:
-    case Op::multianewarray: return allocate(bytecode);
-    case Op::checkcast... Op:: instanceof: return type_test(bytecode);
-    case Op::monitorenter... Op::monitorexit: return consume_object(monitor_handler(op));
-    default: UNREACHABLE();
+    case Op::nop:                                 break;
+    case Op::aconst_null ... Op::ldc:             constant(bytecode); break;
+    case Op::iload ... Op::aload:                 stack_.push_local(operand, bytecode.local_kind()); break;
+    case Op::istore ... Op::astore:               stack_.store_local(operand, bytecode.local_kind()); break;
+    case Op::iaload ... Op::saload:               array_load(array_access_type(op)); break;
+    case Op::iastore ... Op::sastore:             array_store(bytecode); break;
+    case Op::pop ... Op::swap:                    stack_.shuffle(op); break;
+    case Op::iadd ... Op::drem:
+    case Op::ishl ... Op::lxor:                   binary(op); break;
+    case Op::ineg ... Op::dneg:
+    case Op::i2l ... Op::i2s:                     unary(op); break;
+    case Op::iinc:                                increment(bytecode); break;
+    case Op::getstatic ... Op::putfield:          field_access(bytecode); break;
+    case Op::invokevirtual ... Op::invokedynamic: call(bytecode); break;
+    case Op::new_ ... Op::anewarray:
+    case Op::multianewarray:                      allocate(bytecode); break;
+    case Op::checkcast ... Op::instanceof:        type_test(bytecode); break;
+    case Op::monitorenter ... Op::monitorexit:    consume_object(monitor_handler(op)); break;
+
+    case Op::lcmp ... Op::dcmpg:                  return compare(bytecode);
+    case Op::arraylength:                         return array_length(bytecode);
+    case Op::ifeq ... Op::if_acmpne:
+    case Op::ifnull ... Op::ifnonnull:            return simple_branch(bytecode);
+    case Op::goto_:                               return go_to(bytecode);
+
+    case Op::jsr:                                 jump_to_subroutine(bytecode); return kEndOfFlow;
+    case Op::ret:                                 return_from_subroutine(operand); return kEndOfFlow;
+    case Op::tableswitch ... Op::lookupswitch:    switch_on(bytecode); return kEndOfFlow;
+    case Op::ireturn ... Op::return_:             return_from_method(); return kEndOfFlow;
+    case Op::athrow:                              consume_object(throw_handler()); return kEndOfFlow;
+    default:                                      UNREACHABLE();  // `decode` gives only general forms
   }
+  // clang-format on
+  return bytecode.next_bci;
 }
 
 // --- Values ---
 
-void Translator::constant(int index) {
+void Translator::constant(const Bytecode& bytecode) {
+  const Op op = bytecode.op;
+  if (op == Op::sipush) return stack_.push_constant(Slot::of(bytecode.operand), Kind::Int);
+  if (op == Op::ldc) return pool_constant(bytecode.operand);
+  if (op == Op::aconst_null) return stack_.push_constant({}, Kind::Reference);
+  if (op <= Op::lconst_1) return stack_.push_constant(Slot::of<jlong>(op - Op::lconst_0), Kind::Long);
+  if (op <= Op::fconst_2) return stack_.push_constant(Slot::of<jfloat>(op - Op::fconst_0), Kind::Float);
+  stack_.push_constant(Slot::of<jdouble>(op - Op::dconst_0), Kind::Double);
+}
+
+void Translator::pool_constant(int index) {
   const Kind kind = constants_.constant_kind(index);
   if (kind != Kind::Reference && constants_.tag(index) != Tag::Dynamic)
     return stack_.push_constant(constants_.number(index), kind);
@@ -386,6 +381,12 @@ void Translator::switch_on(const Bytecode& bytecode) {
   }
 }
 
+// A return address is a bci.
+void Translator::jump_to_subroutine(const Bytecode& jsr) {
+  stack_.push_constant(Slot::of(jsr.next_bci), Kind::Int);
+  emit_goto(jsr.operand);
+}
+
 void Translator::return_from_subroutine(int local) {
   stack_.settle();
   auto& instruction = code_.emit<ReturnFromSubroutine>(return_from_subroutine_handler());
@@ -505,11 +506,13 @@ void Translator::call(const Bytecode& bytecode) {
 
   const std::string_view descriptor = constants_.text(constants_.member_descriptor_index(bytecode.operand));
   const bool has_receiver = bytecode.op != Op::invokestatic && bytecode.op != Op::invokedynamic;
-  const int slots = parameter_slots(descriptor) + (has_receiver ? 1 : 0);
+  int slots = has_receiver ? 1 : 0;
+  auto parameter = Parameters(descriptor).begin();
+  for (; parameter != Parameters::end(); ++parameter) slots += slot_count(type_of(parameter.rest[0]));
   const int first = stack_.depth() - slots;
   const SlotOffset receiver = has_receiver ? stack_.slot_of(first) : operand_offset(first);
   const std::span<const Copy> copies = stack_.settle_leaving_copies();
-  const Kind result = kind_of(return_type(descriptor));
+  const Kind result = kind_of_letter(parameter.rest[1]);
 
   auto& instruction = code_.emit<Call>(unlinked_call_handler());
   instruction.arguments = operand_offset(first);

@@ -2,6 +2,7 @@
 #include "runtime/object/profile.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "runtime/base/check.h"
 #include "runtime/base/options.h"
@@ -17,37 +18,35 @@ bool has_cache(Op op) {
       || op == Op::aastore;
 }
 
-template <typename Visit>
-void for_each_site(Bytes code, Visit visit) {
-  for (int bci = 0; bci < static_cast<int>(code.size());) {
-    const Bytecode bytecode = decode(code, bci);
-    visit(bci, bytecode.flow() == Flow::Branch, has_cache(bytecode.op));
-    bci = bytecode.next_bci;
-  }
+template <typename Site>
+std::span<Site> new_sites(MetadataArena& arena, std::span<const uint16_t> bcis) {
+  if (bcis.empty()) return {};
+  const std::span<Site> sites = arena.create_array<Site>(bcis.size());
+  for (size_t i = 0; i < bcis.size(); i++) sites[i].bci = bcis[i];
+  return sites;
 }
 
 MethodProfile* new_profile(const Method& method) {
-  size_t branches = 0;
-  size_t caches = 0;
-  for_each_site(method.code, [&](int /*bci*/, bool is_branch, bool is_cached) {
-    branches += is_branch;
-    caches += is_cached;
-  });
+  // Every bci is written down, and kept by moving on: a branch here would mostly be mispredicted.
+  const size_t size = method.code.size();
+  const auto bcis = std::make_unique_for_overwrite<uint16_t[]>(2 * size);
+  uint16_t* branches_end = &bcis[0];
+  uint16_t* caches_end = &bcis[size];
+  for (int bci = 0; bci < static_cast<int>(size);) {
+    const Bytecode bytecode = decode(method.code, bci);
+    *branches_end = *caches_end = bci;
+    branches_end += bytecode.flow() == Flow::Branch;
+    caches_end += has_cache(bytecode.op);
+    bci = bytecode.next_bci;
+  }
 
   MetadataArena& arena = method.holder->loader->metadata;
-  auto* profile = arena.create<MethodProfile>();
-  profile->notes = arena.create_array<uint8_t>(method.code.size());
-  profile->loop_countdown = MethodProfile::loop_period();
-  if (branches + caches == 0) return profile;
-
-  profile->branches = arena.create_array<BranchProfile>(branches);
-  profile->caches = arena.create_array<InlineCache>(caches);
-  branches = caches = 0;
-  for_each_site(method.code, [&](int bci, bool is_branch, bool is_cached) {
-    if (is_branch) profile->branches[branches++].bci = bci;
-    if (is_cached) profile->caches[caches++].bci = bci;
+  return arena.create<MethodProfile>(MethodProfile{
+      .branches = new_sites<BranchProfile>(arena, {&bcis[0], branches_end}),
+      .caches = new_sites<InlineCache>(arena, {&bcis[size], caches_end}),
+      .notes = {static_cast<uint8_t*>(arena.allocate(size)), size},
+      .loop_countdown = MethodProfile::loop_period(),
   });
-  return profile;
 }
 
 template <typename Site>
