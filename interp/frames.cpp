@@ -53,8 +53,8 @@ Continuation call_method(Thread& thread, Call& call, Method& callee) {
     return target.ok() ? call_method(thread, call, *target.value()) : unwind(thread);
   }
   if (callee.shortcut) {
-    if (const std::optional<Slot> result = callee.shortcut(arguments))
-      return finish_call(caller, call, *result);
+    const ShortcutResult result = callee.shortcut(arguments);
+    if (result.is_done) return finish_call(caller, call, result.value);
   }
   const Slot* end = arguments + callee.argument_slots + frame_slots(callee);
   if (!slots_reach(thread, end) && !thread.poll(end).ok()) return unwind(thread);

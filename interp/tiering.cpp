@@ -11,10 +11,7 @@ void start_counting(Method& method) {
   if (is_profiling() && method.countdown == 0 && !method.is_compiled()) method.countdown = options.jit.count;
 }
 
-bool should_run_compiled(Method& method) {
-  if (!is_profiling()) return false;
-  if (method.is_compiled()) return true;
-
+bool count_or_compile(Method& method) {
   if (!method.translated.load(std::memory_order_acquire)) start_counting(method);
   if (method.countdown <= 0) {
     if (tiers.compiler->compile(method)) return true;

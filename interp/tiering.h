@@ -12,9 +12,12 @@ inline bool is_profiling() { return tiers.compiler != nullptr; }
 // For a method that is about to be translated.
 void start_counting(Method& method);
 
-// Whether this call should run compiled code, which it makes if the method has become hot. If not, the call
-// is counted.
-bool should_run_compiled(Method& method);
+// Counts a call, unless the method has become hot and is compiled now.
+bool count_or_compile(Method& method);
+
+inline bool should_run_compiled(Method& method) {
+  return is_profiling() && (method.is_compiled() || count_or_compile(method));
+}
 
 // For a loop whose `loop_countdown` has run out: the code that takes it over, or null to go on interpreting.
 const void* compile_hot_loop(Method& method, int bci, bool has_operands);

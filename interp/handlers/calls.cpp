@@ -66,13 +66,13 @@ INLINE Outcome call_through_tables(Machine m, Call& call) {
 }
 
 INLINE Outcome try_shortcut(Machine m, Call& call) {
-  const std::optional<Slot> result = call.callee->shortcut(&m.slot(call.arguments));
-  if (!result) [[unlikely]] {
+  const ShortcutResult result = call.callee->shortcut(&m.slot(call.arguments));
+  if (!result.is_done) [[unlikely]] {
     m.word = 0;
     m.real = 0;
     return m.divert<call_cached_callee>();
   }
-  return m.continue_with(finish_call(*m.frame, call, *result));
+  return m.continue_with(finish_call(*m.frame, call, result.value));
 }
 
 template <Action kAction>

@@ -203,13 +203,8 @@ class Adapter {
     }
   }
 
-  // `Outcome` is a Result<Slot> or a std::optional<Slot>.
-  template <typename Outcome>
-  static Outcome run(Thread* thread, const Slot* slots) {
-    if constexpr (kMayDecline) {
-      const Returned value = call(thread, slots, kEach);
-      return value ? Outcome(pack(*value)) : std::nullopt;
-    } else if constexpr (std::is_void_v<Returned>) {
+  static Result<Slot> run(Thread* thread, const Slot* slots) {
+    if constexpr (std::is_void_v<Returned>) {
       call(thread, slots, kEach);
       return Slot{};
     } else if constexpr (std::is_void_v<Value>) {
@@ -224,12 +219,17 @@ class Adapter {
 
   static Result<Slot> native(Thread& thread, Method& /*method*/, Slot* slots) {
     if (has_forbidden_null(slots, kEach)) return thread.raise(JavaError::NullPointer);
-    return run<Result<Slot>>(&thread, slots);
+    return run(&thread, slots);
   }
 
-  static std::optional<Slot> shortcut(const Slot* slots) {
-    if (has_forbidden_null(slots, kEach)) return std::nullopt;
-    return run<std::optional<Slot>>(nullptr, slots);
+  static ShortcutResult shortcut(const Slot* slots) {
+    if (has_forbidden_null(slots, kEach)) return {};
+    if constexpr (kMayDecline) {
+      const Returned value = call(nullptr, slots, kEach);
+      return value ? ShortcutResult{pack(*value), true} : ShortcutResult{};
+    } else {
+      return {run(nullptr, slots).value(), true};
+    }
   }
 };
 

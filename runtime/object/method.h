@@ -30,7 +30,11 @@ using NativeFunction = Result<Slot> (*)(Thread& thread, Method& method, Slot* ar
 // A fast C++ stand-in for a library method, which both tiers try first. It gets no frame, so it cannot throw,
 // allocate, block or call Java. It may decline, before it has changed anything: the real method then runs.
 // A receiver is not null.
-using Shortcut = std::optional<Slot> (*)(const Slot* arguments);
+struct ShortcutResult {  // not a std::optional, which GCC returns through memory with a stall
+  Slot value;
+  bool is_done;
+};
+using Shortcut = ShortcutResult (*)(const Slot* arguments);
 
 struct Method {
   // Where compiled code calls this method: its own compiled code, or a stub that leads to `invoke`.

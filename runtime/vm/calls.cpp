@@ -79,7 +79,8 @@ Result<Slot> invoke_primitive(Thread& thread, const Method& primitive, const Slo
 
 Result<Slot> invoke(Thread& thread, Method& method, const Slot* arguments) {
   if (method.shortcut) {
-    if (const std::optional<Slot> result = method.shortcut(arguments)) return *result;
+    const ShortcutResult result = method.shortcut(arguments);
+    if (result.is_done) return result.value;
   }
   if (is_method_handle_primitive(method.intrinsic)) return invoke_primitive(thread, method, arguments);
   if (thread.should_poll() || !slots_reach(thread, end_of_call(thread, method))) [[unlikely]]
