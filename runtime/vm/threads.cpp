@@ -53,15 +53,13 @@ ThreadList* list = nullptr;
 std::atomic<uint32_t> non_daemon_count = 0;
 Frame frame_of_ended_threads = {};
 
-// What -Xss or the Thread constructor asked for, within what can work.
-size_t sensible_stack_bytes(size_t asked) {
-  constexpr size_t kMin = size_t{64} << 10, kMax = size_t{1} << 30;
-  return std::clamp(asked, kMin, kMax);
-}
+// What -Xss or the Thread constructor asked for. No system grants the upper bound, which only prevents
+// overflow.
+size_t sensible_stack_bytes(size_t asked) { return std::clamp(asked, size_t{64} << 10, size_t{1} << 56); }
 
-size_t machine_stack_bytes(const Thread& thread) {
+size_t machine_stack_bytes(const Thread& thread, size_t factor = tuning::kMachineStackFactor) {
   const size_t asked = (thread.bounds.slot_bytes - tuning::kSlotStackReserveBytes) / tuning::kSlotStackFactor;
-  return asked * tuning::kMachineStackFactor + tuning::kMachineStackReserveBytes;
+  return asked * factor + tuning::kMachineStackReserveBytes;
 }
 
 // The system thread may have been made by others, with more stack than -Xss allows or with very little.
@@ -108,6 +106,17 @@ void* run_thread(void* argument) {
   launch.body(launch.thread);
   detach_current_thread();
   return nullptr;
+}
+
+bool spawn(Launch* launch, size_t stack_bytes) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_t system_thread = {};
+  const bool has_started = pthread_create(&system_thread, &attributes, run_thread, launch) == 0;
+  pthread_attr_destroy(&attributes);
+  return has_started;
 }
 
 }  // namespace
@@ -159,20 +168,14 @@ void detach_current_thread() {
 }
 
 bool start_thread(Thread& thread, void (*body)(Thread&)) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, machine_stack_bytes(thread));
+  // The system refuses a stack larger than its memory, so a huge one may have to do with what was asked for.
   auto* launch = new Launch{thread, body};
-  pthread_t system_thread = {};
-  const bool has_started = pthread_create(&system_thread, &attributes, run_thread, launch) == 0;
-  pthread_attr_destroy(&attributes);
-  if (!has_started) {
-    delete launch;
-    count_as_ended(thread);
-    discard(thread);
-  }
-  return has_started;
+  if (spawn(launch, machine_stack_bytes(thread)) || spawn(launch, machine_stack_bytes(thread, 1)))
+    return true;
+  delete launch;
+  count_as_ended(thread);
+  discard(thread);
+  return false;
 }
 
 void count_as_started(Thread& thread, bool is_daemon) {
