@@ -52,6 +52,27 @@ Result<void> check_handlers(FormatContext& context, ByteReader& body, int code_l
   return {};
 }
 
+// Four numbers of two bytes each as one, which sorts quickly.
+uint64_t pack_row(uint64_t first, uint64_t second, uint64_t third, uint64_t last) {
+  return first << 48 | second << 32 | third << 16 | last;
+}
+
+Result<void> check_variables_agree(FormatContext& context) {
+  std::vector<uint64_t>& variables = context.variables;
+  if (variables.empty() || !context.is_since(kJava5)) return {};
+  const auto name_in = [&](uint64_t row) { return context.constants.text(static_cast<uint16_t>(row)); };
+  std::sort(variables.begin(), variables.end());
+  if (const auto twice = std::adjacent_find(variables.begin(), variables.end()); twice != variables.end())
+    return context.fail("Duplicated LocalVariableTable attribute entry for '{1}' in class file {0}",
+                        name_in(*twice));
+  for (const uint64_t row : context.generic_variables) {
+    if (!std::binary_search(variables.begin(), variables.end(), row))
+      return context.fail("LVTT entry for '{1}' in class file {0} does not match any LVT entry",
+                          name_in(row));
+  }
+  return {};
+}
+
 Result<void> check_code(FormatContext& context, ByteReader& body, const Owner& method) {
   if (method.flags.is_native() || method.flags.is_abstract())
     return context.fail("Code attribute in native or abstract methods in class file {0}");
@@ -66,7 +87,10 @@ Result<void> check_code(FormatContext& context, ByteReader& body, const Owner& m
   const Owner code = {
       .place = Owner::kCode, .code_length = static_cast<int>(length), .max_locals = max_locals};
   TRY(check_handlers(context, body, code.code_length));
-  return check_attributes(context, body, code);
+  context.variables.clear();
+  context.generic_variables.clear();
+  TRY(check_attributes(context, body, code));
+  return check_variables_agree(context);
 }
 
 Result<void> check_line_numbers(FormatContext& context, ByteReader& body, const Owner& code) {
@@ -95,6 +119,8 @@ Result<void> check_variable(FormatContext& context, ByteReader& body, const Owne
   TRY(context.check_field_signature(context.constants.text(name_index), descriptor));
   if (slot + slot_count(type_of(descriptor[0])) > code.max_locals)
     return context.fail("Invalid index {1} in {2} in class file {0}", slot, table);
+  (has_descriptor ? context.variables : context.generic_variables)
+      .push_back(pack_row(start, length, slot, name_index));
   return {};
 }
 
@@ -126,9 +152,8 @@ Result<void> check_source_file(FormatContext& context, ByteReader& body, const O
                         "Invalid SourceFile attribute at constant pool index {1} in class file {0}");
 }
 
-// Gives the row as one number.
 Result<uint64_t> check_inner_class(FormatContext& context, ByteReader& body) {
-  const uint64_t inner = body.u2(), outer = body.u2(), name = body.u2(), flags = body.u2();
+  const int inner = body.u2(), outer = body.u2(), name = body.u2(), flags = body.u2();
   TRY(context.expect(inner, Tag::Class,
                      "inner_class_info_index {1} has bad constant type in class file {0}"));
   if (outer != 0) {
@@ -141,7 +166,7 @@ Result<uint64_t> check_inner_class(FormatContext& context, ByteReader& body) {
     TRY(context.expect(name, Tag::Utf8, "inner_name_index {1} has bad constant type in class file {0}"));
   if (inner == outer) return context.fail("Class is both outer and inner class in class file {0}");
   TRY(context.check_class_flags(flags));
-  return inner << 48 | outer << 32 | name << 16 | flags;
+  return pack_row(inner, outer, name, flags);
 }
 
 Result<void> check_inner_classes(FormatContext& context, ByteReader& body, const Owner& /*type*/) {

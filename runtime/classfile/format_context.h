@@ -18,6 +18,8 @@ struct FormatContext {
   std::vector<uint32_t> constant_offsets;
   ConstantTable constants;  // valid once `check_constant_pool` has passed
   int bootstrap_methods_needed = 0;
+  // The rows of the current method's LocalVariableTable and LocalVariableTypeTable, less their types.
+  std::vector<uint64_t> variables, generic_variables;
   std::optional<FormatError> error;
 
   bool is_since(int version) const { return major_version >= version; }

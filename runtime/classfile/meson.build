@@ -4,6 +4,7 @@ vm_sources += files(
   'format_attributes.cpp',
   'format_check.cpp',
   'format_constants.cpp',
+  'names.cpp',
   'symbol.cpp',
   'syntax.cpp',
   'verifier/code_map.cpp',

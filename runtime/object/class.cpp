@@ -4,11 +4,11 @@
 
 #include <bit>
 
+#include "runtime/classfile/names.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/field.h"
 #include "runtime/object/layout.h"
 #include "runtime/object/method.h"
-#include "runtime/object/names.h"
 
 namespace tamp {
 namespace {

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/attributes.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
 #include "runtime/object/field_layout.h"
 #include "runtime/object/method.h"
-#include "runtime/object/names.h"
 
 namespace tamp {
 namespace {

@@ -13,7 +13,6 @@ vm_sources += files(
   'lookup.cpp',
   'metadata.cpp',
   'method.cpp',
-  'names.cpp',
   'roots.cpp',
   'slot.cpp',
   'weak_references.cpp',

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "runtime/classfile/names.h"
 #include "runtime/object/attributes.h"
 #include "runtime/object/class.h"
 #include "runtime/object/constant_pool.h"
-#include "runtime/object/names.h"
 
 namespace tamp {
 

@@ -1,12 +1,12 @@
 #include "runtime/vm/access.h"
 
+#include "runtime/classfile/names.h"
 #include "runtime/object/attributes.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
 #include "runtime/object/field.h"
 #include "runtime/object/method.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/modules.h"
 #include "runtime/vm/resolution.h"

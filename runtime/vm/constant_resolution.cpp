@@ -6,10 +6,10 @@
 
 #include "runtime/base/check.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/attributes.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/linkage_errors.h"

@@ -9,9 +9,9 @@
 
 #include "runtime/base/options.h"
 #include "runtime/classfile/format_check.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/class_builder.h"
 #include "runtime/object/class_loader.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/inheritance_checks.h"
 #include "runtime/vm/linkage_errors.h"

@@ -1,13 +1,13 @@
 // Resolves field references (JVMS 5.4.3.2). An entry points to its Field; what depends on the instruction is
 // checked each time, since instructions of different kinds may share the entry.
 #include "runtime/classfile/class_file.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
 #include "runtime/object/field.h"
 #include "runtime/object/lookup.h"
 #include "runtime/object/method.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/loader_constraints.h"

@@ -78,6 +78,8 @@ Thrown wrap_initializer_exception(Thread& thread) {
 }
 
 Object* summarize_initializer_exception(Thread& thread) {
+  // Without stack or heap, running more Java code could ruin the classes that it initialises.
+  if (is_pending(thread, "java/lang/VirtualMachineError")) return thread.pending_exception;
   Object* thrown = thread.take_exception();
   const Result<Object*> summary = summarize(thread, *thrown);
   thread.pending_exception = thrown;

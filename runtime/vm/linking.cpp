@@ -1,10 +1,10 @@
 // Threads may verify a class at the same time, since that changes nothing but what is loaded.
 #include "runtime/vm/linking.h"
 
+#include "runtime/classfile/names.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/method.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/loader_constraints.h"
 #include "runtime/vm/method_tables.h"

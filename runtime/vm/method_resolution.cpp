@@ -2,11 +2,11 @@
 // its method; what depends on the instruction is worked out each time, since different ones may share the
 // entry.
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
 #include "runtime/object/lookup.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/constant_resolution.h"
 #include "runtime/vm/linkage_errors.h"

@@ -1,7 +1,7 @@
 #include "runtime/vm/modules.h"
 
+#include "runtime/classfile/names.h"
 #include "runtime/object/class_loader.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/loading.h"
 #include "runtime/vm/mirrors.h"

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/attributes.h"
 #include "runtime/object/class.h"
 #include "runtime/object/constant_pool.h"
 #include "runtime/object/method.h"
-#include "runtime/object/names.h"
 
 namespace tamp {
 namespace {

@@ -1,10 +1,10 @@
 #include "runtime/vm/selection_failures.h"
 
+#include "runtime/classfile/names.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/lookup.h"
 #include "runtime/object/method.h"
-#include "runtime/object/names.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/linkage_errors.h"

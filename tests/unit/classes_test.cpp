@@ -6,11 +6,11 @@
 
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/format_check.h"
+#include "runtime/classfile/names.h"
 #include "runtime/classfile/syntax.h"
 #include "runtime/classfile/verifier/type_checker.h"
 #include "runtime/classlib/boot_class_path.h"
 #include "runtime/object/field.h"
-#include "runtime/object/names.h"
 #include "runtime/vm/loading.h"
 #include "runtime/vm/resolution.h"
 #include "tests/unit/vm_fixture.h"

@@ -30,11 +30,9 @@ int fixed_length(Operand operand) {
 
 }  // namespace
 
-Result<void> CodeMap::read(const MethodToVerify& method) {
-  code_ = &method.code;
+Result<void> CodeMap::read_stack_map() {
   frames_.clear();
   stack_types_.clear();
-  TRY(find_instructions());
   const std::optional<Bytes> table = code_->attributes().find(class_.constants, "StackMapTable");
   if (!table) return {};
 
@@ -57,7 +55,8 @@ std::optional<TypeFrame> CodeMap::frame_at(int bci) const {
 
 // --- Instructions ---
 
-Result<void> CodeMap::find_instructions() {
+Result<void> CodeMap::find_instructions(const CodeAttribute& code) {
+  code_ = &code;
   const int size = static_cast<int>(code_->code.size());
   places_.assign(size, kInside);
   for (int bci = 0; bci < size;) {
@@ -66,7 +65,6 @@ Result<void> CodeMap::find_instructions() {
     bci += TRY(measure_instruction(bci));
     if (bci > size) return state_.reject(kBadInstruction);
   }
-  state_.move_to(0);
   return {};
 }
 
@@ -199,8 +197,7 @@ Result<VerificationType> CodeMap::read_type(ByteReader& reader) {
     if (class_.constants.has(operand, Tag::Class)) return state_.class_type(operand);
     return state_.reject_format("StackMapTable format error: bad class index");
   }
-  const bool is_new = starts_instruction(operand) && static_cast<Op>(code_->code[operand]) == Op::new_ &&
-                      class_.constants.has(decode(code_->code, operand).operand, Tag::Class);
+  const bool is_new = starts_instruction(operand) && static_cast<Op>(code_->code[operand]) == Op::new_;
   if (!is_new) return state_.reject_format("StackMapTable format error: bad offset for Uninitialized");
   return VerificationType::uninitialized(operand);
 }

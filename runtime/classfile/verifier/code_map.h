@@ -1,5 +1,5 @@
 // Where a method's instructions start, and the stack map frames that stand before some of them (JVMS 4.7.4).
-// Once `read` has passed, every instruction can be decoded.
+// Once `find_instructions` has passed, every instruction can be decoded.
 #pragma once
 
 #include <optional>
@@ -14,8 +14,9 @@ class CodeMap {
  public:
   CodeMap(const ClassToVerify& type, TypeState& state) : class_(type), state_(state) {}
 
-  // The state is the one in which the method starts.
-  Result<void> read(const MethodToVerify& method);
+  // Call these in order, with the state in which the method starts.
+  Result<void> find_instructions(const CodeAttribute& code);
+  Result<void> read_stack_map();
 
   // These take any number.
   bool starts_instruction(int bci) const {
@@ -36,7 +37,6 @@ class CodeMap {
     bool is_this_uninitialized;
   };
 
-  Result<void> find_instructions();
   Result<int> measure_instruction(int bci);
   Result<int> measure_switch(int bci);
   Result<void> check_offset(jint offset);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/names.h"
 #include "runtime/classfile/syntax.h"
 
 namespace tamp {
@@ -169,7 +170,7 @@ Result<void> InstructionChecker::check_field(const Bytecode& access) {
   const VType named = named_class(access);
   if (named.is_array()) {
     return state_.reject(fmt::format("Expecting reference to class in class {} at constant pool index {}",
-                                     class_.name.text(), access.operand));
+                                     with_dots(class_.name.text()), access.operand));
   }
   const VType value = VType::of(descriptor_of(access));
   const bool writes = access.op == Op::putstatic || access.op == Op::putfield;
@@ -262,7 +263,7 @@ Result<void> InstructionChecker::check_constructor_call(const Bytecode& call) {
   }
   if (receiver.sort() != VType::Uninitialized)
     return state_.reject_popped("Bad operand type when invoking <init>", receiver, "an uninitialized type");
-  if (named != state_.class_type(decode(method_.code.code, receiver.new_bci()).operand))
+  if (named != TRY(class_operand(decode(method_.code.code, receiver.new_bci()))))
     return state_.reject("Call to wrong <init> method");
   TRY(check_protected(call, named));
   state_.initialize(receiver, named);
@@ -290,7 +291,7 @@ Result<void> InstructionChecker::expect_entry(int index, std::initializer_list<T
   const bool is_in_range = index > 0 && index < constants_.size();
   return state_.reject(fmt::format("Illegal {} {} in class {}",
                                    is_in_range ? "type at constant pool entry" : "constant pool index", index,
-                                   class_.name.text()),
+                                   with_dots(class_.name.text())),
                        fmt::format("Constant pool index {} is invalid", index));
 }
 

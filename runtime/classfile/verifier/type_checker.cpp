@@ -20,9 +20,11 @@ class FlowChecker {
   Result<void> check(const MethodToVerify& method) {
     code_ = &method.code;
     state_.start_method(method);
-    TRY(map_.read(method));
+    TRY(map_.find_instructions(method.code));
     TRY(read_handlers());
     TRY(check_variable_scopes());
+    state_.move_to(0);
+    TRY(map_.read_stack_map());
 
     InstructionChecker instructions(class_, method, state_);
     bool falls_through = true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/names.h"
 
 namespace tamp {
 namespace {
@@ -113,7 +114,7 @@ Result<void> TypeState::shuffle(std::string_view pops, std::string_view pushes) 
 
 Result<void> TypeState::check_local_index(int index, int slots) {
   if (index + slots <= method_->code.max_locals) return {};
-  return reject("Illegal local variable number", fmt::format("Local index {} is invalid", index));
+  return reject("Local variable table overflow", fmt::format("Local index {} is invalid", index));
 }
 
 Result<VerificationType> TypeState::local(int index, Kind kind) {
@@ -127,8 +128,7 @@ Result<VerificationType> TypeState::local(int index, Kind kind) {
 
 Result<void> TypeState::set_local(int index, VerificationType type) {
   const size_t end = index + (type.is_wide() ? 2 : 1);
-  if (end > method_->code.max_locals)
-    return reject("Local variable table overflow", fmt::format("Local index {} is invalid", index));
+  TRY(check_local_index(index, static_cast<int>(end) - index));
   if (locals_.size() < end) locals_.resize(end);
   if (locals_[index] == VerificationType::SecondHalf) locals_[index - 1] = VerificationType::Top;
   if (locals_[end - 1].is_wide()) locals_[end] = VerificationType::Top;
@@ -166,8 +166,9 @@ Thrown TypeState::reject(std::string_view complaint, std::string_view reason) {
 }
 
 Thrown TypeState::reject_format(std::string_view complaint) {
-  rejection = {true, fmt::format("{} in method {}.{}{}", complaint, class_.name.text(), method_->name,
-                                 method_->descriptor)};
+  const std::string name = fmt::format("{}.{}", with_dots(class_.name.text()), method_->name);
+  rejection = {true,
+               fmt::format("{} in method '{}'", complaint, java_method_signature(name, method_->descriptor))};
   return {};
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/object/names.h"
+#include "runtime/classfile/names.h"
 
 #include <fmt/core.h>
 
