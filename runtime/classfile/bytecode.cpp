@@ -56,7 +56,7 @@ constexpr Form kForms[] = {
   if (op == Op::iinc) return {op, bci, bci + 3, operand[0], static_cast<jbyte>(operand[1])};
   if (op == Op::multianewarray) return {op, bci, bci + 4, read_u2(operand), operand[2]};
   if (op == Op::goto_w || op == Op::jsr_w)
-    return {op == Op::goto_w ? Op::goto_ : Op::jsr, bci, bci + 5, bci + static_cast<jint>(read_u4(operand)),
+    return {op == Op::goto_w ? Op::goto_ : Op::jsr, bci, bci + 5, static_cast<jint>(bci + read_u4(operand)),
             0};
   if (op != Op::wide) return {op, bci, SwitchTable(code, bci).next_bci(), 0, 0};
 

@@ -46,12 +46,13 @@ class SwitchTable {
 
   int size() const { return size_; }
   jint key(int index) const { return dense_ ? word(1) + index : word(2 + 2 * index); }
-  int target(int index) const { return bci_ + word(dense_ ? 3 + index : 3 + 2 * index); }
-  int default_target() const { return bci_ + word(0); }
+  int target(int index) const { return target_in(dense_ ? 3 + index : 3 + 2 * index); }
+  int default_target() const { return target_in(0); }
   int next_bci() const { return first_word_ + 4 * (dense_ ? 3 + size_ : 2 + 2 * size_); }
 
  private:
   jint word(int index) const { return static_cast<jint>(read_u4(&code_[first_word_ + 4 * index])); }
+  int target_in(int index) const { return static_cast<int>(jlong{bci_} + word(index)); }  // any offset
 
   Bytes code_;
   int bci_;

@@ -79,9 +79,8 @@ Result<void> constrain_method(Thread& thread, const Class& from, const Class& na
       "and the class loader {} for the method's defining class, {}, have different Class objects for the "
       "type {} used in the signature ({}; {})",
       named.is_interface() ? "interface " : "", signature_of(named, method.name, method.descriptor),
-      from.loader->description.text(), from.java_name(), holder.loader->description.text(),
-      holder.java_name(), with_dots(disputed), describe_origin_and_parent(from),
-      describe_origin_and_parent(holder));
+      from.loader->description.text(), from.name.text(), holder.loader->description.text(),
+      holder.name.text(), disputed, describe_origin_and_parent(from), describe_origin_and_parent(holder));
 }
 
 Result<Method*> find_method(Thread& thread, const MemberReference& reference) {

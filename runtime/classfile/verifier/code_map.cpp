@@ -1,7 +1,5 @@
 #include "runtime/classfile/verifier/code_map.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace tamp {
@@ -74,7 +72,6 @@ Result<int> CodeMap::measure_instruction(int bci) {
   if (opcode >= kOpCount) return state_.reject(kBadInstruction);
   const Operand operand = kOpInfo[opcode].operand;
   if (operand == Operand::Table) return measure_switch(bci);
-  if (operand == Operand::Offset4) TRY(check_offset(static_cast<jint>(reader.u4())));
   if (operand != Operand::Wide) return fixed_length(operand);
 
   const uint8_t widened = reader.u1();
@@ -87,31 +84,14 @@ Result<int> CodeMap::measure_instruction(int bci) {
 Result<int> CodeMap::measure_switch(int bci) {
   ByteReader reader(code_->code.subspan(bci));
   const bool is_dense = static_cast<Op>(reader.u1()) == Op::tableswitch;
-  for (const uint8_t padding : reader.take(align_up(bci + 1, 4) - (bci + 1))) {
-    if (padding != 0 && class_.major_version < class_version::kJava7)
-      return state_.reject("Nonzero padding byte in lookupswitch or tableswitch");
-  }
-  const auto word = [&] { return static_cast<jint>(reader.u4()); };
-  TRY(check_offset(word()));
-  const jlong first = word();
-  const jlong count = is_dense ? word() - first + 1 : first;
+  reader.take(align_up(bci + 1, 4) - (bci + 1));  // padding
+  reader.u4();                                    // the default
+  const jlong first = static_cast<jint>(reader.u4());
+  const jlong count = is_dense ? static_cast<jint>(reader.u4()) - first + 1 : first;
   if (count < (is_dense ? 1 : 0)) return state_.reject(kBadInstruction);
-
-  jlong previous_key = INT64_MIN;
-  for (jlong i = 0; i < count; i++) {
-    const jlong key = is_dense ? i : word();
-    TRY(check_offset(word()));
-    if (reader.ran_out()) break;
-    if (key <= std::exchange(previous_key, key)) return state_.reject("Bad lookupswitch instruction");
-  }
+  reader.take(count * (is_dense ? 4 : 8));
   if (reader.ran_out()) return state_.reject(kBadInstruction);
   return static_cast<int>(code_->code.size() - reader.remaining()) - bci;
-}
-
-// Whether the target has a frame is checked later; this keeps the sum of bci and offset from overflowing.
-Result<void> CodeMap::check_offset(jint offset) {
-  if (offset >= -UINT16_MAX && offset <= UINT16_MAX) return {};
-  return state_.reject(fmt::format("Illegal target of jump or branch (offset {})", offset));
 }
 
 // --- Frames ---

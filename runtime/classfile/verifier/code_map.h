@@ -39,7 +39,6 @@ class CodeMap {
 
   Result<int> measure_instruction(int bci);
   Result<int> measure_switch(int bci);
-  Result<void> check_offset(jint offset);
 
   Result<void> read_frames(ByteReader& reader);
   Result<int> read_frame(ByteReader& reader, StoredFrame& frame);

@@ -122,15 +122,24 @@ class FlowChecker {
     return check_transfer(state_.frame(), target, "Inconsistent stackmap frames at branch target {}");
   }
 
+  Result<void> check_switch(int bci) {
+    for (int padding = bci + 1; padding % 4 != 0; padding++) {
+      if (code_->code[padding] != 0 && class_.major_version < class_version::kJava7)
+        return state_.reject("Nonzero padding byte in lookupswitch or tableswitch");
+    }
+    const SwitchTable table(code_->code, bci);
+    for (int i = 1; i < table.size(); i++)
+      if (table.key(i) <= table.key(i - 1)) return state_.reject("Bad lookupswitch instruction");
+    TRY(check_jump(table.default_target()));
+    for (int i = 0; i < table.size(); i++) TRY(check_jump(table.target(i)));
+    return {};
+  }
+
   // Gives whether control may reach the next instruction.
   Result<bool> check_successors(const Bytecode& bytecode) {
     const Flow flow = bytecode.flow();
     if (flow == Flow::Branch || flow == Flow::Jump) TRY(check_jump(bytecode.operand));
-    if (flow == Flow::Switch) {
-      const SwitchTable table(code_->code, bytecode.bci);
-      TRY(check_jump(table.default_target()));
-      for (int i = 0; i < table.size(); i++) TRY(check_jump(table.target(i)));
-    }
+    if (flow == Flow::Switch) TRY(check_switch(bytecode.bci));
     return flow == Flow::Next || flow == Flow::MayThrow || flow == Flow::Branch;
   }
 

@@ -96,7 +96,7 @@ public class AccessAndSelection {
             return classes.loadClass("q.Caller").getMethod("run").invoke(null).toString();
         } catch (InvocationTargetException e) {
             // HotSpot adds why a nest host was refused.
-            return e.getCause().toString().replaceAll(" @\\w+|, \\((Type|Nest host) .*(?=\\)$)", "");
+            return e.getCause().toString().replaceAll(" @\\w+", "").replaceAll("\\)?, \\((Type|Nest host) .*", ")");
         }
     }
 
