@@ -33,7 +33,7 @@ std::string_view primitive_name(Type type) {
 std::string java_type_name(std::string_view field_descriptor) {
   switch (field_descriptor[0]) {
     case '[': return java_type_name(field_descriptor.substr(1)) + "[]";
-    case 'L': return with_dots(field_descriptor.substr(1, field_descriptor.size() - 2));
+    case 'L': return with_dots(class_name_in(field_descriptor));
     default: return std::string(primitive_name(type_of(field_descriptor[0])));
   }
 }

@@ -8,6 +8,11 @@
 
 namespace tamp {
 
+// "java/lang/String" for "Ljava/lang/String;".
+constexpr std::string_view class_name_in(std::string_view descriptor) {
+  return descriptor.substr(1, descriptor.size() - 2);
+}
+
 std::string with_dots(std::string_view internal_name);  // "java.lang.String"
 std::string_view primitive_name(Type type);             // "int"
 

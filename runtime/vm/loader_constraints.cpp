@@ -1,5 +1,7 @@
 #include "runtime/vm/loader_constraints.h"
 
+#include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/vm/linkage_errors.h"
@@ -49,6 +51,16 @@ bool constrain_name(ClassLoader& first, ClassLoader& second, Symbol name) {
   return true;
 }
 
+// Gives the name of the class or array type if the loaders disagree.
+std::string_view constrain_type(ClassLoader& first, ClassLoader& second, std::string_view descriptor) {
+  const size_t dimensions = descriptor.find_first_not_of('[');
+  if (descriptor[dimensions] != 'L') return {};
+  const std::string_view name = class_name_in(descriptor.substr(dimensions));
+  // Only the JDK's own loaders may define classes in java.*, so there is one for each name.
+  if (name.starts_with("java/") || constrain_name(first, second, Symbol::intern(name))) return {};
+  return dimensions > 0 ? descriptor : name;
+}
+
 // Gives the class that a constraint requires in place of `type`, or null.
 Class* accept_class(ClassLoader& loader, Class& type) {
   LoaderConstraint* constraint = loader.constraints.find(type.name);
@@ -83,15 +95,11 @@ Result<Class*> record_class(Thread& thread, ClassLoader& loader, Class& type,
 
 std::string_view constrain_loaders(ClassLoader& first, ClassLoader& second, std::string_view descriptor) {
   if (&first == &second) return {};
-  for (size_t start = descriptor.find('L'); start != std::string_view::npos;
-       start = descriptor.find('L', start)) {
-    const std::string_view name = descriptor.substr(start + 1, descriptor.find(';', start) - start - 1);
-    start += 1 + name.size();
-    // Only the JDK's own loaders may define these, so there is one class for each name.
-    if (name.starts_with("java/")) continue;
-    if (!constrain_name(first, second, Symbol::intern(name))) return name;
-  }
-  return {};
+  if (!descriptor.starts_with('(')) return constrain_type(first, second, descriptor);
+  for (const std::string_view parameter : Parameters(descriptor))
+    if (const std::string_view disputed = constrain_type(first, second, parameter); !disputed.empty())
+      return disputed;
+  return constrain_type(first, second, return_descriptor(descriptor));
 }
 
 std::string describe_origin_and_parent(const Class& type) {

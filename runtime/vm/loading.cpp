@@ -2,6 +2,7 @@
 // runtime/vm/defining.cpp turns a class file into a class.
 #include "runtime/vm/loading.h"
 
+#include "runtime/classfile/names.h"
 #include "runtime/classfile/syntax.h"
 #include "runtime/object/class_builder.h"
 #include "runtime/object/class_loader.h"
@@ -22,11 +23,6 @@ Class* primitive_classes['Z' - 'A' + 1];  // by descriptor letter
 Class* array_interfaces[2];
 
 Class*& primitive_class_slot(Type type) { return primitive_classes[static_cast<char>(type) - 'A']; }
-
-// "java/lang/String" for "Ljava/lang/String;".
-std::string_view class_name_in(std::string_view descriptor) {
-  return descriptor.substr(1, descriptor.size() - 2);
-}
 
 Result<Class*> try_load_array_class(Thread& thread, ClassLoader& initiating, std::string_view name) {
   if (!is_field_descriptor(name)) return nullptr;

@@ -19,8 +19,7 @@ struct SelectionFailure : Method {
 };
 
 bool was_called_by_invokevirtual(const Thread& thread) {
-  StackWalk walk(thread);
-  walk.next();
+  const StackWalk walk(thread);  // it starts at the caller, since it leaves out the stand-in
   return !walk.done() && walk->method->has_code() &&
          decode(walk->method->code, walk->bci).op == Op::invokevirtual;
 }

@@ -81,15 +81,16 @@ Result<std::optional<Rejection>> check_stack_maps(Thread& thread, Class& type) {
 }  // namespace
 
 Result<void> verify_class(Thread& thread, Class& type) {
-  if (type.major_version >= class_version::kJava6) {
-    const std::optional<Rejection> rejection = TRY(check_stack_maps(thread, type));
-    if (!rejection) return {};
-    // Only in version 50 are stack maps optional (JVMS 4.10).
-    if (type.major_version > class_version::kJava6)
-      return thread.raise(rejection->is_format_error ? JavaError::ClassFormat : JavaError::Verify,
-                          rejection->message);
+  if (type.major_version < class_version::kJava6) return class_library->verify_old_class(thread, type);
+  const std::optional<Rejection> rejection = TRY(check_stack_maps(thread, type));
+  if (!rejection) return {};
+  // Only in version 50 are stack maps optional (JVMS 4.10). The first complaint is the more exact one.
+  if (type.major_version == class_version::kJava6) {
+    if (class_library->verify_old_class(thread, type).ok()) return {};
+    thread.take_exception();
   }
-  return class_library->verify_old_class(thread, type);
+  return thread.raise(rejection->is_format_error ? JavaError::ClassFormat : JavaError::Verify,
+                      rejection->message);
 }
 
 }  // namespace tamp

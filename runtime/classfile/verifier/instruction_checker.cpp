@@ -51,7 +51,8 @@ Result<void> InstructionChecker::check(const Bytecode& bytecode) {
       return state_.push(op == Op::checkcast ? target : VType::Integer);
     }
     case Op::jsr:
-    case Op::ret: return state_.reject("Bad instruction");
+    case Op::ret:
+      return state_.reject(fmt::format("Bad instruction: {:02x}", method_.code.code[bytecode.bci]));
     default: return check_by_table(op);
   }
 }

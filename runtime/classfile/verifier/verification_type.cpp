@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/classfile/names.h"
 #include "runtime/classfile/verifier/type_checker.h"
 
 namespace tamp {
@@ -17,7 +18,7 @@ VerificationType VerificationType::of_letter(char descriptor_letter) {
 
 VerificationType VerificationType::of(std::string_view field_descriptor) {
   switch (field_descriptor[0]) {
-    case 'L': return named(field_descriptor.substr(1, field_descriptor.size() - 2));
+    case 'L': return named(class_name_in(field_descriptor));
     case '[': return named(field_descriptor);
     default: return of_letter(field_descriptor[0]);
   }

@@ -85,6 +85,9 @@ public class AccessAndSelection {
             class public p/Conflicted extends p/Defaulted implements p/Two
             class public p/Settled extends p/Conflicted
               method public value ()I, iconst_5, ireturn
+            class public interface abstract p/Three
+              method public value ()I, iconst_3, ireturn
+            class public p/Torn implements p/Two p/Three
             class public p/Adopted extends p/Open implements p/Two
             """;
 
@@ -143,6 +146,8 @@ public class AccessAndSelection {
             check(make(name) + "invokeinterface p/Required value ()I");
             check(make(name) + "invokevirtual p/Partial value ()I");
         }
-        check(make("p/Conflicted") + "invokevirtual p/Partial value ()I");
+        check(make("p/Torn") + "invokevirtual p/Torn value ()I");
+        Check.once("conflict with an inherited default",
+                () -> run(make("p/Conflicted") + "invokevirtual p/Partial value ()I").split(":")[0]);
     }
 }

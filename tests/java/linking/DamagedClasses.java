@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import support.Check;
 
 /**
- * Changes one byte of a class file at a time. Whether the class still loads and verifies, or else which error it
- * gives, must not depend on the VM. The arguments are a seed and a count, for longer runs.
+ * Changes one byte of a class file at a time. Whether the class still loads and verifies must not depend on the VM.
+ * The arguments are a seed and a count, for longer runs.
  */
 public class DamagedClasses {
     /** It has no static initialiser, so initialising it only links it. */
@@ -61,11 +61,17 @@ public class DamagedClasses {
 
     static class Loader extends ClassLoader {
         String outcome(byte[] bytes) throws ClassNotFoundException {
+            Class<?> defined;
             try {
-                Class.forName(defineClass(null, bytes, 0, bytes.length).getName(), true, this);
-                return "accepted";
+                defined = defineClass(null, bytes, 0, bytes.length);
             } catch (LinkageError | SecurityException e) {
-                return Boolean.getBoolean("messages") ? e.toString().split("\n")[0] : e.getClass().getName();
+                return e.getClass().getName();
+            }
+            try {
+                Class.forName(defined.getName(), true, this);
+                return "accepted";
+            } catch (LinkageError e) {
+                return "not linked";  // one changed opcode makes several faults, and any may be reported
             }
         }
     }
