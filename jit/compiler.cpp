@@ -1,9 +1,113 @@
 #include "jit/compiler.h"
 
-#include "runtime/base/check.h"
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "jit/code/code_cache.h"
+#include "jit/code/dead_slots.h"
+#include "jit/code/installation.h"
+#include "jit/code/null_traps.h"
+#include "jit/plan/inlining.h"
+#include "jit/plan/jit_record.h"
+#include "jit/x64/compile_method.h"
+#include "jit/x64/stubs.h"
+#include "runtime/base/options.h"
+#include "runtime/vm/thread.h"
 
 namespace tamp {
+namespace jit {
+namespace {
 
-Compiler& make_compiler() { fatal("the JIT is not built yet: use -Xint"); }
+using Clock = std::chrono::steady_clock;
+
+void log_compilation(const CompiledCode& code, int inlined_bytes, Clock::duration time) {
+  const Method& method = *code.method;
+  std::string why = code.entry_bci != kMethodEntry ? fmt::format("hot loop at bci {}", code.entry_bci)
+                    : options.jit.count == 0       ? "first call"
+                                                   : "hot";
+  if (method.jit->recompilations > 0) why += ", again";
+  fmt::print(stderr, "[jit] compiled {}  why: {}  bytecode: {} B  inlined: {} B  code: {} B  time: {} us\n",
+             method.qualified_name(), why, method.code.size(), inlined_bytes, code.size,
+             std::chrono::duration_cast<std::chrono::microseconds>(time).count());
+}
+
+// Linux perf looks for this file, in this format.
+void add_to_perf_map(const CompiledCode& code) {
+  static std::FILE* const map = std::fopen(fmt::format("/tmp/perf-{}.map", getpid()).c_str(), "we");
+  if (map == nullptr) return;
+  fmt::print(map, "{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(code.start), code.size,
+             code.method->qualified_name());
+  std::fflush(map);
+}
+
+std::nullptr_t decline(Method& method, const char* reason) {
+  JitRecord::of(method).declined_because = reason;
+  if (options.jit.verbose) fmt::print(stderr, "[jit] declined {}: {}\n", method.qualified_name(), reason);
+  return nullptr;
+}
+
+const CompiledCode* find_or_compile(Method& method, int entry_bci) {
+  const std::lock_guard guard(compiler_lock);
+  if (JitRecord::of(method).declined_because != nullptr) return nullptr;
+  if (const CompiledCode* code = installed_code(method, entry_bci)) return code;
+  if (const char* reason = reason_to_interpret(method)) return decline(method, reason);
+  if (!options.jit.limit.empty() && !matches_any(options.jit.limit, method))
+    return decline(method, "outside the limit");
+
+  const Clock::time_point start = Clock::now();
+  const FlowGraph graph(method.code, method.handlers, std::max(entry_bci, 0));
+  if (graph.has_subroutines) return decline(method, "uses jsr and ret");
+  const Compilation compilation = compile_method(method, graph, entry_bci);
+  if (compilation.code == nullptr) return decline(method, "the code cache is full");
+  install(*compilation.code);
+  if (options.jit.verbose)
+    log_compilation(*compilation.code, compilation.inlined_bytes, Clock::now() - start);
+  if (options.jit.perf_map) add_to_perf_map(*compilation.code);
+  return compilation.code;
+}
+
+class TemplateJit final : public Compiler {
+ public:
+  bool compile(Method& method) override { return find_or_compile(method, kMethodEntry) != nullptr; }
+
+  const void* loop_entry(Method& method, int bci) override {
+    const CompiledCode* code = options.jit.allows(Optimization::Osr) ? find_or_compile(method, bci) : nullptr;
+    return code != nullptr ? code->start : nullptr;
+  }
+
+  Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) override {
+    for (int slot = kRegisterArguments; slot < method.argument_slots; slot++)
+      thread.arguments[slot] = arguments[slot];
+    return enter_(thread, method, arguments, method.entry.load(std::memory_order_acquire));
+  }
+
+  Result<Slot> run_loop(Thread& thread, const void* entry, Frame& frame) override {
+    const Slot arguments[kRegisterArguments] = {Slot::of(&frame)};
+    return enter_(thread, *frame.method, arguments, entry);
+  }
+
+  const CodePosition* position_at(const void* return_address) const override {
+    const CompiledCode* code = code_at(return_address);
+    return code != nullptr ? code->site_at(return_address)->position : nullptr;
+  }
+
+  void clear_dead_slots(MachineFrame& exit) const override { clear_dead_cells(exit); }
+
+ private:
+  const EnterFunction enter_ = make_enter_stub();
+};
+
+}  // namespace
+}  // namespace jit
+
+Compiler& make_compiler() {
+  jit::create_code_cache();
+  jit::install_null_trap_handler();
+  Method::uncompiled_entry = jit::make_uncompiled_entry_stub();
+  return *new jit::TemplateJit;
+}
 
 }  // namespace tamp

@@ -9,6 +9,13 @@
   X(Inlining, "inlining")                       \
   X(Speculation, "speculation")                 \
   X(Osr, "osr")                                 \
+  X(LoopPeeling, "loop-peeling")                \
+  X(KnownLoads, "known-loads")                  \
+  X(BoundsChecks, "bounds-checks")              \
+  X(ConstantFields, "constant-fields")          \
+  X(ConstantDivision, "constant-division")      \
+  X(JumpThreading, "jump-threading")            \
+  X(ConditionalMoves, "conditional-moves")      \
   X(Intrinsics, "intrinsics")                   \
   X(ImplicitNullChecks, "implicit-null-checks") \
   X(InlineAllocation, "inline-allocation")      \

@@ -20,6 +20,7 @@
   X(kClassLoaderBindings) \
   X(kClassNestingBindings) \
   X(kConstantPoolBindings) \
+  X(kIntrinsicBindings) \
   X(kInvocationBindings) \
   X(kMathShortcuts) \
   X(kMemberBindings) \

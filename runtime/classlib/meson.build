@@ -25,6 +25,7 @@ vm_sources += files(
   'modules.cpp',
   'native_libraries.cpp',
   'numbers.cpp',
+  'intrinsics.cpp',
   'java_threads.cpp',
   'perf.cpp',
   'runtime_natives.cpp',

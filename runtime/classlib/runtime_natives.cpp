@@ -80,7 +80,8 @@ extern constexpr Bindings kRuntimeBindings = kTable;
 
 Result<void> describe_references(Thread& thread) {
   const Class& reference = *TRY(kReference.load(thread));
-  reference_layout = {.referent = field_offset(reference, "referent"),
+  reference_layout = {.holder = &reference,
+                      .referent = field_offset(reference, "referent"),
                       .next = field_offset(reference, "next"),
                       .discovered = field_offset(reference, "discovered")};
   return {};

@@ -15,6 +15,52 @@ enum class Intrinsic : uint8_t {
   LinkToSpecial,
   LinkToVirtual,
   LinkToInterface,
+
+  // The JIT has a template for each of the rest. One value serves all the types that the method comes in.
+  GetClass,
+  IdentityHash,
+  CurrentThread,
+  SpinWait,
+  IsCompileConstant,
+  CheckIndex,
+  GetUtf16Char,
+  PutUtf16Char,
+
+  IsInstance,
+  IsAssignableFrom,
+  IsArray,
+  IsPrimitive,
+  IsInterface,
+  NewArray,
+  AllocateInstance,
+
+  Abs,
+  Min,
+  Max,
+  SquareRoot,
+  Floor,
+  Ceiling,
+  RoundToEven,
+  FusedMultiplyAdd,
+  RawBits,
+  MultiplyHigh,
+  BitCount,
+  LeadingZeros,
+  TrailingZeros,
+  ReverseBytes,
+  RotateLeft,
+  RotateRight,
+
+  UnsafeGet,
+  UnsafeGetVolatile,
+  UnsafePut,  // also with release semantics, which cost nothing on x86
+  UnsafePutVolatile,
+  UnsafeCompareAndSet,
+  UnsafeCompareAndExchange,
+  UnsafeGetAndAdd,
+  UnsafeGetAndSet,
+  OrderingFence,
+  FullFence,
 };
 
 constexpr bool is_method_handle_primitive(Intrinsic intrinsic) {

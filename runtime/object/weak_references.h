@@ -7,10 +7,12 @@
 
 namespace tamp {
 
+struct Class;
 struct Object;
 
 // Offsets in a java.lang.ref.Reference, set before the first one exists.
 struct ReferenceLayout {
+  const Class* holder = nullptr;
   uint32_t referent = 0;
   uint32_t next = 0;        // not null once the reference is no longer active
   uint32_t discovered = 0;  // links the pending list

@@ -14,11 +14,6 @@
 namespace tamp {
 namespace {
 
-Method* target_of_member(Object& member_name) {
-  return member_name.at<Object*>(library_layout.member_name_resolved)
-      ->at<Method*>(library_layout.resolved_method_target);
-}
-
 Result<Slot> run_locked(Thread& thread, NativeFunction body, Method& method, Slot* arguments) {
   Object& locked = lock_of(method, arguments);
   monitor_enter(thread, locked);
@@ -64,7 +59,7 @@ struct SavedArguments {
 }
 
 Method& named_target(const Method& primitive, const Slot* arguments) {
-  return *target_of_member(*arguments[primitive.argument_slots - 1].as<Object*>());
+  return target_of_member(*arguments[primitive.argument_slots - 1].as<Object*>());
 }
 
 Result<Slot> invoke_primitive(Thread& thread, const Method& primitive, const Slot* arguments) {
@@ -106,6 +101,16 @@ Object& lock_of(const Method& method, const Slot* arguments) {
   return method.flags.is_static() ? *method.holder->mirror : *arguments[0].as<Object*>();
 }
 
+Method& target_of_member(Object& member_name) {
+  return *member_name.at<Object*>(library_layout.member_name_resolved)
+              ->at<Method*>(library_layout.resolved_method_target);
+}
+
+Method& target_of_handle(Object& method_handle) {
+  Object& form = *method_handle.at<Object*>(library_layout.method_handle_form);
+  return target_of_member(*form.at<Object*>(library_layout.lambda_form_entry));
+}
+
 Result<Method*> method_handle_target(Thread& thread, const Method& primitive, const Slot* arguments) {
   if (primitive.intrinsic == Intrinsic::LinkToStatic) {
     Method& target = named_target(primitive, arguments);
@@ -115,10 +120,7 @@ Result<Method*> method_handle_target(Thread& thread, const Method& primitive, co
 
   auto* receiver = arguments[0].as<Object*>();
   if (!receiver) return throw_null_pointer(thread);
-  if (primitive.intrinsic == Intrinsic::InvokeBasic) {
-    Object& form = *receiver->at<Object*>(library_layout.method_handle_form);
-    return target_of_member(*form.at<Object*>(library_layout.lambda_form_entry));
-  }
+  if (primitive.intrinsic == Intrinsic::InvokeBasic) return &target_of_handle(*receiver);
   Method& target = named_target(primitive, arguments);
   if (primitive.intrinsic == Intrinsic::LinkToSpecial) return &target;
   return select_method(thread, virtual_call_to(target), receiver->type());

@@ -33,6 +33,9 @@ Result<Slot> invoke_without_code(Thread& thread, Method& method, Slot* arguments
 // The object that a synchronized method locks.
 Object& lock_of(const Method& method, const Slot* arguments);
 
+Method& target_of_member(Object& member_name);
+Method& target_of_handle(Object& method_handle);  // the method that InvokeBasic calls
+
 // The method that a method handle primitive picks for these arguments. It takes the same arguments, without
 // the trailing MemberName of the linkTo forms. For LinkToStatic its class is initialised.
 Result<Method*> method_handle_target(Thread& thread, const Method& primitive, const Slot* arguments);

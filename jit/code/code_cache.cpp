@@ -1,0 +1,55 @@
+#include "jit/code/code_cache.h"
+
+#include <asmjit/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "jit/plan/jit_tuning.h"
+#include "runtime/base/check.h"
+#include "runtime/base/java_types.h"
+
+namespace tamp::jit {
+namespace {
+
+constexpr size_t kLineBytes = 64;  // code starts on a cache line, and no two pieces share one
+// The writable mapping is dropped from the page tables in steps of this size, or each page would count twice
+// towards the process's resident memory.
+constexpr size_t kWritableWindow = size_t{256} << 10;
+
+asmjit::VirtMem::DualMapping mapping;
+size_t used_bytes = 0;
+uint32_t* owner_of_line = nullptr;  // metadata addresses
+
+}  // namespace
+
+void create_code_cache() {
+  const size_t table_bytes = tuning::kCodeCacheBytes / kLineBytes * sizeof(uint32_t);
+  void* table =
+      mmap(nullptr, table_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (table == MAP_FAILED ||
+      asmjit::VirtMem::allocDualMapping(&mapping, tuning::kCodeCacheBytes,
+                                        asmjit::VirtMem::MemoryFlags::kAccessRWX) != 0) {
+    fatal("cannot reserve memory for compiled code; -Xint needs none");
+  }
+  owner_of_line = static_cast<uint32_t*>(table);
+}
+
+CodeSpace allocate_code(size_t bytes, CompiledCode* owner) {
+  const size_t start = used_bytes;
+  const size_t end = start + align_up(bytes + 1, kLineBytes);  // a return address may follow the last byte
+  if (end > tuning::kCodeCacheBytes) return {};
+  used_bytes = end;
+  if (start / kWritableWindow != end / kWritableWindow) madvise(mapping.rw, start, MADV_DONTNEED);
+  std::fill(owner_of_line + start / kLineBytes, owner_of_line + end / kLineBytes,
+            static_cast<uint32_t>(reinterpret_cast<uintptr_t>(owner)));
+  return {static_cast<const uint8_t*>(mapping.rx) + start, static_cast<uint8_t*>(mapping.rw) + start};
+}
+
+CompiledCode* code_at(const void* address) {
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(mapping.rx);
+  if (offset >= tuning::kCodeCacheBytes) return nullptr;
+  return reinterpret_cast<CompiledCode*>(uintptr_t{owner_of_line[offset / kLineBytes]});
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,24 @@
+// The memory that holds machine code. It is written through one mapping and run through another.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tamp::jit {
+
+struct CompiledCode;
+
+struct CodeSpace {
+  const uint8_t* executable = nullptr;  // null if the cache is full
+  uint8_t* writable = nullptr;
+};
+
+void create_code_cache();
+
+// `owner` is null for a stub. The caller holds the compiler's lock.
+CodeSpace allocate_code(size_t bytes, CompiledCode* owner);
+
+// Null unless the address lies in a compiled method. It takes no lock, so a signal handler may ask.
+CompiledCode* code_at(const void* address);
+
+}  // namespace tamp::jit

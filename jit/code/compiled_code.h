@@ -1,0 +1,81 @@
+// A compiled method, and the side tables that make its frames readable. Each table is sorted by offset.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "jit/code/calling_convention.h"
+#include "runtime/vm/tiers.h"
+
+namespace tamp::jit {
+
+// All the methods inlined at a position number their slots in one sequence. Each has its locals, then the
+// object that it has locked if it is synchronized, then its operands.
+struct Position : CodePosition {
+  int first_slot;
+
+  const Position* outer() const { return static_cast<const Position*>(caller); }
+};
+
+// A return address.
+struct Site {
+  static constexpr int kTrackedCells = 64;  // those beyond always count as live
+
+  uint32_t offset;
+  RegisterSet live_registers;  // among those that a runtime stub has saved; none at a Java call
+  uint64_t live_cells;
+  const Position* position;
+};
+
+// A load or store that stands in for a null check: if it faults, execution goes on at `handler`.
+struct NullTrap {
+  uint32_t offset;
+  uint32_t handler;
+};
+
+enum class ExitReason : uint8_t { Unreached, UnexpectedClass, Overridden, NowResolved, OutOfBounds };
+
+struct ExitValue {
+  enum class In : uint8_t { Register, Cell, Constant };
+
+  uint16_t slot;
+  In in;
+  int32_t index;  // for a constant, into CompiledCode::constants
+};
+
+// A place where compiled code gives up and leaves the rest of the activation to the interpreter.
+struct Exit {
+  uint32_t offset;  // of the return address of its call to the exit stub
+  uint32_t first_value;
+  uint16_t value_count;
+  uint16_t slot_count;
+  ExitReason reason;
+  const Position* position;
+};
+
+inline constexpr int kMethodEntry = -1;
+
+struct CompiledCode {
+  Method* method = nullptr;
+  int entry_bci = kMethodEntry;  // or a loop header
+  const uint8_t* start = nullptr;
+  uint32_t size = 0;
+  uint32_t hot_size = 0;
+  int cell_count = 0;
+  int32_t unresolved_countdown = 0;  // see tuning::kUnresolvedUsesBeforeRecompiling
+  bool is_discarded = false;         // no call enters it, but activations may still run it
+  CompiledCode* next = nullptr;      // see JitRecord::code
+
+  std::span<const Site> sites;
+  std::span<const NullTrap> null_traps;
+  std::span<const Exit> exits;
+  std::span<const ExitValue> exit_values;
+  std::span<const Slot> constants;
+
+  // Each gives null if there is none at that address.
+  const Site* site_at(const void* return_address) const;
+  const Exit* exit_at(const void* return_address) const;
+  const NullTrap* null_trap_at(const void* instruction) const;
+};
+
+}  // namespace tamp::jit

@@ -1,0 +1,17 @@
+// Turns a compiled frame back into interpreter frames, when a guess has proved wrong.
+#pragma once
+
+#include "runtime/base/result.h"
+#include "runtime/object/slot.h"
+
+namespace tamp {
+struct Thread;
+}
+
+namespace tamp::jit {
+
+// Called by the exit stub. Discards the code, finishes the activation in the interpreter and gives its
+// result, which the stub returns to the activation's caller.
+Result<Slot> leave_to_interpreter(Thread& thread);
+
+}  // namespace tamp::jit

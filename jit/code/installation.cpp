@@ -1,0 +1,44 @@
+#include "jit/code/installation.h"
+
+#include <algorithm>
+
+#include "jit/plan/jit_record.h"
+#include "jit/plan/jit_tuning.h"
+#include "runtime/base/options.h"
+#include "runtime/object/profile.h"
+
+namespace tamp::jit {
+
+void install(CompiledCode& code) {
+  Method& method = *code.method;
+  JitRecord& record = JitRecord::of(method);
+  code.next = std::exchange(record.code, &code);
+  if (code.entry_bci != kMethodEntry) return;
+  record.hot_code_bytes = code.hot_size;
+  method.entry.store(code.start, std::memory_order_release);
+  method.countdown = 0;
+}
+
+CompiledCode* installed_code(Method& method, int entry_bci) {
+  CompiledCode* code = JitRecord::of(method).code;
+  while (code != nullptr && code->entry_bci != entry_bci) code = code->next;
+  return code;
+}
+
+void discard(CompiledCode& code) {
+  Method& method = *code.method;
+  JitRecord& record = JitRecord::of(method);
+  CompiledCode** link = &record.code;
+  while (*link != &code) link = &(*link)->next;
+  *link = code.next;
+  code.is_discarded = true;
+  record.recompilations++;
+
+  const int calls = std::min(options.jit.count, tuning::kCallsBeforeRecompiling);
+  MethodProfile::of(method).loop_countdown = std::max(calls, 1) * tuning::kIterationsPerCall;
+  if (code.entry_bci != kMethodEntry) return;
+  method.entry.store(Method::uncompiled_entry, std::memory_order_release);
+  method.countdown = method.translated != nullptr ? calls : 0;
+}
+
+}  // namespace tamp::jit

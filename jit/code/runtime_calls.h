@@ -1,0 +1,54 @@
+// The slow paths of compiled code. All have the one shape that the runtime stub can call: the thread, up to
+// three arguments that each fit a general register, and a Result<Slot>.
+#pragma once
+
+#include "runtime/base/java_types.h"
+#include "runtime/base/result.h"
+#include "runtime/object/slot.h"
+
+namespace tamp {
+struct Array;
+struct Class;
+struct Method;
+struct Thread;
+}  // namespace tamp
+
+namespace tamp::jit::runtime {
+
+Result<Slot> poll(Thread& thread);
+Result<Slot> lock(Thread& thread, Object& object);
+Result<Slot> unlock(Thread& thread, Object& object);
+Result<Slot> initialize(Thread& thread, Class& type);
+
+Result<Slot> null_pointer(Thread& thread);
+Result<Slot> division_by_zero(Thread& thread);
+Result<Slot> index_out_of_bounds(Thread& thread, Array& array, jint index);
+Result<Slot> handler_bci(Thread& thread, Method& method, int bci);
+
+Result<Slot> new_object(Thread& thread, Class& type);
+Result<Slot> new_array(Thread& thread, Class& array_class, jint length);
+// The lengths are in Thread::arguments.
+Result<Slot> new_multi_array(Thread& thread, Class& array_class, int dimensions);
+
+Result<Slot> is_instance(Thread& thread, Object* object, const Class& type);
+Result<Slot> check_cast(Thread& thread, Object* object, const Class& type);
+Result<Slot> check_array_store(Thread& thread, Array& array, Object& element);
+
+// For an instruction that was unresolved at compile time. Each resolves what the bytecode at `bci` names.
+Result<Slot> constant(Thread& thread, Method& method, int bci);
+Result<Slot> named_class(Thread& thread, Method& method, int bci);   // for anewarray, the array class
+Result<Slot> field_offset(Thread& thread, Method& method, int bci);  // for a static field, its address
+// The Method to call. An appendix is left in its slot of Thread::arguments. For a virtual or interface call
+// this is also the inline cache's miss handler.
+Result<Slot> callee(Thread& thread, Method& method, int bci, Object* receiver);
+
+// The Method that a MemberName selects for a receiver.
+Result<Slot> member_target(Thread& thread, Object& member_name, Object* receiver);
+
+// What the hardware does not do, or does differently from Java.
+template <typename From, typename To>
+Result<Slot> truncate(Thread& thread, Slot value);
+template <typename T>
+Result<Slot> remainder(Thread& thread, Slot dividend, Slot divisor);
+
+}  // namespace tamp::jit::runtime

@@ -1,0 +1,77 @@
+#include "jit/plan/inlining.h"
+
+#include "jit/plan/jit_record.h"
+#include "jit/plan/jit_tuning.h"
+#include "runtime/base/options.h"
+#include "runtime/object/class.h"
+#include "runtime/vm/class_library.h"
+
+namespace tamp::jit {
+namespace {
+
+constexpr InlineDecision yes(const char* reason) { return {true, reason}; }
+constexpr InlineDecision no(const char* reason) { return {false, reason}; }
+
+InlineDecision weigh(const CallSite& site) {
+  const Method& callee = site.callee;
+  const int size = static_cast<int>(callee.code.size());
+  if (site.depth >= tuning::kMaxForcedInlineDepth) return no("too deep");
+  if (site.inlined_bytes + size > tuning::kForcedInlineBudgetBytes)
+    return no("the caller has grown too large");
+  if (site.recursions > tuning::kMaxRecursiveInlines && !callee.is_lambda_form) return no("recursive");
+  if (callee.force_inline) return yes("marked @ForceInline");
+  if (matches_any(options.jit.always_inline, callee)) return yes("asked for by an option");
+  if (callee.holder->is_subtype_of(*library_layout.throwable_class) && callee.name == "<init>") {
+    return no("constructs an exception");
+  }
+  if (size <= tuning::kTrivialInlineBytes) return yes("trivial");
+
+  if (site.depth >= tuning::kMaxInlineDepth && !callee.is_hidden) return no("too deep");
+  if (site.inlined_bytes + size > tuning::kInlineBudgetBytes) return no("the caller has grown too large");
+  if (site.frequency < tuning::kSmallInlineFrequency) return no("rarely called here");
+  if (callee.jit != nullptr && callee.jit->hot_code_bytes > tuning::kMaxInlinedCodeBytes) {
+    return no("compiles to a lot of code");
+  }
+  if (size <= tuning::kSmallInlineBytes) return yes("small");
+  if (size > tuning::kHotInlineBytes) return no("too large");
+  if (callee.translated == nullptr) return no("has no profile");
+  return site.frequency >= tuning::kHotInlineFrequency ? yes("hot")
+                                                       : no("too large for how often it is called");
+}
+
+}  // namespace
+
+bool matches_any(std::span<const MethodPattern> patterns, const Method& method) {
+  bool matched = false;  // ask every pattern, since one that never matches is reported
+  for (const MethodPattern& pattern : patterns) {
+    matched |= pattern.matches(method.holder->name.text(), method.name.text(), method.descriptor.text());
+  }
+  return matched;
+}
+
+const char* reason_to_interpret(Method& method) {
+  if (method.max_locals + method.max_stack > tuning::kMaxCompiledSlots) return "too many locals and operands";
+  if (matches_any(options.jit.exclude, method)) return "excluded by an option";
+  return nullptr;
+}
+
+InlineDecision decide_inlining(const CallSite& site) {
+  Method& callee = site.callee;
+  if (!callee.has_code()) return no(callee.flags.is_native() ? "native" : "abstract");
+  if (!options.jit.allows(Optimization::Inlining)) return no("inlining is disabled");
+  if (callee.dont_inline) return no("marked @DontInline");
+  if (matches_any(options.jit.never_inline, callee)) return no("ruled out by an option");
+  if (site.slots_in_use + callee.max_locals + callee.max_stack > tuning::kMaxCompiledSlots) {
+    return no("too many locals and operands");
+  }
+  if (const char* reason = reason_to_interpret(callee)) return no(reason);
+
+  const InlineDecision decision = weigh(site);
+  if (!decision.inlines) return decision;
+  const FlowGraph& graph = JitRecord::graph_of(callee);
+  if (graph.has_subroutines) return no("uses jsr and ret");
+  if (graph.is_irreducible) return no("has a loop with two entries");
+  return decision;
+}
+
+}  // namespace tamp::jit

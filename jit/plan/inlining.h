@@ -1,0 +1,35 @@
+// Decides which calls to inline, and says why.
+#pragma once
+
+#include <span>
+
+#include "runtime/base/method_pattern.h"
+
+namespace tamp {
+struct Method;
+}
+
+namespace tamp::jit {
+
+struct CallSite {
+  Method& callee;
+  float frequency;    // calls for each run of the method being compiled
+  int depth;          // inlined methods around the call
+  int recursions;     // how many of them, with the outermost, are the callee
+  int inlined_bytes;  // in this compilation so far
+  int slots_in_use;
+};
+
+struct InlineDecision {
+  bool inlines;
+  const char* reason;
+};
+
+InlineDecision decide_inlining(const CallSite& site);
+
+// Why the JIT leaves a method to the interpreter, whether alone or inlined; null if it does not.
+const char* reason_to_interpret(Method& method);
+
+bool matches_any(std::span<const MethodPattern> patterns, const Method& method);
+
+}  // namespace tamp::jit

@@ -1,0 +1,64 @@
+// The JIT's thresholds, each beside the reason for its value. Sizes are in bytes of bytecode. A frequency is
+// how often something runs for each call of the method being compiled.
+#pragma once
+
+#include <cstddef>
+
+namespace tamp::tuning {
+
+// --- Limits ---
+
+// Locals plus operand stack. Every edge copies the state of all slots, and the frame must fit the stack
+// reserve.
+inline constexpr int kMaxCompiledSlots = 2000;
+inline constexpr size_t kCodeCacheBytes = size_t{256} << 20;  // address space; pages are touched on use
+
+// --- Inlining ---
+
+inline constexpr int kTrivialInlineBytes = 12;  // no longer than the call that it replaces
+inline constexpr int kSmallInlineBytes = 50;
+inline constexpr float kSmallInlineFrequency = 0.02F;
+inline constexpr int kHotInlineBytes = 250;
+inline constexpr float kHotInlineFrequency = 0.4F;
+inline constexpr int kInlineBudgetBytes = 1200;  // for one compilation
+inline constexpr int kForcedInlineBudgetBytes = 6000;
+inline constexpr int kMaxInlineDepth = 12;
+inline constexpr int kMaxForcedInlineDepth = 32;  // a method handle is a deep chain of tiny methods
+inline constexpr int kMaxRecursiveInlines = 1;
+// A method that compiled to more machine code than this gains little from losing its call.
+inline constexpr size_t kMaxInlinedCodeBytes = 1500;
+
+// At a call with many receivers, the share of the calls that one must have to be inlined behind a guard.
+inline constexpr float kLikelyReceiverShare = 0.3F;
+
+// --- Branches ---
+
+// A conditional move beats a branch whose rarer side has more than this share.
+inline constexpr float kUnpredictableShare = 0.1F;
+inline constexpr int kCasesForJumpTable = 4;
+// The profile counts neither the cases of a switch nor exceptions, so these stand in.
+inline constexpr float kLeastCaseShare = 0.15F;
+inline constexpr float kExceptionShare = 0.005F;
+
+// --- Loops ---
+
+inline constexpr int kMaxRotatedTestBytes = 24;
+inline constexpr int kMaxPeeledBytes = 200;
+inline constexpr unsigned kIterationsBeforePeeling = 4;  // on average
+inline constexpr float kAssumedIterations = 8;
+// Registers that a loop header leaves free for the body's temporaries.
+inline constexpr int kLoopTemporaries = 3;
+
+// --- Speculation ---
+
+// A branch that ran fewer times than this may well go the other way next time.
+inline constexpr unsigned kSamplesBeforePruning = 16;
+// Guesses about a method stop after this many have been wrong, so recompiling comes to an end.
+inline constexpr int kMaxWrongGuesses = 20;
+inline constexpr int kMaxRecompilations = 60;
+// Calls that discarded code spends in the interpreter, to profile the path that it had not seen.
+inline constexpr int kCallsBeforeRecompiling = 100;
+// Uses of references that were unresolved at compile time, after which compiling again is cheaper.
+inline constexpr int kUnresolvedUsesBeforeRecompiling = 200;
+
+}  // namespace tamp::tuning

@@ -1,0 +1,226 @@
+#include "jit/plan/loops.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "jit/plan/jit_tuning.h"
+
+namespace tamp::jit {
+namespace {
+
+using Predecessors = std::vector<std::vector<int>>;
+
+int block_count(const FlowGraph& graph) { return static_cast<int>(graph.blocks.size()); }
+
+bool has_back_edge(const FlowGraph& graph) {
+  bool found = false;
+  for (int i = 0; i < block_count(graph); i++) {
+    graph.for_each_target(graph.blocks[i], [&](int target) { found |= target <= i; });
+  }
+  return found;
+}
+
+Predecessors find_predecessors(const FlowGraph& graph) {
+  Predecessors predecessors(graph.blocks.size());
+  for (int i = 0; i < block_count(graph); i++) {
+    graph.for_each_target(graph.blocks[i], [&](int target) { predecessors[target].push_back(i); });
+  }
+  return predecessors;
+}
+
+bool contains(const Loop& loop, int block) {
+  return std::binary_search(loop.blocks.begin(), loop.blocks.end(), block);
+}
+
+// A loop is the blocks that reach one of its back edges without passing its header.
+void find_loops(FlowGraph& graph) {
+  const Predecessors predecessors = find_predecessors(graph);
+  std::vector<int> last_seen_from(graph.blocks.size(), kNone);
+  graph.loops.clear();
+  for (int header = 0; header < block_count(graph); header++) {
+    std::vector<int> work;
+    std::copy_if(predecessors[header].begin(), predecessors[header].end(), std::back_inserter(work),
+                 [&](int from) { return from >= header; });
+    if (work.empty()) continue;
+    Loop& loop = graph.loops.emplace_back(Loop{.header = header, .blocks = {header}});
+    last_seen_from[header] = header;
+    while (!work.empty()) {
+      const int block = work.back();
+      work.pop_back();
+      if (std::exchange(last_seen_from[block], header) == header) continue;
+      graph.is_irreducible |= block < header;
+      loop.blocks.push_back(block);
+      work.insert(work.end(), predecessors[block].begin(), predecessors[block].end());
+    }
+    std::sort(loop.blocks.begin(), loop.blocks.end());
+    loop.last_block = loop.blocks.back();
+  }
+  for (size_t i = 0; i + 1 < graph.loops.size(); i++) {
+    for (size_t later = i + 1; later < graph.loops.size(); later++) {
+      if (graph.loops[later].header > graph.loops[i].last_block) break;
+      graph.loops[i].is_innermost &= !contains(graph.loops[i], graph.loops[later].header);
+    }
+  }
+}
+
+class LoopReshaper {
+ public:
+  LoopReshaper(FlowGraph& graph, Loop& loop) : graph_(graph), loop_(loop) {}
+
+  // `entry` is the graph's first block, which may change.
+  void reshape(int& entry) {
+    int bytes = 0;
+    for (const int index : loop_.blocks) {
+      const Block& block = graph_.blocks[index];
+      if (block.dispatch != kNone || block.is_dispatch()) return;
+      bytes += block.end - block.start;
+    }
+    rotate();
+    if (bytes <= tuning::kMaxPeeledBytes) peel(entry);
+  }
+
+ private:
+  int copy_block(int index) {
+    Block copy = graph_.blocks[index];
+    copy.first_successor = static_cast<int>(graph_.edges.size());
+    for (int i = 0; i < copy.successor_count; i++) {
+      graph_.edges.push_back(graph_.edges[graph_.blocks[index].first_successor + i]);
+    }
+    graph_.blocks.push_back(std::move(copy));
+    return block_count(graph_) - 1;
+  }
+
+  void redirect(int block, int from, int to) {
+    const auto first = graph_.edges.begin() + graph_.blocks[block].first_successor;
+    std::replace(first, first + graph_.blocks[block].successor_count, from, to);
+  }
+
+  void rotate() {
+    const int test = loop_.header;
+    const Block& header = graph_.blocks[test];
+    const std::span<const int> next = graph_.successors(header);
+    if (next.size() != 2 || header.end - header.start > tuning::kMaxRotatedTestBytes) return;
+    if (loop_.blocks.size() == 1 || contains(loop_, next[0]) == contains(loop_, next[1])) return;
+    const int body = contains(loop_, next[0]) ? next[0] : next[1];
+
+    const int bottom_test = copy_block(test);
+    graph_.blocks[test].loop_depth--;
+    loop_.blocks.erase(loop_.blocks.begin());
+    for (const int block : loop_.blocks) redirect(block, test, bottom_test);
+    loop_.blocks.push_back(bottom_test);
+    loop_.header = body;
+  }
+
+  // The copy's back edges keep pointing at the real header.
+  void peel(int& entry) {
+    const int first_copy = block_count(graph_);
+    for (const int block : loop_.blocks) copy_block(block);
+    const auto copy_of = [&](int block) {
+      return first_copy + static_cast<int>(std::lower_bound(loop_.blocks.begin(), loop_.blocks.end(), block) -
+                                           loop_.blocks.begin());
+    };
+    for (int block = 0; block < first_copy; block++) {
+      if (!contains(loop_, block)) redirect(block, loop_.header, copy_of(loop_.header));
+    }
+    for (int& edge : std::span(graph_.edges).subspan(graph_.blocks[first_copy].first_successor)) {
+      if (edge != loop_.header && contains(loop_, edge)) edge = copy_of(edge);
+    }
+    graph_.blocks[copy_of(loop_.header)].peeled_from = loop_.header;
+    if (entry == loop_.header) entry = copy_of(entry);
+  }
+
+  FlowGraph& graph_;
+  Loop& loop_;
+};
+
+// The local `i` of a bottom test `i < limit` that is the loop's only back edge, if `i++` always precedes
+// the test and is the only change to `i`. Such a loop ends within 2^32 iterations, whatever the limit does.
+int find_counter(const FlowGraph& graph, const Loop& loop, std::span<const int> store_counts) {
+  const Block& test = graph.blocks[loop.last_block];
+  const std::span<const int> next = graph.successors(test);
+  if (next.size() != 2 || test.is_dispatch()) return kNone;
+  const Bytecode first = decode(graph.code, test.start);
+  if (first.op != Op::iload || store_counts[first.operand] != 1) return kNone;
+
+  int depth = 0;  // of the operand stack: `i` must stay at the bottom until the comparison
+  bool compares_counter = false;
+  graph.for_each_bytecode(test, [&](const Bytecode& bytecode) {
+    if (bytecode.loads_local() || bytecode.op == Op::sipush) {
+      depth++;
+    } else if (bytecode.flow() == Flow::Branch) {
+      compares_counter =
+          depth == 2 && bytecode.op == (next[0] == loop.header ? Op::if_icmplt : Op::if_icmpge);
+    } else if (depth == 3 && is_between(bytecode.op, Op::iadd, Op::imul) && info(bytecode.op).pops == "II") {
+      depth--;
+    } else if (depth < 2 || (bytecode.op != Op::arraylength && bytecode.op != Op::getfield)) {
+      depth = -static_cast<int>(graph.code.size());
+    }
+  });
+  if (!compares_counter) return kNone;
+
+  for (const int index : loop.blocks) {
+    const Block& block = graph.blocks[index];
+    const std::span<const int> targets = graph.successors(block);
+    if (index != loop.last_block && std::count(targets.begin(), targets.end(), loop.header) != 0)
+      return kNone;
+    if (std::count(targets.begin(), targets.end(), loop.last_block) == 0) continue;
+    bool increments = false;
+    graph.for_each_bytecode(block, [&](const Bytecode& bytecode) {
+      increments |= bytecode.op == Op::iinc && bytecode.operand == first.operand && bytecode.second == 1;
+    });
+    if (!increments) return kNone;
+  }
+  return loop.blocks.size() > 1 ? first.operand : kNone;
+}
+
+void describe(const FlowGraph& graph, Loop& loop) {
+  constexpr int kInnerLoopWeight = 8;
+  std::vector<int> weights;
+  std::vector<int> store_counts;
+  for (const int index : loop.blocks) {
+    const Block& block = graph.blocks[index];
+    const int weight = block.loop_depth > graph.blocks[loop.header].loop_depth ? kInnerLoopWeight : 1;
+    graph.for_each_bytecode(block, [&](const Bytecode& bytecode) {
+      loop.has_calls |= bytecode.is_call();
+      const bool stores = bytecode.stores_local() || bytecode.op == Op::iinc;
+      if (!stores && !bytecode.loads_local()) return;
+      const int local = bytecode.operand;
+      if (local >= static_cast<int>(weights.size())) {
+        weights.resize(local + 1);
+        store_counts.resize(local + 1);
+      }
+      if (weights[local] == 0) loop.used.push_back(local);
+      weights[local] += stores ? 2 * weight : weight;  // a carried value in memory delays the next iteration
+      if (stores) {
+        loop.stored.add(local);
+        store_counts[local]++;
+      }
+    });
+  }
+  std::stable_sort(loop.used.begin(), loop.used.end(), [&](int a, int b) { return weights[a] > weights[b]; });
+  if (loop.is_innermost && !graph.is_irreducible) loop.counter = find_counter(graph, loop, store_counts);
+}
+
+}  // namespace
+
+void plan_loops(FlowGraph& graph) {
+  if (!has_back_edge(graph)) return;
+  find_loops(graph);
+  if (!graph.is_irreducible) {
+    for (const Loop& loop : graph.loops) {
+      for (const int block : loop.blocks) graph.blocks[block].loop_depth++;
+    }
+    int entry = 0;
+    for (Loop& loop : graph.loops) {
+      if (loop.is_innermost) LoopReshaper(graph, loop).reshape(entry);
+    }
+    graph.put_in_order(entry);
+    find_loops(graph);
+  }
+  for (size_t i = 0; i < graph.loops.size(); i++) {
+    graph.blocks[graph.loops[i].header].heads_loop = static_cast<int>(i);
+    describe(graph, graph.loops[i]);
+  }
+}
+
+}  // namespace tamp::jit

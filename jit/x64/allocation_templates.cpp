@@ -1,0 +1,122 @@
+// Templates that allocate. A small object comes off one of the thread's free lists, already zeroed.
+
+#include "jit/x64/method_compiler.h"
+#include "runtime/vm/allocation.h"
+#include "runtime/vm/loading.h"
+
+namespace tamp::jit {
+namespace {
+
+int free_list_offset(bool scanned, size_t granules) {
+  return static_cast<int>(offsetof(Thread, free_lists.heads) + (scanned ? sizeof(FreeLists::heads[0]) : 0) +
+                          granules * sizeof(void*));
+}
+
+}  // namespace
+
+void MethodCompiler::take_free_cell(const Gp& object, const Mem& list, const Class& type,
+                                    const Label& if_empty) {
+  as_.mov(object, list);
+  as_.test(object, object);
+  as_.jz(if_empty);
+  as_.mov(kScratch, x86::ptr(object));
+  as_.mov(list, kScratch);
+  as_.mov(x86::qword_ptr(object, layout::kClass), metadata(&type));  // and unlocked
+}
+
+void MethodCompiler::new_object() {
+  Class* type = resolved_class(*scope_->method.holder, bytecode().operand);
+  if (type == nullptr) return unresolved_instruction();
+  allocate_object(*type, 0);
+}
+
+void MethodCompiler::allocate_object(Class& type, int operands) {
+  const Facts* facts = arena_.create(Facts{.type = &type, .is_exact = true, .non_null = true});
+  if (!type.allocates_plainly || !allows(Optimization::InlineAllocation)) {
+    if (!type.is_initialized()) frame_.clobber_all();
+    try_runtime<runtime::new_object>(type);
+    runtime_result(operands, Kind::Reference, facts);
+    return;
+  }
+  ensure_initialized(type);
+  const Reg object = frame_.temporary();
+  const Label slow = as_.newLabel();
+  const Label done = as_.newLabel();
+  const int list = free_list_offset(type.has_references, FreeLists::granules(type.instance_size));
+  take_free_cell(gp64(object), x86::ptr(kThread, list), type, slow);
+  as_.bind(done);
+  {
+    const ColdPath cold(as_, slow);
+    try_runtime<runtime::new_object>(type);
+    as_.move(object, kR11);
+    as_.jmp(done);
+  }
+  frame_.replace(operands, Kind::Reference, object, facts);
+}
+
+void MethodCompiler::new_array() {
+  if (bytecode().op == Op::newarray)
+    return allocate_array(primitive_array_class(new_array_type(bytecode().operand)), 1);
+  const Class* component = resolved_class(*scope_->method.holder, bytecode().operand);
+  Class* array_class = component != nullptr ? component->array_class.load() : nullptr;
+  if (array_class == nullptr) return unresolved_instruction();
+  allocate_array(*array_class, 1);
+}
+
+// The length is on top of the stack.
+void MethodCompiler::allocate_array(Class& array_class, int operands) {
+  Value* length = frame_.top();
+  const Type type = array_class.element_type;
+  const bool scanned = type == Type::Reference;
+  const Facts* facts = arena_.create(Facts{.type = &array_class, .is_exact = true, .non_null = true});
+  const uint32_t longest = (FreeLists::kMaxBytes - layout::kArrayElements) >> size_shift(type);
+  if ((length->is_constant && length->bits > longest) || !allows(Optimization::InlineAllocation)) {
+    try_runtime<runtime::new_array>(array_class, length);
+    runtime_result(operands, Kind::Reference, facts);
+    return;
+  }
+
+  const asmjit::Operand count = storable(Type::Int, length);
+  const Reg array = frame_.temporary();
+  const Reg granules = length->is_constant ? kNoRegister : frame_.temporary();
+  const Label slow = as_.newLabel();
+  const Label done = as_.newLabel();
+  as_.move_immediate(array, 0);  // or the collector might take what it held for live
+  Mem list = x86::ptr(
+      kThread,
+      free_list_offset(scanned, FreeLists::granules(array_bytes(type, static_cast<jint>(length->bits)))));
+  if (!length->is_constant) {
+    as_.mov(gp32(granules), count.as<Gp>());
+    as_.cmp(gp32(granules), longest);
+    as_.ja(slow);
+    as_.lea(gp32(granules),
+            x86::ptr(layout::kArrayElements + layout::kGranule - 1, gp64(granules), size_shift(type)));
+    as_.shr(gp32(granules), layout::kGranuleShift);
+    list = x86::ptr(kThread, gp64(granules), 3, free_list_offset(scanned, 0));
+  }
+  take_free_cell(gp64(array), list, array_class, slow);
+  store_as(Type::Int, x86::ptr(gp64(array), layout::kArrayLength), count);
+  as_.bind(done);
+  {
+    const ColdPath cold(as_, slow);
+    try_runtime<runtime::new_array>(array_class, length);
+    as_.move(array, kR11);
+    as_.jmp(done);
+  }
+  frame_.replace(operands, Kind::Reference, array, facts);
+}
+
+void MethodCompiler::new_multi_array() {
+  const int dimensions = bytecode().second;
+  call_runtime<runtime::named_class>(scope_->method, bytecode().bci);
+  as_.jc(exception_target());
+  const Value* array_class = runtime_result(0, Kind::Reference);
+  for (int i = 0; i < dimensions; i++) {
+    frame_.copy_to(kR11, frame_.top(dimensions - i));
+    as_.mov(argument_address(i), kScratch);
+  }
+  try_runtime<runtime::new_multi_array>(array_class, dimensions);
+  runtime_result(dimensions + 1, Kind::Reference, arena_.create(Facts{.non_null = true}));
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,102 @@
+// asmjit's Assembler, with sections that keep cold paths behind the hot code, and names for what compiled
+// code addresses.
+#pragma once
+
+#define ASMJIT_NO_BUILDER
+#define ASMJIT_NO_COMPILER
+#include <asmjit/x86.h>
+
+#include "jit/code/calling_convention.h"
+#include "jit/code/code_cache.h"
+#include "runtime/base/java_types.h"
+#include "runtime/object/layout.h"
+
+namespace tamp::jit {
+
+namespace x86 = asmjit::x86;
+using asmjit::Imm;
+using asmjit::InstId;
+using asmjit::Label;
+using x86::CondCode;
+using x86::Gp;
+using x86::Mem;
+using x86::Xmm;
+namespace Inst = x86::Inst;
+
+inline constexpr x86::Gpq kThread = x86::r15, kScratch = x86::r11;
+inline constexpr x86::Gpd kScratch32 = x86::r11d;
+inline constexpr Xmm kScratchXmm = x86::xmm15;
+
+inline Gp gp64(Reg reg) { return x86::gpq(reg); }
+inline Gp gp32(Reg reg) { return x86::gpd(reg); }
+inline Gp gp(Reg reg, Kind kind) { return kind == Kind::Int ? gp32(reg) : gp64(reg); }
+inline Xmm xmm(Reg reg) { return x86::xmm(reg - kXmm0); }
+
+inline Mem cell_address(int cell) { return x86::qword_ptr(x86::rbp, cell_offset(cell)); }
+// Metadata lies below 2 GB, so its address is an immediate or a displacement.
+inline Imm metadata(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+template <typename T>
+Mem metadata_field(const T& field) {
+  return x86::ptr_abs(reinterpret_cast<uintptr_t>(&field), sizeof(T));
+}
+// MEMBER(kThread, Thread, lock_id) is that member of the structure to which the register points.
+#define MEMBER(base, Structure, member) x86::ptr(base, offsetof(Structure, member), sizeof(Structure::member))
+Mem argument_address(int slot);  // in Thread::arguments
+
+// What this CPU offers beyond baseline x86-64, or nothing under -Xjit:disable=cpu-features.
+const asmjit::CpuFeatures::X86& cpu();
+
+class Assembler : public x86::Assembler {
+ public:
+  // A place in the code that is valid before the sections are laid out: the section, then the offset in it.
+  using Mark = uint32_t;
+
+  Assembler();
+
+  Mark mark() const { return depth_ << kSectionShift | static_cast<uint32_t>(offset()); }
+
+  // A 16-byte aligned constant in the data that follows the code. Its upper half is zero.
+  Mem constant(uint64_t bits);
+  // A table in that data, of each target's distance from the table, in 32 bits.
+  Label jump_table(const Label* targets, size_t count);
+
+  // Uses the shortest form. Zero clobbers the flags.
+  void move_immediate(Reg to, uint64_t bits);
+  void move(Reg to, Reg from);
+  void load(Reg to, const Mem& from);
+  void store(const Mem& to, Reg from);
+
+  // Lays the sections out in the code cache, and gives their start; null if the cache is full.
+  const uint8_t* finish(CompiledCode* owner);
+  uint32_t offset_of(Mark mark) const;
+  uint32_t hot_size() const { return static_cast<uint32_t>(sections_[0]->bufferSize()); }
+  uint32_t instructions_size() const { return offset_of(kDataSection << kSectionShift); }
+  uint32_t total_size() const { return static_cast<uint32_t>(holder_.codeSize()); }
+
+ private:
+  friend class ColdPath;
+  // A slow path of a handler's dispatch may need a stub of its own, hence three cold sections.
+  static constexpr uint32_t kDataSection = 4, kSectionShift = 28;
+
+  void switch_to(uint32_t section_index);
+
+  asmjit::CodeHolder holder_;
+  asmjit::Section* sections_[kDataSection + 1] = {};
+  uint32_t depth_ = 0;
+};
+
+// While it exists, code goes out of line. The virtual frame must not change meanwhile, since the hot path
+// goes on from the same state.
+class ColdPath {
+ public:
+  explicit ColdPath(Assembler& assembler);
+  ColdPath(Assembler& assembler, const Label& start) : ColdPath(assembler) { assembler.bind(start); }
+  ~ColdPath() { assembler_.switch_to(--assembler_.depth_); }
+  ColdPath(const ColdPath&) = delete;
+  ColdPath& operator=(const ColdPath&) = delete;
+
+ private:
+  Assembler& assembler_;
+};
+
+}  // namespace tamp::jit

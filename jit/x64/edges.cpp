@@ -1,0 +1,216 @@
+// Jumps, and the joins that they lead to.
+
+#include "jit/plan/jit_tuning.h"
+#include "jit/x64/method_compiler.h"
+
+namespace tamp::jit {
+namespace {
+
+// An edge that is rarer than this share of its join does its moves out of line.
+constexpr float kRareShare = 0.2F;
+
+bool tests_for_zero(Op op) { return op == Op::ifeq || op == Op::ifne; }
+bool is_return(Op op) { return info(op).flow == Flow::Return; }
+
+Value* top_of(const Snapshot& state) {
+  Value* last = state.slots[state.size - 1].value;
+  return last != nullptr ? last : state.slots[state.size - 2].value;
+}
+
+// Which successor `ifeq` or `ifne` takes for a constant.
+int successor_for(Op op, const Value& constant) { return (constant.bits == 0) == (op == Op::ifeq) ? 0 : 1; }
+
+// Whether a block does so little that an edge can do it to its snapshot, and go on to where the block leads.
+// That turns the 0 or 1 of an inlined `boolean` method back into a plain jump.
+bool may_thread_through(const Scope& scope, const Block& block) {
+  constexpr int kLongestThreadedBlock = 6;  // sipush, goto
+  return block.end - block.start <= kLongestThreadedBlock && block.heads_loop == kNone &&
+         !block.is_dispatch() && block.peeled_from == kNone && !scope.graph.is_irreducible &&
+         options.jit.allows(Optimization::JumpThreading);
+}
+
+bool returns_as_it_is(const Scope& scope, const Snapshot& state) {
+  if (scope.caller == nullptr || scope.is_synchronized()) return false;
+  const Type type = scope.method.return_type;
+  if (kind_of(type) != Kind::Int || type == Type::Int) return true;
+  return state.slots[state.size - 1].facts->max <= 1;
+}
+
+Edge& primary_edge(const Join& join, const Edge* falling) {
+  // The edge that falls into the join can do its moves in line, so one that jumps has the better claim.
+  const auto claim = [&](const Edge* edge) { return edge->frequency * (edge == falling ? kRareShare : 1); };
+  Edge* best = join.edges;
+  for (Edge* edge = best->next; edge != nullptr; edge = edge->next) {
+    if (claim(edge) > claim(best)) best = edge;
+  }
+  return *best;
+}
+
+}  // namespace
+
+Edge& MethodCompiler::edge_to(Join& join, const Snapshot& state, float frequency) {
+  Edge* edge = arena_.create(Edge{&join, frequency, state});
+  if (join.loop_state == nullptr) edge->next = std::exchange(join.edges, edge);
+  return *edge;
+}
+
+Edge& MethodCompiler::edge_to_block(Scope& scope, int index, Snapshot state, float frequency) {
+  const Block& block = scope.graph.blocks[index];
+  if (may_thread_through(scope, block)) {
+    Snapshot after = state;
+    Bytecode step = decode(scope.method.code, block.start);
+    const bool pushes = step.op == Op::sipush || step.loads_local();
+    if (pushes) {
+      after.slots = arena_.allocate<Snapshot::Held>(state.size + 2);
+      std::copy_n(state.slots, state.size, after.slots);
+      Value* constant = step.op == Op::sipush ? frame_.int_constant(step.operand) : nullptr;
+      after.slots[after.size++] = constant != nullptr ? Snapshot::Held{constant, constant->facts}
+                                                      : state.slots[scope.first_local + step.operand];
+      if (slot_count(top_of(after)->kind) == 2) after.slots[after.size++] = {};
+      step = step.next_bci < block.end ? decode(scope.method.code, step.next_bci) : Bytecode{Op::goto_};
+    }
+    const std::span<const int> next = scope.graph.successors(block);
+    if (step.op == Op::goto_) return edge_to_block(scope, next[0], after, frequency);
+    if (is_return(step.op) && returns_as_it_is(scope, after)) return edge_to_caller(scope, after, frequency);
+    if (tests_for_zero(step.op) && top_of(after)->is_constant) {
+      const int successor = next[successor_for(step.op, *top_of(after))];
+      after.size--;
+      return edge_to_block(scope, successor, after, frequency);
+    }
+  }
+  for (int local = 0; local < scope.method.max_locals; local++) {
+    if (!block.live_in.contains(local)) state.slots[scope.first_local + local] = {};
+  }
+  return edge_to(scope.joins[first_block_to_run(scope, index)], state, frequency);
+}
+
+// Pops an inlined method's frame, and leaves its result in place of the arguments.
+Edge& MethodCompiler::edge_to_caller(Scope& scope, Snapshot state, float frequency) {
+  const int result_slots = slot_count(scope.method.return_type);
+  std::copy_n(state.slots + state.size - result_slots, result_slots, state.slots + scope.first_local);
+  state.size = scope.first_local + result_slots;
+
+  Scope& caller = *scope.caller;
+  const Op next = caller.lookahead().op;
+  if (result_slots == 1 && tests_for_zero(next) && top_of(state)->is_constant &&
+      allows(Optimization::JumpThreading)) {
+    const int successor = caller.successor(successor_for(next, *top_of(state)));
+    state.size--;
+    return edge_to_block(caller, successor, state, frequency);
+  }
+  return edge_to(*scope.after_call, state, frequency);
+}
+
+Label MethodCompiler::label_of(Edge& edge) {
+  if (edge.label.isValid()) return edge.label;
+  if (edge.to->loop_state == nullptr) return edge.label = as_.newLabel();
+  ParallelMove moves = back_edge_moves(edge);
+  if (moves.empty()) return edge.to->loop_start;
+  const ColdPath cold(as_, edge.label = as_.newLabel());
+  moves.emit(as_);
+  as_.jmp(edge.to->loop_start);
+  return edge.label;
+}
+
+void MethodCompiler::jump(Edge& edge) {
+  reachable_ = false;
+  if (edge.to->loop_state == nullptr) {
+    open_edge_ = &edge;
+    return;
+  }
+  back_edge_moves(edge).emit(as_);
+  as_.jmp(edge.to->loop_start);
+}
+
+// If nothing else leads to the join, compiling simply goes on, and no snapshot is ever taken.
+void MethodCompiler::jump(Join& join) {
+  jump(edge_to(join, join.loop_state != nullptr ? frame_.snapshot() : Snapshot{}, frequency_));
+}
+
+void MethodCompiler::jump_to_block(Scope& scope, int index) {
+  Join& join = scope.joins[first_block_to_run(scope, index)];
+  const bool is_next =
+      scope.block == &scope.graph.blocks[index] || scope.block + 1 == &scope.graph.blocks[index];
+  if ((is_next && join.edges == nullptr) || !may_thread_through(scope, scope.graph.blocks[index]))
+    return jump(join);
+  jump(edge_to_block(scope, index, frame_.snapshot(), frequency_));
+}
+
+void MethodCompiler::jump_if(CondCode condition, Edge& edge) {
+  if (edge.to->loop_state != nullptr) {
+    if (ParallelMove moves = back_edge_moves(edge); !moves.empty()) {
+      const Label otherwise = as_.newLabel();
+      as_.j(x86::negateCond(condition), otherwise);
+      moves.emit(as_);
+      as_.jmp(edge.to->loop_start);
+      as_.bind(otherwise);
+      return;
+    }
+  }
+  as_.j(condition, label_of(edge));
+}
+
+// Sets the open edge aside, for cold code to use the virtual frame.
+Edge* MethodCompiler::park_open_edge() {
+  if (open_edge_ != nullptr && open_edge_->state.slots == nullptr) open_edge_->state = frame_.snapshot();
+  return std::exchange(open_edge_, nullptr);
+}
+
+void MethodCompiler::close_open_edge() {
+  if (Edge* edge = park_open_edge()) as_.jmp(label_of(*edge));
+}
+
+// Makes the join the place where compiling goes on. Returns false if nothing leads there.
+bool MethodCompiler::enter(Join& join) {
+  reachable_ = join.edges != nullptr;
+  if (!reachable_) return false;
+  if (open_edge_ != nullptr && open_edge_->to != &join) close_open_edge();
+  if (Edge& only = *join.edges; only.next == nullptr) {
+    open_edge_ = nullptr;
+    if (only.label.isValid()) as_.bind(only.label);
+    if (only.state.slots != nullptr) frame_.restore(only.state);
+    frequency_ = only.frequency;
+  } else {
+    merge_edges(join, park_open_edge());
+  }
+  frame_.unpin();
+  join.edges = nullptr;
+  return true;
+}
+
+void MethodCompiler::merge_edges(Join& join, Edge* falling) {
+  const Snapshot merged = merged_state(join, primary_edge(join, falling), arena_);
+  frequency_ = 0;
+  for (const Edge* edge = join.edges; edge != nullptr; edge = edge->next) frequency_ += edge->frequency;
+
+  const Label start = as_.newLabel();
+  std::vector<Label> without_moves{start};
+  bool falls_through = falling != nullptr;
+  if (falls_through) moves_between(falling->state, merged, frame_).emit(as_);
+  for (const Edge* edge = join.edges; edge != nullptr; edge = edge->next) {
+    if (!edge->label.isValid()) continue;
+    ParallelMove moves = moves_between(edge->state, merged, frame_);
+    if (moves.empty()) {
+      without_moves.push_back(edge->label);
+    } else if (edge->frequency < kRareShare * frequency_) {
+      const ColdPath cold(as_, edge->label);
+      moves.emit(as_);
+      as_.jmp(start);
+    } else {
+      if (std::exchange(falls_through, true)) as_.jmp(start);
+      as_.bind(edge->label);
+      moves.emit(as_);
+    }
+  }
+  for (const Label& label : without_moves) as_.bind(label);
+  frame_.restore(merged);
+}
+
+// Every loop counts as running the same number of times, so what follows it is as frequent as what led to it.
+float MethodCompiler::edge_frequency(int target, float probability) const {
+  const int loops_left = scope_->block->loop_depth - scope_->graph.blocks[target].loop_depth;
+  if (loops_left <= 0) return frequency_ * probability;
+  return frequency_ / tuning::kAssumedIterations;
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,149 @@
+// Throwing, catching and monitors.
+//
+// An exception waits in Thread::pending_exception while it travels along ordinary edges: to the dispatch
+// block of the handlers that cover it, to the unlocking of a synchronized method, or out to the caller.
+
+#include <algorithm>
+
+#include "jit/plan/jit_tuning.h"
+#include "jit/x64/method_compiler.h"
+#include "runtime/vm/thread.h"
+
+namespace tamp::jit {
+namespace {
+
+Mem pending_exception() { return MEMBER(kThread, Thread, pending_exception); }
+
+}  // namespace
+
+// Where an exception goes that is thrown in the present state, at the present bytecode of `from`.
+Label MethodCompiler::exception_target(Scope* from) {
+  const float frequency = frequency_ * tuning::kExceptionShare;
+  for (Scope* scope = from; scope != nullptr; scope = scope->caller) {
+    const int dispatch = scope->block->dispatch;
+    if (dispatch != kNone) {
+      return label_of(edge_to_block(*scope, dispatch, frame_.snapshot(scope->first_operand()), frequency));
+    }
+    if (scope->is_synchronized()) {
+      const Snapshot state = frame_.snapshot(scope->first_operand());
+      std::fill_n(state.slots + scope->first_local, scope->method.max_locals, Snapshot::Held{});
+      return label_of(edge_to(scope->unwind, state, frequency));
+    }
+  }
+  return throw_to_caller_;
+}
+
+void MethodCompiler::throw_object() {
+  null_check(frame_.top());
+  as_.mov(pending_exception(), frame_.load_gp(frame_.top()));
+  as_.jmp(exception_target());
+  reachable_ = false;
+}
+
+void MethodCompiler::compile_dispatch() {
+  const Class& holder = *scope_->method.holder;
+  const int bci = scope_->block->start;
+  const auto catch_type = [&](const ExceptionHandler& handler) {
+    return resolved_class(holder, handler.catch_type);
+  };
+  const bool asks_runtime =
+      std::any_of(scope_->method.handlers.begin(), scope_->method.handlers.end(), [&](const auto& handler) {
+        return handler.covers(bci) && handler.catch_type != 0 && catch_type(handler) == nullptr;
+      });
+  const Reg spare = frame_.temporary();
+  const Reg reg = frame_.temporary();
+  if (asks_runtime) {
+    call_runtime<runtime::handler_bci>(scope_->method, bci);
+    as_.mov(gp32(spare), kScratch32);
+  }
+  as_.mov(gp64(reg), pending_exception());
+  Value* exception = frame_.replace(0, Kind::Reference, reg, arena_.create(Facts{.non_null = true}));
+
+  reachable_ = false;
+  int index = 0;
+  for (const ExceptionHandler& handler : scope_->method.handlers) {
+    if (!handler.covers(bci)) continue;
+    const int block = scope_->successor(index++);
+    if (handler.catch_type == 0) return enter_handler(handler, block);
+    const Label next = as_.newLabel();
+    if (asks_runtime)
+      as_.cmp(gp32(spare), handler.target);
+    else
+      test_subtype(exception, *catch_type(handler), spare);
+    as_.jne(next);
+    enter_handler(handler, block);
+    as_.bind(next);
+  }
+  as_.jmp(exception_target());
+}
+
+void MethodCompiler::enter_handler(const ExceptionHandler& handler, int block) {
+  as_.mov(pending_exception(), 0);
+  if (scope_->speculates && !scope_->profile.has(handler.target, Note::Reached)) {
+    const int bci = std::exchange(scope_->bytecode.bci, handler.target);
+    leave_to_interpreter(ExitReason::Unreached);
+    scope_->bytecode.bci = bci;
+  } else {
+    as_.jmp(label_of(edge_to_block(*scope_, block, frame_.snapshot(), frequency_)));
+  }
+}
+
+void MethodCompiler::compile_unwind() {
+  if (scope_->unwind.edges == nullptr) return;
+  Edge* parked = park_open_edge();
+  const ColdPath cold(as_);
+  enter(scope_->unwind);
+  unlock(frame_.at(scope_->lock_slot()), scope_->caller);
+  as_.jmp(exception_target(scope_->caller));
+  reachable_ = false;
+  open_edge_ = parked;
+}
+
+void MethodCompiler::monitor_instruction() {
+  Value* object = frame_.top();
+  null_check(object);
+  frame_.unpin();
+  if (bytecode().op == Op::monitorenter)
+    lock(object);
+  else
+    unlock(object, scope_);
+  frame_.pop();
+}
+
+void MethodCompiler::lock(Value* object) {
+  frame_.clobber_all();
+  if (!allows(Optimization::InlineLocks)) return call_runtime<runtime::lock>(object);
+  const Label slow = as_.newLabel();
+  const Label done = as_.newLabel();
+  frame_.claim(kRax);
+  const Gp base = frame_.load_gp(object);
+  as_.move_immediate(kRax, layout::kUnlocked);
+  as_.mov(kScratch32, MEMBER(kThread, Thread, lock_id));
+  as_.lock().cmpxchg(x86::dword_ptr(base, layout::kLock), kScratch32);
+  as_.jne(slow);
+  as_.bind(done);
+  const ColdPath cold(as_, slow);
+  call_runtime<runtime::lock>(base);
+  as_.jmp(done);
+}
+
+void MethodCompiler::unlock(Value* object, Scope* failure_goes_to) {
+  const Label done = as_.newLabel();
+  std::optional<ColdPath> cold;
+  if (allows(Optimization::InlineLocks)) {
+    const Label slow = as_.newLabel();
+    frame_.claim(kRax);
+    const Gp base = frame_.load_gp(object);
+    as_.mov(x86::eax, MEMBER(kThread, Thread, lock_id));
+    as_.move_immediate(kR11, layout::kUnlocked);
+    as_.lock().cmpxchg(x86::dword_ptr(base, layout::kLock), kScratch32);
+    as_.jne(slow);
+    as_.bind(done);
+    cold.emplace(as_, slow);
+  }
+  call_runtime<runtime::unlock>(object);
+  as_.jc(exception_target(failure_goes_to));
+  if (cold) as_.jmp(done);
+}
+
+}  // namespace tamp::jit

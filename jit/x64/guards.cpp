@@ -1,0 +1,94 @@
+// Checks, and the ways out of compiled code: to the runtime and back, or to the interpreter for good.
+
+#include "jit/code/null_traps.h"
+#include "jit/x64/method_compiler.h"
+
+namespace tamp::jit {
+
+void MethodCompiler::call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments) {
+  for (auto argument = std::rbegin(arguments); argument != std::rend(arguments); ++argument) {
+    const Value* value = argument->value;
+    if (value == nullptr) {
+      as_.emit(Inst::kIdPush, argument->operand);
+    } else if (value->place.in_register() && !is_xmm(value->place.reg)) {
+      as_.push(gp64(value->place.reg));
+    } else {
+      frame_.copy_to(kR11, value);
+      as_.push(kScratch);
+    }
+  }
+  as_.call(metadata_field(stub.code));
+  tables_.add_runtime_call(position(*scope_));
+}
+
+// Replaces operands with what the runtime has just returned.
+Value* MethodCompiler::runtime_result(int operands, Kind kind, const Facts* facts) {
+  frame_.pop(operands);
+  const Reg result = frame_.temporary(kind);
+  as_.move(result, kR11);
+  return frame_.replace(0, kind, result, facts);
+}
+
+// The interpreter takes over before the current bytecode.
+void MethodCompiler::leave_to_interpreter(ExitReason reason) {
+  as_.call(metadata_field(exit_stub().code));
+  tables_.add_exit(position(*scope_), reason);
+  reachable_ = false;
+}
+
+Label MethodCompiler::cold_exit(ExitReason reason) {
+  const Label start = as_.newLabel();
+  const ColdPath cold(as_, start);
+  leave_to_interpreter(reason);
+  reachable_ = true;
+  return start;
+}
+
+void MethodCompiler::null_check(Value* object) {
+  if (object->facts->non_null) return;
+  const Reg reg = frame_.load(object);
+  null_check_by_next_access(object, reg, layout::kClass);
+  as_.test(x86::ptr(gp64(reg), layout::kClass), gp32(reg));
+}
+
+// The very next instruction must touch the object at `offset`, and change nothing if it faults.
+void MethodCompiler::null_check_by_next_access(Value* object, Reg reg, size_t offset) {
+  if (object->facts->non_null) return;
+  const Label thrower = as_.newLabel();
+  Assembler::Mark handler = 0;
+  {
+    const ColdPath cold(as_, thrower);
+    handler = as_.mark();
+    call_runtime<runtime::null_pointer>();
+    as_.jmp(exception_target());
+  }
+  if (offset < kNullPageBytes && allows(Optimization::ImplicitNullChecks) &&
+      !scope_->profile.has(bytecode().bci, Note::Threw)) {
+    tables_.add_null_trap(handler);
+  } else {
+    as_.test(gp64(reg), gp64(reg));
+    as_.jz(thrower);
+  }
+  Facts facts = *object->facts;
+  facts.non_null = true;
+  frame_.learn(object, facts);
+}
+
+void MethodCompiler::ensure_initialized(Class& type) {
+  if (type.is_initialized()) return;
+  // Whoever called a static method of the class has seen to it.
+  for (const Scope* scope = scope_; scope != nullptr; scope = scope->caller) {
+    if (scope->method.holder == &type && scope->method.flags.is_static()) return;
+  }
+  frame_.clobber_all();
+  const Label slow = as_.newLabel();
+  const Label done = as_.newLabel();
+  as_.cmp(metadata_field(type.state), static_cast<int>(ClassState::Initialized));
+  as_.jne(slow);
+  as_.bind(done);
+  const ColdPath cold(as_, slow);
+  try_runtime<runtime::initialize>(type);
+  as_.jmp(done);
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,66 @@
+// The part of VirtualFrame that remembers what fields and elements contain, so that reading one again costs
+// nothing and keeps what is known about its value.
+// Invariant: load slot n holds a value exactly when `addresses_[n]` is set.
+
+#include "jit/x64/virtual_frame.h"
+#include "runtime/base/options.h"
+
+namespace tamp::jit {
+
+Value* VirtualFrame::known_content(const Address& address) const {
+  for (int slot = 0; slot < kLoadSlots; slot++) {
+    if (addresses_[slot] != nullptr && *addresses_[slot] == address) return slots_[slot];
+  }
+  return nullptr;
+}
+
+// Takes a free slot, or else the next in turn.
+void VirtualFrame::remember(const Address& address, Value* content) {
+  if (!options.jit.allows(Optimization::KnownLoads)) return;
+  int chosen = -1;
+  for (int step = 0; step < kLoadSlots; step++) {
+    const int slot = (next_load_slot_ + step) % kLoadSlots;
+    if (is_hoisted(slot)) continue;
+    if (chosen < 0 || addresses_[slot] == nullptr) chosen = slot;
+    if (addresses_[slot] == nullptr) break;
+  }
+  if (chosen < 0) return;
+  set(chosen, content);
+  addresses_[chosen] = arena_.create(address);
+  next_load_slot_ = chosen + 1;
+}
+
+void VirtualFrame::clobber(uintptr_t family) {
+  clobbered_at_[family % kFamilyBuckets] = ++clock_;
+  for (int slot = 0; slot < kLoadSlots; slot++) {
+    if (addresses_[slot] != nullptr && addresses_[slot]->family == family) forget_load(slot);
+  }
+}
+
+void VirtualFrame::clobber_all() {
+  all_clobbered_at_ = ++clock_;
+  for (int slot = 0; slot < kLoadSlots; slot++) forget_load(slot);
+}
+
+bool VirtualFrame::clobbered_since(const Address& address, uint32_t time) const {
+  return all_clobbered_since(time) || clobbered_at_[address.family % kFamilyBuckets] > time;
+}
+
+void VirtualFrame::forget_load(int slot) {
+  set(slot, nullptr);
+  addresses_[slot] = nullptr;
+}
+
+int VirtualFrame::forgettable_holders(const Value* value) const {
+  int count = 0;
+  for (int slot = 0; slot < kLoadSlots; slot++) count += slots_[slot] == value && !is_hoisted(slot) ? 1 : 0;
+  return count;
+}
+
+void VirtualFrame::forget_loads_of(const Value* value) {
+  for (int slot = 0; slot < kLoadSlots; slot++) {
+    if (slots_[slot] == value && !is_hoisted(slot)) forget_load(slot);
+  }
+}
+
+}  // namespace tamp::jit

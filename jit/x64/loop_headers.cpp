@@ -1,0 +1,143 @@
+// Loop headers: which values get registers, what the loop may assume, and the check of that on each back
+// edge.
+
+#include <algorithm>
+
+#include "jit/plan/jit_tuning.h"
+#include "jit/x64/method_compiler.h"
+#include "runtime/vm/thread.h"
+
+namespace tamp::jit {
+namespace {
+
+constexpr uint32_t kLoopAlignment = 16;
+
+bool iterates_often(const Scope& scope, const Loop& loop) {
+  const Block& test = scope.graph.blocks[loop.last_block];
+  if (!scope.profile.was_interpreted || test.successor_count != 2) return true;
+  constexpr int kBranchBytes = 3;
+  const int bci = test.end - kBranchBytes;
+  const auto is_test = [&](const BranchProfile& branch) { return static_cast<int>(branch.bci) == bci; };
+  const auto counts = std::find_if(scope.profile.branches.begin(), scope.profile.branches.end(), is_test);
+  if (counts == scope.profile.branches.end()) return true;
+  const bool taken_repeats = scope.graph.successors(test)[0] == loop.header;
+  const uint64_t repeats = taken_repeats ? counts->taken : counts->not_taken;
+  const uint64_t leaves = taken_repeats ? counts->not_taken : counts->taken;
+  return repeats > leaves * tuning::kIterationsBeforePeeling;
+}
+
+bool holds(const Snapshot& state, const Value* value) {
+  return std::any_of(state.slots, state.slots + state.size,
+                     [&](const Snapshot::Held& held) { return held.value == value; });
+}
+
+}  // namespace
+
+// Skips a loop's peeled first iteration where it would not repay its size.
+int MethodCompiler::first_block_to_run(const Scope& scope, int index) const {
+  const int header = scope.graph.blocks[index].peeled_from;
+  if (header == kNone) return index;
+  const bool peels = allows(Optimization::LoopPeeling) && !cautious_ && peeled_loops_around_ == 0 &&
+                     iterates_often(scope, scope.graph.loops[scope.graph.blocks[header].heads_loop]);
+  return peels ? index : header;
+}
+
+void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
+  const bool everything_changes = scope_->graph.is_irreducible;
+  std::vector<int> changing;
+  const auto changes = [&](int slot) {
+    if (slot >= scope_->first_operand() || everything_changes) return slot >= scope_->first_local;
+    return slot >= scope_->first_local && loop.stored.contains(slot - scope_->first_local);
+  };
+  for (int slot = scope_->first_local; slot < frame_.size(); slot++) {
+    if (frame_.at(slot) != nullptr && changes(slot)) changing.push_back(slot);
+  }
+
+  const bool was_peeled = join.peeled_at != 0;
+  const uint32_t outer_hoisted_loads = frame_.hoisted_loads();
+  frame_.hoist_loads(join.peeled_at, [&](const Value* value) {
+    for (int slot = kLoadSlots; slot < frame_.size(); slot++) {
+      if (frame_.at(slot) == value && !changes(slot)) return true;
+    }
+    return false;
+  });
+
+  std::vector<int> favourites;
+  const auto favour_locals = [&](bool changing_ones) {
+    for (const int local : loop.used) {
+      const int slot = scope_->first_local + local;
+      if (changes(slot) == changing_ones) favourites.push_back(slot);
+    }
+  };
+  favour_locals(true);
+  if (loop.is_innermost && !(was_peeled && frame_.all_clobbered_since(join.peeled_at))) {
+    for (int slot = 0; slot < kLoadSlots; slot++) {
+      if (((frame_.hoisted_loads() & ~outer_hoisted_loads) >> slot & 1) != 0) favourites.push_back(slot);
+    }
+    favour_locals(false);
+  }
+
+  const Snapshot entry = frame_.snapshot();
+  Snapshot header = loop_header_state(entry, {changing, favourites}, arena_);
+  assume_counter_facts(loop, entry, header);
+  moves_between(entry, header, frame_).emit(as_);
+  if (loop.is_innermost && !scope_->block->is_dispatch()) as_.align(asmjit::AlignMode::kCode, kLoopAlignment);
+  join.loop_state = arena_.create(header);
+  join.loop_start = as_.newLabel();
+  as_.bind(join.loop_start);
+  frame_.restore(header);
+  if (!was_peeled) frequency_ *= tuning::kAssumedIterations;
+
+  const bool ends_soon = loop.counter != kNone && !loop.has_calls;
+  if (!ends_soon && !scope_->block->is_dispatch()) poll(false);
+}
+
+// A counter that starts at zero or above, and below the limit, stays so. Then `a[i]` needs no bounds check in
+// `for (i = 0; i < a.length; i++)`.
+void MethodCompiler::assume_counter_facts(const Loop& loop, const Snapshot& entry, Snapshot& header) {
+  if (loop.counter == kNone || cautious_ || !allows(Optimization::BoundsChecks)) return;
+  const int slot = scope_->first_local + loop.counter;
+  if (entry.slots[slot].value == nullptr) return;
+  const Facts& at_entry = *entry.slots[slot].facts;
+  if (at_entry.max >= INT32_MAX) return;
+  Facts assumed{.max = INT32_MAX - 1};
+  if (const Value* limit = at_entry.below) {
+    const bool is_fixed =
+        limit->length_of != nullptr ? holds(header, limit->length_of) : holds(header, limit);
+    if (is_fixed || limit->is_constant) assumed.below = limit;
+  }
+  header.slots[slot].facts = arena_.create(assumed);
+}
+
+ParallelMove MethodCompiler::back_edge_moves(const Edge& edge) {
+  const Snapshot& header = *edge.to->loop_state;
+  for (int slot = 0; slot < header.size; slot++) {
+    const Snapshot::Held& assumed = header.slots[slot];
+    const Snapshot::Held& actual = edge.state.slots[slot];
+    if (assumed.value == nullptr) continue;
+    if (slot < kLoadSlots) {
+      assumption_failed_ |=
+          actual.value != assumed.value || !(*edge.state.addresses[slot] == *header.addresses[slot]);
+    } else if (actual.value != nullptr && !same_value(actual.value, assumed.value)) {
+      const Value* limit = assumed.facts->below;
+      assumption_failed_ |= actual.facts->max > assumed.facts->max ||
+                            (limit != nullptr && !same_limit(limit, actual.facts->below));
+    }
+  }
+  return moves_between(edge.state, header, frame_);
+}
+
+// Checks for stack overflow, and lets another thread stop this one.
+void MethodCompiler::poll(bool at_method_entry) {
+  const Label slow = as_.newLabel();
+  const Label done = as_.newLabel();
+  as_.cmp(x86::rsp, MEMBER(kThread, Thread, stack_limit));
+  as_.jb(slow);
+  as_.bind(done);
+  const ColdPath cold(as_, slow);
+  call_runtime<runtime::poll>();
+  as_.jnc(done);
+  as_.jmp(at_method_entry ? throw_to_caller_ : exception_target());
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,282 @@
+// The template compiler: one pass over a method's blocks, one template for each bytecode. The templates are
+// in the files named below, by family.
+//
+// Every template keeps one rule: it leaves its operands on the virtual stack until its last guard, so that a
+// failed guard can hand the whole bytecode to the interpreter, and a collection sees them.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "jit/code/runtime_calls.h"
+#include "jit/x64/compile_method.h"
+#include "jit/x64/listing.h"
+#include "jit/x64/scope.h"
+#include "jit/x64/side_tables.h"
+#include "jit/x64/stubs.h"
+#include "runtime/base/check.h"
+#include "runtime/base/options.h"
+#include "runtime/object/class.h"
+#include "runtime/vm/resolution.h"
+
+namespace tamp::jit {
+
+// The flags after a comparison, and what each outcome says about one of its operands.
+struct Condition {
+  CondCode holds;
+  int operands;  // still on the stack
+  Value* subject = nullptr;
+  Facts if_true;
+  Facts if_false;
+};
+
+// An argument for the runtime: a value on the virtual stack, or a register or immediate.
+struct RuntimeArgument {
+  RuntimeArgument(const Value* on_stack) : value(on_stack) {}
+  RuntimeArgument(const Gp& reg) : operand(reg.r64()) {}
+  RuntimeArgument(int number) : operand(Imm(number)) {}
+  RuntimeArgument(const Class& type) : operand(metadata(&type)) {}
+  RuntimeArgument(const Method& method) : operand(metadata(&method)) {}
+
+  const Value* value = nullptr;
+  asmjit::Operand operand;
+};
+
+class MethodCompiler {
+ public:
+  // A `cautious` compilation assumes nothing about a loop that its back edge would have to confirm.
+  MethodCompiler(Method& method, int entry_bci, bool cautious);
+
+  // Gives nothing if such an assumption has failed.
+  std::optional<Compilation> compile(const FlowGraph& graph);
+
+ private:
+  // --- method_compiler.cpp: the prologue, and the walk over blocks and bytecodes ---
+  Scope make_scope(Method& method, const FlowGraph& graph, int first_local, Join* after_call);
+  void prologue();
+  void receive_arguments();
+  void receive_interpreted_frame();
+  void epilogue(bool throwing);
+  void compile_scope();
+  void compile_block(int index);
+  void compile_bytecode();
+  void load_local();
+  void store_local();
+  void load_constant();
+  Value* object_constant(Object* object) { return frame_.constant(Kind::Reference, Slot::of(object).bits); }
+  const Bytecode& bytecode() const { return scope_->bytecode; }
+  const Position* position(Scope& scope);
+  static bool allows(Optimization optimization) { return options.jit.allows(optimization); }
+
+  // --- edges.cpp: jumps and joins ---
+  Edge& edge_to(Join& join, const Snapshot& state, float frequency);
+  Edge& edge_to_block(Scope& scope, int index, Snapshot state, float frequency);
+  Edge& edge_to_caller(Scope& scope, Snapshot state, float frequency);
+  Label label_of(Edge& edge);
+  void jump(Edge& edge);
+  void jump(Join& join);
+  void jump_to_block(Scope& scope, int index);
+  void jump_if(CondCode condition, Edge& edge);
+  void close_open_edge();
+  Edge* park_open_edge();
+  bool enter(Join& join);
+  void merge_edges(Join& join, Edge* falling);
+  float edge_frequency(int target, float probability) const;
+
+  // --- loop_headers.cpp ---
+  int first_block_to_run(const Scope& scope, int index) const;
+  void enter_loop(Join& join, const Loop& loop);
+  void assume_counter_facts(const Loop& loop, const Snapshot& entry, Snapshot& header);
+  ParallelMove back_edge_moves(const Edge& edge);
+  void poll(bool at_method_entry);
+
+  // --- branch_templates.cpp ---
+  void compare_and_branch();
+  Condition compare_integers(Op branch, Value* left, Value* right, int operands);
+  Condition compare_floating(Op branch, int if_unordered);
+  void three_way_compare(int if_unordered);
+  void branch(const Condition& condition, int first_bci);
+  void branch_known(bool taken, int operands);
+  bool select(CondCode condition, Edge& taken, Edge& not_taken);
+  void table_or_lookup_switch();
+  void search_cases(const SwitchTable& table, const Gp& key, std::span<const Label> targets, int first,
+                    int end);
+  void return_from_method();
+
+  // --- guards.cpp: checks, and the ways out of compiled code ---
+  template <auto Function, typename... Arguments>
+  void call_runtime(const Arguments&... arguments);
+  template <auto Function, typename... Arguments>
+  void try_runtime(const Arguments&... arguments);
+  template <auto Function, typename... Arguments>
+  Label cold_throw(const Arguments&... arguments);
+  void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments);
+  Value* runtime_result(int operands, Kind kind, const Facts* facts = &kNoFacts);
+  void leave_to_interpreter(ExitReason reason);
+  Label cold_exit(ExitReason reason);
+  void null_check(Value* object);
+  void null_check_by_next_access(Value* object, Reg reg, size_t offset);
+  void ensure_initialized(Class& type);
+
+  // --- exception_templates.cpp ---
+  Label exception_target(Scope* from);
+  Label exception_target() { return exception_target(scope_); }
+  void throw_object();
+  void compile_dispatch();
+  void enter_handler(const ExceptionHandler& handler, int block);
+  void compile_unwind();
+  void lock(Value* object);
+  void unlock(Value* object, Scope* failure_goes_to);
+  void monitor_instruction();
+
+  // --- integer_templates.cpp and floating_templates.cpp ---
+  Kind operand_kind() const { return kind_of(type_of(info(bytecode().op).pops.front())); }
+  Kind result_kind() const { return kind_of(type_of(info(bytecode().op).pushes.front())); }
+  bool fold_integers();
+  void integer_binary(InstId instruction);
+  void integer_multiply();
+  void integer_negate();
+  void shift(InstId instruction, InstId flagless_form);
+  void divide(bool remainder);
+  void divide_by_power_of_two(bool remainder, int64_t divisor);
+  void divide_by_constant(bool remainder, int64_t divisor);
+  void increment_local();
+  void convert_integer();
+  void narrow(Type type);
+  void floating_binary(InstId single, InstId twice);
+  void floating_sign(InstId instruction, bool keeps_magnitude_only);
+  void floating_remainder();
+  void convert_to_floating();
+  void truncate_to_integer();
+
+  // --- memory_templates.cpp and allocation_templates.cpp ---
+  void field_instruction();
+  void get_field(const Field& field);
+  void put_field(const Field& field);
+  Mem field_address(const Field& field, Value* object);
+  Value* constant_content(const Field& field, const Value* object);
+  void array_length();
+  void array_load();
+  void array_store();
+  Mem checked_element(Value* array, Value* index, Type type);
+  void check_array_store(Value* array, Value* element);
+  void load_as(Type type, Reg to, Mem from);
+  asmjit::Operand storable(Type type, Value* value);
+  void store_as(Type type, Mem to, const asmjit::Operand& value);
+  void full_fence();
+  void new_object();
+  void allocate_object(Class& type, int operands);
+  void new_array();
+  void allocate_array(Class& array_class, int operands);
+  void new_multi_array();
+  void take_free_cell(const Gp& object, const Mem& list, const Class& type, const Label& if_empty);
+
+  // --- type_templates.cpp ---
+  void check_cast();
+  void instance_of();
+  void instance_of(Class& type, int operands);
+  void test_subtype(Value* object, const Class& type, Reg spare);
+  void compare_class(Value* object, const Class& type);
+  void learn_type(Value* object, Class& type, bool is_exact);
+
+  // --- call_templates.cpp: choosing the callee ---
+  void invoke();
+  void dispatch(CallTarget target, Join& after);
+  bool call_if_not_overridden(Method& method, Value* receiver, Join& after);
+  bool call_likely_receivers(const CallTarget& target, Value* receiver, Join& after);
+  void call_method(Method& callee, Join& after);
+  void call_method_handle_primitive(Method& primitive, Join& after);
+  bool inline_call(Method& callee, Join& after);
+  bool would_inline(Method& callee, float frequency, bool logs);
+
+  // --- call_sequences.cpp: real calls ---
+  void pass_arguments(int slots, bool callee_on_top = false);
+  void finish_call(Type result);
+  void record_call();
+  void take_result(Type type);
+  void begin_dispatch(const CallTarget& target);
+  void call_direct(Method& callee);
+  void call_shortcut(Method& callee);
+  void call_through_cache(const CallTarget& target);
+  void call_through_table(const CallTarget& target);
+  void look_up_in_table(const CallTarget& target);
+  void call_selected_by_runtime(int slots, Type result);
+
+  // --- intrinsic_templates.cpp and unsafe_templates.cpp: each says whether it has handled the call ---
+  bool intrinsic(const Method& callee);
+  bool class_intrinsic(Intrinsic which);
+  bool integer_intrinsic(Intrinsic which);
+  bool floating_intrinsic(const Method& callee);
+  bool unsafe_intrinsic(const Method& callee);
+  bool check_index();
+  void get_class();
+  void identity_hash();
+  void integer_min_max(CondCode takes_second);
+  void floating_min_max(bool is_max);
+  void utf16_access(bool stores);
+  Mem unsafe_address(int values);
+  void unsafe_compare_and_swap(bool gives_old_value);
+
+  // --- unresolved_templates.cpp ---
+  void unresolved_instruction();
+  bool expects_not_to_run() const;
+  void count_unresolved_use();
+  void unresolved_type_test();
+  void unresolved_field(Type type);
+
+  Method& method_;
+  const int entry_bci_;
+  const bool cautious_;
+  MetadataArena& memory_;
+  CompiledCode& code_;
+  Arena arena_;
+  Assembler as_;
+  VirtualFrame frame_{as_, arena_};
+  SideTables tables_{as_, frame_};
+  Listing listing_{method_, as_};
+
+  Scope* scope_ = nullptr;
+  bool reachable_ = true;
+  float frequency_ = 1;
+  // The jump that ends the hot code so far. It is not emitted yet, in case its target comes next.
+  Edge* open_edge_ = nullptr;
+  Label throw_to_caller_;
+  size_t frame_size_operand_ = 0;
+  int inlined_bytes_ = 0;
+  int peeled_loops_around_ = 0;
+  bool assumption_failed_ = false;
+  // The operands are still those of the invoke instruction: no method handle primitive has taken one.
+  bool bytecode_calls_directly_ = false;
+};
+
+template <typename... Parameters>
+constexpr size_t runtime_arity(Result<Slot> (*)(Thread&, Parameters...)) {
+  return sizeof...(Parameters);
+}
+
+// Keeps every register but the scratch ones. The result is in kScratch, and the carry flag is set if it
+// threw.
+template <auto Function, typename... Arguments>
+void MethodCompiler::call_runtime(const Arguments&... arguments) {
+  static_assert(runtime_arity(Function) == sizeof...(Arguments));
+  static const Stub& stub = make_runtime_stub(reinterpret_cast<const void*>(Function), sizeof...(Arguments));
+  call_stub(stub, {RuntimeArgument(arguments)...});
+}
+
+template <auto Function, typename... Arguments>
+void MethodCompiler::try_runtime(const Arguments&... arguments) {
+  call_runtime<Function>(arguments...);
+  as_.jc(exception_target());
+}
+
+// A cold path that calls a function that always throws.
+template <auto Function, typename... Arguments>
+Label MethodCompiler::cold_throw(const Arguments&... arguments) {
+  const Label start = as_.newLabel();
+  const ColdPath cold(as_, start);
+  call_runtime<Function>(arguments...);
+  as_.jmp(exception_target());
+  return start;
+}
+
+}  // namespace tamp::jit

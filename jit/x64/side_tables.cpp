@@ -1,0 +1,68 @@
+#include "jit/x64/side_tables.h"
+
+#include <algorithm>
+
+namespace tamp::jit {
+namespace {
+
+template <typename Record>
+std::span<const Record> copy_into(MetadataArena& memory, const std::vector<Record>& records) {
+  if (records.empty()) return {};
+  auto* copy = static_cast<Record*>(memory.allocate(records.size() * sizeof(Record)));
+  return {copy, std::uninitialized_copy(records.begin(), records.end(), copy)};
+}
+
+// Until now an offset has been an Assembler::Mark.
+template <typename Record>
+std::vector<Record>& lay_out(std::vector<Record>& records, const Assembler& as) {
+  for (Record& record : records) record.offset = as.offset_of(record.offset);
+  std::sort(records.begin(), records.end(),
+            [](const Record& a, const Record& b) { return a.offset < b.offset; });
+  return records;
+}
+
+}  // namespace
+
+void SideTables::add_java_call(const Position* position) {
+  sites_.push_back({as_.mark(), 0, frame_.live_cells(), position});
+}
+
+void SideTables::add_runtime_call(const Position* position) {
+  sites_.push_back({as_.mark(), frame_.live_registers() | bit(kRsp), frame_.live_cells(), position});
+}
+
+void SideTables::add_null_trap(Assembler::Mark handler) { null_traps_.push_back({as_.mark(), handler}); }
+
+void SideTables::add_exit(const Position* position, ExitReason reason) {
+  const size_t first = exit_values_.size();
+  for (int slot = kLoadSlots; slot < frame_.size(); slot++) {
+    const Value* value = frame_.at(slot);
+    if (value == nullptr || value->is_null()) continue;
+    const auto number = static_cast<uint16_t>(slot - kLoadSlots);
+    if (value->is_constant) {
+      exit_values_.push_back({number, ExitValue::In::Constant, static_cast<int32_t>(constants_.size())});
+      constants_.push_back({value->bits});
+    } else if (value->place.in_register()) {
+      exit_values_.push_back({number, ExitValue::In::Register, value->place.reg});
+    } else {
+      exit_values_.push_back({number, ExitValue::In::Cell, value->place.cell});
+    }
+  }
+  exits_.push_back({.offset = as_.mark(),
+                    .first_value = static_cast<uint32_t>(first),
+                    .value_count = static_cast<uint16_t>(exit_values_.size() - first),
+                    .slot_count = static_cast<uint16_t>(frame_.size() - kLoadSlots),
+                    .reason = reason,
+                    .position = position});
+}
+
+void SideTables::store_in(CompiledCode& code, MetadataArena& memory) {
+  for (NullTrap& trap : null_traps_) trap.handler = as_.offset_of(trap.handler);
+  code.sites = copy_into(memory, lay_out(sites_, as_));
+  code.null_traps = copy_into(memory, lay_out(null_traps_, as_));
+  code.exits = copy_into(memory, lay_out(exits_, as_));
+  code.exit_values = copy_into(memory, exit_values_);
+  code.constants = copy_into(memory, constants_);
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,34 @@
+// Collects a method's side tables while its code is emitted, and stores them once the code is laid out.
+#pragma once
+
+#include <vector>
+
+#include "jit/code/compiled_code.h"
+#include "jit/x64/virtual_frame.h"
+#include "runtime/object/metadata.h"
+
+namespace tamp::jit {
+
+class SideTables {
+ public:
+  SideTables(const Assembler& assembler, const VirtualFrame& frame) : as_(assembler), frame_(frame) {}
+
+  // Each describes the present end of the code, in the frame's present state.
+  void add_java_call(const Position* position);
+  void add_runtime_call(const Position* position);
+  void add_null_trap(Assembler::Mark handler);
+  void add_exit(const Position* position, ExitReason reason);
+
+  void store_in(CompiledCode& code, MetadataArena& memory);
+
+ private:
+  const Assembler& as_;
+  const VirtualFrame& frame_;
+  std::vector<Site> sites_;
+  std::vector<NullTrap> null_traps_;
+  std::vector<Exit> exits_;
+  std::vector<ExitValue> exit_values_;
+  std::vector<Slot> constants_;
+};
+
+}  // namespace tamp::jit

@@ -1,0 +1,186 @@
+#include "jit/x64/stubs.h"
+
+#include "jit/code/deoptimization.h"
+#include "jit/code/runtime_calls.h"
+#include "jit/x64/assembler.h"
+#include "runtime/base/check.h"
+#include "runtime/object/class.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/thread.h"
+
+namespace tamp::jit {
+namespace {
+
+using x86::ptr, x86::Gpq, x86::rax, x86::eax, x86::rbx, x86::rcx, x86::ecx, x86::rdx, x86::dl, x86::rsi,
+    x86::rdi, x86::rbp, x86::rsp, x86::r10, x86::r11, x86::r12, x86::r13, x86::r14;
+
+constexpr int kWord = sizeof(Slot);
+constexpr int kMaxRuntimeArguments = 3;
+// What the System V ABI has a C++ function keep, besides rbp and r15.
+constexpr Gpq kCalleeSaved[] = {rbx, r12, r13, r14};
+
+const void* finish(Assembler& as) {
+  const void* code = as.finish(nullptr);
+  CHECK(code != nullptr);
+  return code;
+}
+
+const Stub& finish_stub(Assembler& as) { return *boot_loader().metadata.create<Stub>(Stub{finish(as)}); }
+
+void push_frame(Assembler& as) {
+  as.push(rbp);
+  as.mov(rbp, rsp);
+}
+
+// Calls a C++ function whose first argument is the thread, and turns the failure of its Result into the carry
+// flag. It zeroes the registers that C++ would save, or stale references in them would be kept alive.
+void call_out(Assembler& as, const Gp& function) {
+  for (const Gpq& reg : kCalleeSaved) as.xor_(reg.r32(), reg.r32());
+  as.mov(MEMBER(kThread, Thread, compiled_exit), rbp);
+  as.mov(rdi, kThread);
+  as.call(function);
+  as.mov(MEMBER(kThread, Thread, compiled_exit), 0);
+  as.cmp(dl, 1);
+}
+
+template <typename Visit>
+void for_each_allocatable(Visit visit) {
+  for (Reg reg = 0; reg < kRegisterCount; reg++) {
+    if (((kGeneralRegisters | kXmmRegisters) & bit(reg)) != 0) visit(reg);
+  }
+}
+
+void save_registers(Assembler& as) {
+  push_frame(as);
+  as.sub(rsp, kRegisterCount * kWord);
+  as.and_(rsp, -2 * kWord);
+  for_each_allocatable([&](Reg reg) { as.store(cell_address(reg), reg); });
+}
+
+// Takes the function in the scratch register.
+const void* make_saving_stub(int arity) {
+  Assembler as;
+  save_registers(as);
+  for (int i = 0; i < arity; i++) {
+    as.mov(gp64(kArgumentRegisters[i + 1]), ptr(rbp, static_cast<int>(sizeof(MachineFrame)) + i * kWord));
+  }
+  call_out(as, kScratch);
+  as.mov(kScratch, rax);
+  for_each_allocatable([&](Reg reg) { as.load(reg, cell_address(reg)); });
+  as.leave();
+  as.ret(arity * kWord);
+  return finish(as);
+}
+
+void jump_to_runtime(Assembler& as, const void* function, int arity) {
+  static const Stub* saving_stubs[kMaxRuntimeArguments + 1];
+  if (saving_stubs[arity] == nullptr)
+    saving_stubs[arity] = boot_loader().metadata.create<Stub>(Stub{make_saving_stub(arity)});
+  as.mov(kScratch, function);
+  as.jmp(metadata_field(saving_stubs[arity]->code));
+}
+
+const Stub& make_exit_stub() {
+  Assembler as;
+  save_registers(as);
+  as.mov(rax, leave_to_interpreter);
+  call_out(as, rax);
+  as.mov(rbp, MEMBER(rbp, MachineFrame, caller));
+  as.leave();
+  as.ret();
+  return finish_stub(as);
+}
+
+const Stub& make_array_store_stub() {
+  constexpr int kArity = 2, kArray = 3 * kWord, kElement = 4 * kWord;  // above two saved registers
+  const Gpq& component = kScratch;
+  Assembler as;
+  const Label outside_display = as.newLabel();
+  const Label decide = as.newLabel();
+  const Label unsure = as.newLabel();
+  as.push(rax);
+  as.push(rcx);
+  as.mov(rax, ptr(rsp, kArray));
+  as.mov(eax, ptr(rax, layout::kClass));
+  as.mov(component, MEMBER(rax, Class, component));
+  as.mov(rax, ptr(rsp, kElement));
+  as.mov(eax, ptr(rax, layout::kClass));
+  as.movzx(ecx, MEMBER(component, Class, display_depth));
+  as.cmp(ecx, Class::kNotInDisplay);
+  as.je(outside_display);
+  as.cmp(component.r32(), ptr(rax, rcx, 2, offsetof(Class, display)));
+  as.bind(decide);
+  as.pop(rcx);
+  as.pop(rax);
+  as.jne(unsure);
+  as.ret(kArity * kWord);  // equal, so no carry
+
+  as.bind(outside_display);
+  as.mov(ecx, MEMBER(component, Class, interface_id));
+  as.and_(ecx, MEMBER(rax, Class, interface_mask));
+  as.mov(rax, MEMBER(rax, Class, interface_table));
+  as.cmp(component.r32(), ptr(rax, rcx, 3, offsetof(InterfaceEntry, interface_address)));
+  as.jmp(decide);
+
+  as.bind(unsure);
+  jump_to_runtime(as, reinterpret_cast<const void*>(runtime::check_array_store), kArity);
+  return finish_stub(as);
+}
+
+}  // namespace
+
+EnterFunction make_enter_stub() {
+  Assembler as;
+  push_frame(as);
+  for (const Gpq& reg : kCalleeSaved) as.push(reg);
+  as.push(kThread);
+  as.push(0);  // for alignment
+  as.mov(kThread, rdi);
+  as.mov(rax, rsi);
+  as.mov(r10, rdx);
+  as.mov(r11, rcx);
+  for (int slot = 0; slot < kRegisterArguments; slot++)
+    as.mov(gp64(kArgumentRegisters[slot]), ptr(r10, slot * kWord));
+  as.call(r11);
+  as.setnc(dl);
+  int cell = 0;
+  for (const Gpq& reg : kCalleeSaved) as.mov(reg, cell_address(cell++));
+  as.mov(kThread, cell_address(cell));
+  as.leave();
+  as.ret();
+  return reinterpret_cast<EnterFunction>(const_cast<void*>(finish(as)));
+}
+
+const void* make_uncompiled_entry_stub() {
+  Assembler as;
+  push_frame(as);
+  for (int slot = 0; slot < kRegisterArguments; slot++)
+    as.store(argument_address(slot), kArgumentRegisters[slot]);
+  as.mov(rsi, rax);
+  as.lea(rdx, argument_address(0));
+  as.mov(rax, invoke);
+  call_out(as, rax);
+  as.pop(rbp);
+  as.ret();
+  return finish(as);
+}
+
+const Stub& make_runtime_stub(const void* function, int arity) {
+  Assembler as;
+  jump_to_runtime(as, function, arity);
+  return finish_stub(as);
+}
+
+const Stub& exit_stub() {
+  static const Stub& stub = make_exit_stub();
+  return stub;
+}
+
+const Stub& array_store_stub() {
+  static const Stub& stub = make_array_store_stub();
+  return stub;
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,161 @@
+// Tracks, while a method is compiled, which value each local and operand holds and where that value lives:
+// constant, register or frame cell. Templates say what to compute; this class decides where.
+//
+// Invariants: a register or cell has one owner, which some slot holds. A long or double is held by the first
+// of its two slots. A register that a template has been given stays its own until `unpin`.
+#pragma once
+
+#include <vector>
+
+#include "jit/x64/arena.h"
+#include "jit/x64/assembler.h"
+#include "jit/x64/value.h"
+
+namespace tamp::jit {
+
+class VirtualFrame {
+ public:
+  VirtualFrame(Assembler& assembler, Arena& arena);
+
+  // --- Values ---
+
+  Value* constant(Kind kind, uint64_t bits);
+  Value* int_constant(jint value) { return constant(Kind::Int, static_cast<uint32_t>(value)); }
+  // A new value in a place that is free. A slot must take it before any other register is asked for.
+  Value* define(Kind kind, Place place, const Facts* facts = &kNoFacts);
+  void learn(Value* value, const Facts& facts) { value->facts = arena_.create(facts); }
+
+  // --- Slots ---
+
+  int size() const { return static_cast<int>(slots_.size()); }
+  void resize(int size);
+  Value* at(int slot) const { return slots_[slot]; }
+  void set(int slot, Value* value);
+  void push(Value* value);
+  // Counting values, not slots.
+  Value* top(int depth = 0) const;
+  void pop(int values = 1);
+  // Pops operands and pushes their result, which may be one of them.
+  void replace(int values, Value* result);
+  // The same for a result that a template has just computed in a register.
+  Value* replace(int values, Kind kind, Reg reg, const Facts* facts = &kNoFacts);
+  // Applies a stack effect from the opcode table, such as "ab" to "bab".
+  void shuffle(std::string_view before, std::string_view after);
+
+  // --- Registers ---
+
+  Reg load(Value* value);
+  Gp load_gp(Value* value) { return gp(load(value), value->kind); }
+  // An immediate, register or memory operand, whichever costs no instruction.
+  asmjit::Operand operand(Value* value);
+  asmjit::Operand register_or_memory(Value* value);
+  // A register that holds the value and that the template may overwrite, once no guard remains. It is the
+  // value's own if only the operand being consumed holds it.
+  Reg writable(Value* value);
+  bool is_last_use(const Value* value) const;
+  Reg temporary(Kind kind = Kind::Long);
+  // For instructions that need a particular register. Claim it before loading any operand.
+  void claim(Reg reg);
+  void pin(Reg reg) { pinned_ |= bit(reg); }
+  void unpin() { pinned_ = 0; }
+  void copy_to(Reg reg, const Value* value);
+
+  // --- Calls ---
+
+  // Gives a cell to every value in the slots below `end`.
+  void spill_below(int end);
+  void forget_registers();
+  RegisterSet live_registers() const { return owned_ | pinned_; }
+  uint64_t live_cells() const;
+  int cell_count() const { return cell_count_; }
+
+  // --- Known loads (known_loads.cpp) ---
+
+  Value* known_content(const Address& address) const;
+  void remember(const Address& address, Value* content);
+  void clobber(uintptr_t family);  // a store
+  void clobber_all();              // a call, or a synchronising action
+  // Counts clobbers, so that a loop can ask what its first iteration has changed.
+  uint32_t clock() const { return clock_; }
+  bool all_clobbered_since(uint32_t time) const { return all_clobbered_at_ > time; }
+  // Pins the loads that nothing has clobbered since `time` and whose address a loop cannot change, and
+  // forgets the rest. A pinned load is spilled rather than forgotten.
+  template <typename IsInvariant>
+  void hoist_loads(uint32_t time, IsInvariant is_invariant);
+  uint32_t hoisted_loads() const { return hoisted_; }
+  void set_hoisted_loads(uint32_t slots) { hoisted_ = slots; }
+
+  // --- Control flow ---
+
+  // It has room for one more slot.
+  Snapshot snapshot(int size) const;
+  Snapshot snapshot() const { return snapshot(size()); }
+  void restore(const Snapshot& state);
+  uint32_t new_visit() { return ++visit_; }
+
+ private:
+  static constexpr size_t kFamilyBuckets = 61;
+
+  void hold(Value* value);
+  void release(Value* value);
+  void occupy(Value* value);
+  void use(Reg reg);
+  Reg cheapest_victim(RegisterSet candidates) const;
+  void evict(Reg reg);
+  void spill(Value* value, int slot);
+  int forgettable_holders(const Value* value) const;
+  void forget_loads_of(const Value* value);
+  void forget_load(int slot);
+  bool is_hoisted(int slot) const { return (hoisted_ >> slot & 1) != 0; }
+  bool clobbered_since(const Address& address, uint32_t time) const;
+
+  Assembler& as_;
+  Arena& arena_;
+  std::vector<Value*> slots_;
+  std::vector<bool> cell_in_use_;
+  int cell_count_ = 0;
+
+  Value* owners_[kRegisterCount] = {};
+  uint32_t last_use_[kRegisterCount] = {};
+  uint32_t use_clock_ = 0;
+  RegisterSet owned_ = 0;
+  RegisterSet pinned_ = 0;
+  uint32_t visit_ = 0;
+
+  const Address* addresses_[kLoadSlots] = {};
+  uint32_t hoisted_ = 0;
+  int next_load_slot_ = 0;
+  uint32_t clock_ = 1;
+  uint32_t all_clobbered_at_ = 1;  // so nothing has survived since time 0, which stands for "never"
+  uint32_t clobbered_at_[kFamilyBuckets] = {};
+};
+
+// The register that costs least to take from `candidates`: the ones that instructions demand come last.
+Reg preferred_register(RegisterSet candidates);
+inline RegisterSet registers_for(Kind kind) {
+  return kind == Kind::Float || kind == Kind::Double ? kXmmRegisters : kGeneralRegisters;
+}
+
+template <typename IsInvariant>
+void VirtualFrame::hoist_loads(uint32_t time, IsInvariant is_invariant) {
+  const auto is_fixed = [&](const Value* value) {
+    if (value == nullptr || value->is_constant || is_invariant(value)) return true;
+    for (int slot = 0; slot < kLoadSlots; slot++) {
+      if (is_hoisted(slot) && slots_[slot] == value) return true;
+    }
+    return false;
+  };
+  for (uint32_t before = ~hoisted_; before != hoisted_;) {  // one hoisted load may be the base of another
+    before = hoisted_;
+    for (int slot = 0; slot < kLoadSlots; slot++) {
+      const Address* address = addresses_[slot];
+      if (address == nullptr || clobbered_since(*address, time)) continue;
+      if (is_fixed(address->base) && is_fixed(address->index)) hoisted_ |= 1U << slot;
+    }
+  }
+  for (int slot = 0; slot < kLoadSlots; slot++) {
+    if (!is_hoisted(slot)) forget_load(slot);
+  }
+}
+
+}  // namespace tamp::jit
