@@ -147,14 +147,27 @@ Result<Array*> new_stack_trace(Thread& thread, std::span<const Activation> activ
   return elements;
 }
 
+std::string describe_place(const Method& method, int bci) {
+  const Class& holder = *method.holder;
+  const Module& module = holder.module();
+  std::string text = fmt::format("{}.{}(", holder.java_name(), method.name.text());
+  if (module.is_named()) text += module.name.text();
+  if (module.version) text += fmt::format("@{}", module.version.text());
+  if (module.is_named()) text += '/';
+  if (method.flags.is_native()) return text + "Native Method)";
+  if (!holder.source_file) return text + "Unknown Source)";
+  text += holder.source_file.text();
+  const int line = method.line_at(bci);
+  return line < 0 ? text + ")" : fmt::format("{}:{})", text, line);
+}
+
 std::string describe_throwable(Object& throwable) {
   std::string text = throwable.type().java_name();
   if (auto* message = throwable.at<Object*>(library_layout.throwable_message))
     text += ": " + to_utf8(*message);
   text += '\n';
   for (const TraceEntry& entry : trace_of(throwable)) {
-    const Method& method = entry.method();
-    text += fmt::format("\tat {} line {}\n", method.qualified_name(), method.line_at(entry.bci));
+    text += fmt::format("\tat {}\n", describe_place(entry.method(), entry.bci));
   }
   Object* cause = kCause(throwable);
   return cause && cause != &throwable ? text + "Caused by: " + describe_throwable(*cause) : text;

@@ -25,7 +25,9 @@ Result<Array*> new_stack_trace(Thread& thread, std::span<const Activation> activ
 // Throwable.fillInStackTrace. It runs no Java code, and leaves the trace empty if memory is short.
 void record_backtrace(Thread& thread, Object& throwable);
 
-// With its trace and causes, for when no Java code can print it.
+// For when no Java code can print them: "java.lang.Thread.run(java.base@17.0.1/Thread.java:833)", and a
+// throwable with its trace and causes.
+std::string describe_place(const Method& method, int bci);
 std::string describe_throwable(Object& throwable);
 
 }  // namespace tamp

@@ -3,6 +3,7 @@
 
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
+#include "runtime/object/heap.h"
 
 namespace tamp {
 namespace {
@@ -57,5 +58,10 @@ extern constexpr Bindings kSystemBindings = kTable;
 
 // For libnet's timeouts.
 extern "C" [[gnu::visibility("default")]] jlong JVM_NanoTime() { return nano_time(); }
+
+// For RMI's distributed collector: the milliseconds since the whole heap was last traced.
+extern "C" [[gnu::visibility("default")]] jlong JVM_MaxObjectInspectionAge() {
+  return (nano_time() - heap::statistics().end_nanos) / kNanosPerMilli;
+}
 
 }  // namespace tamp

@@ -8,6 +8,7 @@
 #include "runtime/base/check.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/known.h"
+#include "runtime/classlib/stack_trace.h"
 #include "runtime/object/method.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/loading.h"
@@ -44,15 +45,6 @@ std::string describe(Object& lock) {
   return fmt::format("<{:#018x}> (a {})", reinterpret_cast<uintptr_t>(&lock), type);
 }
 
-std::string describe(const Activation& activation) {
-  const Method& method = *activation.method;
-  const Symbol file = method.holder->source_file;
-  std::string place(method.flags.is_native() ? "Native Method" : file ? file.text() : "Unknown Source");
-  if (const int line = method.has_code() && file ? method.line_at(activation.bci) : -1; line >= 0)
-    place += fmt::format(":{}", line);
-  return fmt::format("{}.{}({})", method.holder->java_name(), method.name.text(), place);
-}
-
 std::string describe_wait(const ThreadSnapshot& snapshot) {
   Object* lock = awaited_lock(snapshot).object;
   if (lock == nullptr) return "";
@@ -77,7 +69,7 @@ std::string describe(const ThreadSnapshot& snapshot) {
                   thread_name(*thread.object), thread_id(*thread.object), thread.is_daemon ? " daemon" : "",
                   thread_priority(*thread.object), thread.system_id.load(), describe(snapshot.status));
   for (int depth = 0; const Activation& activation : snapshot.stack) {
-    text += fmt::format("\tat {}\n", describe(activation));
+    text += fmt::format("\tat {}\n", describe_place(*activation.method, activation.bci));
     if (depth == 0) text += describe_wait(snapshot);
     text += describe_held_monitors(snapshot, depth++);
   }
