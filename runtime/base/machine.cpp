@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -71,8 +72,11 @@ int available_processors() {
 
 size_t available_memory() {
   const auto physical = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return static_cast<size_t>(std::min(
-      {physical, cgroup_limit("memory.max"), read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")}));
+  rlimit address_space = {};
+  getrlimit(RLIMIT_AS, &address_space);  // half of it goes to reservations that are never touched
+  return static_cast<size_t>(
+      std::min({physical, static_cast<double>(address_space.rlim_cur) / 2, cgroup_limit("memory.max"),
+                read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")}));
 }
 
 void* map_lazily(size_t bytes) {

@@ -12,7 +12,7 @@ inline constexpr int64_t kNanosPerMilli = 1'000'000, kNanosPerSecond = 1'000'000
 int64_t read_clock(clockid_t clock);  // in nanoseconds; -1 if there is no such clock
 inline int64_t monotonic_nanos() { return read_clock(CLOCK_MONOTONIC); }
 
-// Both respect the limits of a container.
+// Both respect the limits of a container, and the second also `ulimit -v`.
 int available_processors();
 size_t available_memory();
 
