@@ -19,18 +19,18 @@ namespace {
 // The arguments that native code passes: a list or, if that is null, an array.
 struct Arguments {
   const jvalue* array;
-  va_list* list;
+  std::decay_t<va_list> list;
 
   Slot take(Type type) { return to_slot(type, list ? take_from_list(type) : *array++); }
 
  private:
   jvalue take_from_list(Type type) {
     switch (kind_of(type)) {
-      case Kind::Long: return {.j = va_arg(*list, jlong)};
-      case Kind::Float: return {.f = static_cast<jfloat>(va_arg(*list, jdouble))};
-      case Kind::Double: return {.d = va_arg(*list, jdouble)};
-      case Kind::Reference: return {.l = va_arg(*list, jobject)};
-      default: return {.i = va_arg(*list, jint)};
+      case Kind::Long: return {.j = va_arg(list, jlong)};
+      case Kind::Float: return {.f = static_cast<jfloat>(va_arg(list, jdouble))};
+      case Kind::Double: return {.d = va_arg(list, jdouble)};
+      case Kind::Reference: return {.l = va_arg(list, jobject)};
+      default: return {.i = va_arg(list, jint)};
     }
   }
   static Slot to_slot(Type type, jvalue value) {
@@ -99,16 +99,15 @@ struct Calls {
     return call(env, target, id, {.array = array});
   }
 
-  // A va_list parameter has decayed to a pointer to its one element.
   static T with_list(JNIEnv* env, Target target, Unused... /*unused*/, jmethodID id, va_list list) {
-    return call(env, target, id, {.list = reinterpret_cast<va_list*>(list)});
+    return call(env, target, id, {.list = list});
   }
 
   static T with_dots(JNIEnv* env, Target target, Unused... /*unused*/, jmethodID id, ...) {
     va_list list;
     va_start(list, id);
     [[maybe_unused]] const Slot result =
-        call_from_native(env, form, target, id, {.list = &list}, std::is_same_v<T, jobject>);
+        call_from_native(env, form, target, id, {.list = list}, std::is_same_v<T, jobject>);
     va_end(list);
     if constexpr (!std::is_void_v<T>) return result.as<T>();
   }

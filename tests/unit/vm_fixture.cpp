@@ -18,7 +18,7 @@ constexpr KnownMethod kSystemLoader = {known::kClassLoader, "getSystemClassLoade
                                        "()Ljava/lang/ClassLoader;"};
 
 // This program is BUILD/tests/unit/unit-tests.
-void create_vm() {
+Thread& create_vm() {
   const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   std::string home = "-Djava.home=" + (folder.parent_path().parent_path() / "home").string();
   std::string class_path = "-Djava.class.path=" + (folder / "classes").string();
@@ -27,6 +27,7 @@ void create_vm() {
   JavaVM* vm = nullptr;
   void* env = nullptr;
   CHECK(JNI_CreateJavaVM(&vm, &env, &arguments) == JNI_OK);
+  return Thread::current();
 }
 
 Result<Class*> load_and_initialize(Thread& thread, std::string_view name) {
@@ -39,8 +40,8 @@ Result<Class*> load_and_initialize(Thread& thread, std::string_view name) {
 }  // namespace
 
 void VmTest::SetUp() {
-  if (!Thread::current_or_null) create_vm();
-  thread().enter_java();
+  static Thread& main_thread = create_vm();
+  main_thread.enter_java();
   saved_jit_options_ = options.jit;
 }
 
