@@ -15,6 +15,7 @@
 #include "jit/x64/compile_method.h"
 #include "jit/x64/stubs.h"
 #include "runtime/base/options.h"
+#include "runtime/vm/compiler_totals.h"
 #include "runtime/vm/thread.h"
 
 namespace tamp {
@@ -63,6 +64,8 @@ const CompiledCode* find_or_compile(Method& method, int entry_bci) {
   const Compilation compilation = compile_method(method, graph, entry_bci);
   if (compilation.code == nullptr) return decline(method, "the code cache is full");
   install(*compilation.code);
+  compiler_totals.nanos += std::chrono::nanoseconds(Clock::now() - start).count();
+  compiler_totals.code_bytes += compilation.code->size;
   if (options.jit.verbose)
     log_compilation(*compilation.code, compilation.inlined_bytes, Clock::now() - start);
   if (options.jit.perf_map) add_to_perf_map(*compilation.code);
