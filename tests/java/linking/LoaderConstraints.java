@@ -78,7 +78,8 @@ public class LoaderConstraints {
         Loader top = new Loader("top", null);
         Loader left = new Loader("left", top, "p.Service");
         Loader right = new Loader("right", top, "p.Service");
-        Check.print("siblings", left.use("p.Calls") + right.use("p.Calls") + left.use("p.Value") + right.use("p.Value"));
+        Check.print("siblings",
+                left.use("p.Calls") + right.use("p.Calls") + left.use("p.Value") + right.use("p.Value"));
         try {
             left.defineAgain("p.Value");
         } catch (LinkageError e) {
