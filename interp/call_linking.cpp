@@ -61,20 +61,17 @@ Action choose_action(Call& call, Method& callee, const Triviality& triviality) {
     return *action;
   }
   if (!callee.has_code()) return Action::General;
-  if (is_profiling()) {
-    if (callee.is_compiled() || options.jit.count == 0) return Action::General;
-    MethodProfile::of(callee).was_interpreted = true;
-  }
+  if (is_profiling() && (callee.is_compiled() || options.jit.count == 0)) return Action::General;
   call.code = &TranslatedCode::of(callee);
   call.offset = call.arguments + callee.max_locals * kSlotBytes;
   return is_profiling() ? Action::CountAndEnter : Action::Enter;
 }
 
-// False if the call must stay as it is for now.
-bool try_quicken(Method& caller, Call& call, const CallLink& link, Class* receiver, Method& callee) {
-  if (callee.flags.is_static() && !callee.holder->is_initialized()) return false;
+// It leaves the call as it is if it is too early to tell.
+void try_quicken(Method& caller, Call& call, const CallLink& link, Class* receiver, Method& callee) {
+  if (callee.flags.is_static() && !callee.holder->is_initialized()) return;
   const Triviality triviality = callee.shortcut ? Triviality() : triviality_of(callee);
-  if (triviality.shape == Shape::NotYetKnown || std::atomic_ref(call.is_claimed).exchange(true)) return false;
+  if (triviality.shape == Shape::NotYetKnown || std::atomic_ref(call.is_claimed).exchange(true)) return;
 
   const Prelude prelude = prelude_for(link);
   if (prelude != Prelude::None && prelude != Prelude::CheckNull)
@@ -82,7 +79,6 @@ bool try_quicken(Method& caller, Call& call, const CallLink& link, Class* receiv
   call.receiver_class = receiver;
   call.callee = &callee;
   call.quicken(call_handler(prelude, choose_action(call, callee, triviality), call.copy_count));
-  return true;
 }
 
 Continuation select_and_call(Thread& thread, Call& call, const CallLink& link, bool may_quicken) {
@@ -94,7 +90,7 @@ Continuation select_and_call(Thread& thread, Call& call, const CallLink& link, b
     if (!selected.ok()) return unwind_from_check(thread);
     callee = selected.value();
   }
-  if (may_quicken && try_quicken(*frame.method, call, link, receiver, *callee)) return {&call};
+  if (may_quicken) try_quicken(*frame.method, call, link, receiver, *callee);
   if (link.cache) link.cache->record(*receiver, callee);
   return call_method(thread, call, *callee);
 }

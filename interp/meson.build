@@ -6,6 +6,8 @@ vm_sources += files(
   'tiering.cpp',
   'translated_code.cpp',
   'translation/blocks.cpp',
+  'translation/control_flow.cpp',
+  'translation/objects.cpp',
   'translation/operand_stack.cpp',
   'translation/translator.cpp',
   'trivial_methods.cpp',

@@ -1,5 +1,5 @@
-// Invariant: a translated method is interpreted for as long as its countdown is positive, so that is all a
-// call has to test.
+// Counts calls and loops. Invariant: a translated method is interpreted for as long as its countdown is
+// positive, so that is all a call has to test.
 #include "interp/tiering.h"
 
 #include "runtime/base/options.h"
@@ -7,12 +7,10 @@
 
 namespace tamp::interp {
 
-void start_counting(Method& method) {
-  if (is_profiling() && method.countdown == 0 && !method.is_compiled()) method.countdown = options.jit.count;
-}
-
 bool count_or_compile(Method& method) {
-  if (!method.translated.load(std::memory_order_acquire)) start_counting(method);
+  const MethodProfile* profile = method.profile.load(std::memory_order_acquire);
+  const bool is_first_call = !profile || !profile->was_interpreted;
+  if (is_first_call && method.countdown == 0) method.countdown = options.jit.count;
   if (method.countdown <= 0) {
     if (tiers.compiler->compile(method)) return true;
     method.countdown = INT32_MAX;

@@ -9,9 +9,6 @@ namespace tamp::interp {
 // Without a JIT to read them, the interpreter keeps no counts and no profiles.
 inline bool is_profiling() { return tiers.compiler != nullptr; }
 
-// For a method that is about to be translated.
-void start_counting(Method& method);
-
 // Counts a call, unless the method has become hot and is compiled now.
 bool count_or_compile(Method& method);
 

@@ -1,7 +1,6 @@
 // Publishes translations without a lock. Threads that race may each translate; both results are valid.
 #include "interp/translated_code.h"
 
-#include "interp/tiering.h"
 #include "interp/translation/translator.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
@@ -17,7 +16,6 @@ TranslatedCode& TranslatedCode::create(Method& method) {
       .bytes_above = interp::operand_offset(method.max_stack + kAppendixSlots),
   };
   code->add(translation.entries);
-  interp::start_counting(method);
 
   TranslatedCode* earlier = nullptr;
   return method.translated.compare_exchange_strong(earlier, code) ? *code : *earlier;

@@ -44,10 +44,14 @@ struct InlineCache {
   bool try_record(const Class& receiver) {
     for (Entry& entry : entries) {
       const Class* cached = entry.receiver.load(std::memory_order_relaxed);
-      if (cached == &receiver) return count_event(entry.hits), true;
+      if (cached == &receiver) {
+        count_event(entry.hits);
+        return true;
+      }
       if (!cached) return false;
     }
-    return count_event(misses), true;
+    count_event(misses);
+    return true;
   }
 };
 

@@ -124,10 +124,13 @@ TEST_F(InterpreterTest, StaysUnlinkedWhileAClassIsBeingInitialised) {
   EXPECT_EQ(first_instruction(read).handler, get_static_handler(Type::Int));
 }
 
-TEST_F(InterpreterTest, AccessorsAreCalledOnlyUntilTheyAreResolved) {
+TEST_F(InterpreterTest, ALinkedCallDoesAnAccessorsWorkItself) {
   EXPECT_EQ(run<jint>(named("throughBox"), 100), 200);
-  EXPECT_EQ(method("Interpreted$Box", "content").countdown, options.jit.count - 1);
-  EXPECT_EQ(method("Interpreted$Box", "fill").countdown, options.jit.count - 1);
+  const auto calls_of = [](const char* name) {
+    return options.jit.count - method("Interpreted$Box", name).countdown;
+  };
+  EXPECT_EQ(calls_of("content"), 3) << "once to resolve the field, and once to link each of two calls";
+  EXPECT_EQ(calls_of("fill"), 1);
 }
 
 // --- Profiles and counts ---
