@@ -13,6 +13,7 @@ namespace tamp {
 namespace {
 
 constexpr KnownField<Object*> kName = {known::kClass, "name"};
+constexpr KnownField<jint> kInvertedModifiers = {known::kClass, "vmModifiers"};  // 0 until first asked for
 
 bool is_instance(Class& self, Object* object) { return object && object->type().is_subtype_of(self); }
 bool is_assignable_from(Class& self, Class& other) { return &other == &self || other.is_subtype_of(self); }
@@ -23,8 +24,14 @@ bool is_hidden(Class& self) { return self.is_hidden; }
 bool is_record(Class& self) { return self.is_record; }
 Class* superclass(Class& self) { return self.is_interface() ? nullptr : self.super; }
 Object* protection_domain(Class& self) { return self.protection_domain; }
-jint class_modifiers(Class& self) { return modifiers(self).bits; }
 jint access_flags(Class& type) { return type.flags.bits; }
+
+// Finding them means searching the InnerClasses attribute, and `isEnum` and its like ask often.
+jint class_modifiers(Class& self) {
+  jint& inverted = kInvertedModifiers(*self.mirror);
+  if (inverted == 0) inverted = ~jint{modifiers(self).bits};
+  return ~inverted;
+}
 
 Result<Object*> init_name(Thread& thread, Class& self) {
   Object* name = TRY(intern(thread, self.java_name()));

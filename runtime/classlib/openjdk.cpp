@@ -16,16 +16,22 @@
 namespace tamp {
 namespace {
 
+constexpr InjectedField kInClass[] = {{"vmClass", "J"}, {"vmModifiers", "I"}};
+constexpr InjectedField kInClassLoader[] = {{"vmLoader", "J"}};
+constexpr InjectedField kInModule[] = {{"vmModule", "J"}};
+constexpr InjectedField kInMemberName[] = {{"vmField", "J"}};
+constexpr InjectedField kInResolvedMethodName[] = {{"vmMethod", "J"}};
+
 struct Injection {
   const KnownClass& holder;
-  InjectedField field;
+  std::span<const InjectedField> fields;
 };
 constexpr Injection kInjections[] = {
-    {known::kClass, {"vmClass", "J"}},
-    {known::kClassLoader, {"vmLoader", "J"}},
-    {known::kModule, {"vmModule", "J"}},
-    {known::kMemberName, {"vmField", "J"}},
-    {known::kResolvedMethodName, {"vmMethod", "J"}},
+    {known::kClass, kInClass},
+    {known::kClassLoader, kInClassLoader},
+    {known::kModule, kInModule},
+    {known::kMemberName, kInMemberName},
+    {known::kResolvedMethodName, kInResolvedMethodName},
 };
 
 struct LayoutClass {
@@ -82,7 +88,7 @@ class OpenJdk final : public ClassLibrary {
 
   std::span<const InjectedField> injected_fields(Symbol class_name) override {
     for (const Injection& injection : kInjections) {
-      if (class_name == injection.holder.name) return {&injection.field, 1};
+      if (class_name == injection.holder.name) return injection.fields;
     }
     return {};
   }
