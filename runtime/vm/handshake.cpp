@@ -35,7 +35,7 @@ Result<void> Thread::poll(const void* slots_end) {
   if (stack_limit != bounds.machine_limit || slot_limit != bounds.slot_limit) {
     stack_limit = bounds.machine_limit;
     slot_limit = bounds.slot_limit;
-    if (stop_requests != 0 || is_suspended) sleep_until(*this, [&] { return !is_suspended; });
+    while (stop_requests != 0 || is_suspended) sleep_until(*this, [&] { return !is_suspended; });
     if (Object* throwable = asynchronous_exception.exchange(nullptr)) return raise(throwable);
   }
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < bounds.machine_limit ||

@@ -56,6 +56,7 @@ Result<void> sleep(Thread& thread, jlong millis) {
     sleep_until(
         thread, [&] { return is_disturbed(thread); }, Deadline::after_millis(millis));
   }
+  TRY(thread.poll());  // it may have been suspended meanwhile
   return throw_if_disturbed(thread, "sleep interrupted");
 }
 
