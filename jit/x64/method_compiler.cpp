@@ -51,7 +51,7 @@ std::optional<Compilation> MethodCompiler::compile(const FlowGraph& graph) {
 
   code_.method = &method_;
   code_.entry_bci = entry_bci_;
-  code_.cell_count = frame_.cell_count();
+  code_.cell_count = frame_bytes / static_cast<int>(sizeof(Slot));
   code_.start = as_.finish(&code_);
   if (code_.start == nullptr) return Compilation{};
   code_.size = as_.total_size();

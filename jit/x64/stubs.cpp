@@ -68,7 +68,10 @@ const void* make_saving_stub(int arity) {
   }
   call_out(as, kScratch);
   as.mov(kScratch, rax);
-  for_each_allocatable([&](Reg reg) { as.load(reg, cell_address(reg)); });
+  for_each_allocatable([&](Reg reg) {
+    as.load(reg, cell_address(reg));
+    if (!is_xmm(reg)) as.mov(cell_address(reg), 0);  // or a gap in some later frame would keep it alive
+  });
   as.leave();
   as.ret(arity * kWord);
   return finish(as);
