@@ -45,7 +45,7 @@ add_project_link_arguments(
 # Each folder adds its files, in the order in which they may include each other.
 vm_sources = []
 foreach folder : ['runtime/base', 'runtime/classfile', 'runtime/object', 'runtime/vm', 'runtime/jni',
-                  'runtime/classlib', 'interp', 'jit', 'launcher']
+                  'runtime/classlib', 'runtime/inspect', 'interp', 'jit', 'launcher']
   subdir(folder)
 endforeach
 

@@ -1,0 +1,64 @@
+// What the JIT tells the recorder about its work, while `is_recording()` (-Xprof and --compare).
+// The profiler is running meanwhile, so a report must be cheap to make: disassembly waits until it is asked
+// for.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "runtime/vm/tiers.h"
+
+namespace tamp::inspect {
+
+// The machine code from `offset` up to the next span's comes from `position`, which lives as long as the
+// code. A cold path has the position of the bytecode that branches to it.
+struct CodeSpan {
+  uint32_t offset;
+  const CodePosition* position;
+};
+
+struct ListingLine {
+  enum class Kind : uint8_t {
+    Bytecode,     // the instructions up to the next such line come from it
+    Instruction,  // at `offset`
+    Remark,       // a label, a heading such as "cold paths", or where the locals are
+  };
+
+  Kind kind;
+  std::string text;                        // without the bci, offset, source position or indentation
+  const CodePosition* position = nullptr;  // of a bytecode; gives its source line and its depth of inlining
+  uint32_t offset = 0;
+};
+
+// One call site. In a list, the sites inside an inlined method follow it, one level deeper.
+struct InliningNote {
+  const Method* callee;
+  int bci;    // of the call, in the caller
+  int depth;  // 0: the caller is the method being compiled
+  bool inlined;
+  std::string reason;
+};
+
+struct CompilationReport {
+  const Method* method;
+  int loop_bci;  // where the code takes over a running activation; -1 if it starts at the method's entry
+  std::string why;
+  int64_t nanos;  // the compilation ends as it is reported
+  int inlined_bytes;
+  const uint8_t* code;
+  uint32_t code_bytes;
+  std::vector<CodeSpan> spans;  // sorted; code before the first belongs to the method's entry
+  std::vector<InliningNote> inlining;
+  std::function<std::vector<ListingLine>()> listing;  // called at exit, for hot methods only
+};
+
+inline bool recording = false;  // set before the VM starts
+inline bool is_recording() { return recording; }
+
+void record_compilation(CompilationReport report);
+void record_discard(const uint8_t* code, std::string why);
+void record_declined(const Method& method, const char* why);
+
+}  // namespace tamp::inspect

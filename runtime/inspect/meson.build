@@ -1,0 +1,3 @@
+vm_sources += files(
+  'event_log.cpp',
+)
