@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "jit/code/code_cache.h"
+#include "jit/code/compiled_code.h"
 #include "runtime/object/class.h"
 #include "runtime/object/method.h"
 #include "runtime/vm/stack_walk.h"
@@ -37,8 +39,20 @@ void print_activation(const Activation& activation) {
   }
 }
 
-void print_java_stack(const Thread& thread) {
+// A walk starts where compiled code has called the runtime. If that code has crashed instead, the walk can
+// still start at its caller.
+void print_crashed_compiled_method(Thread& thread, const mcontext_t& registers) {
+  const auto* pc = reinterpret_cast<const uint8_t*>(registers.gregs[REG_RIP]);
+  const jit::CompiledCode* code = tiers.compiler ? jit::code_at(pc) : nullptr;
+  if (!code) return;
+  dprintf(STDERR_FILENO, "\tat %s.%s(compiled code + 0x%tx)\n", code->method->holder->java_name().c_str(),
+          code->method->name.c_str(), pc - code->start);
+  thread.compiled_exit = reinterpret_cast<MachineFrame*>(registers.gregs[REG_RBP]);
+}
+
+void print_java_stack(Thread& thread, const mcontext_t& registers) {
   dprintf(STDERR_FILENO, "Java stack:\n");
+  print_crashed_compiled_method(thread, registers);
   StackWalk walk(thread);
   for (int count = 0; !walk.done() && count < kMaxJavaFrames; count++, walk.next()) print_activation(*walk);
   if (!walk.done()) dprintf(STDERR_FILENO, "\t...\n");
@@ -62,11 +76,12 @@ void report(int number, siginfo_t* information, void* context) {
   }
   alarm(kSecondsForReport);
 
-  const greg_t pc = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
-  dprintf(STDERR_FILENO, "\ntamp: fatal signal SIG%s at pc 0x%llx", sigabbrev_np(number), pc);
+  const mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
+  dprintf(STDERR_FILENO, "\ntamp: fatal signal SIG%s at pc 0x%llx", sigabbrev_np(number),
+          registers.gregs[REG_RIP]);
   if (number == SIGSEGV || number == SIGBUS) dprintf(STDERR_FILENO, ", address %p", information->si_addr);
   dprintf(STDERR_FILENO, "\n");
-  if (Thread::current_or_null) print_java_stack(Thread::current());
+  if (Thread::current_or_null) print_java_stack(Thread::current(), registers);
   print_native_stack();
   if (after_report) after_report();
   die();

@@ -272,6 +272,14 @@ public class Natives {
         show("endless recursion", () -> recurse(-1));
     }
 
+    static void crashInCompiledCode() throws Exception {
+        Field instance = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        sun.misc.Unsafe unsafe = (sun.misc.Unsafe) instance.get(null);
+        long address = unsafe.allocateMemory(8);
+        for (int i = 100_000; i >= 0; i--) unsafe.putLong(address * Integer.signum(i), i);
+    }
+
     static void references() {
         show("references", Natives::exerciseReferences);
     }
