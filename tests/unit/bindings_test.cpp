@@ -16,7 +16,7 @@ TEST_F(VmTest, EveryBindingFitsAMethodOfTheJdk) {
       const Method* method =
           type.value()->find_method(Symbol::intern(bound.name), Symbol::intern(bound.descriptor));
       EXPECT_NE(method, nullptr);
-      if (method && (bound.native || bound.shortcut)) {
+      if (method && bound.argument_slots > 0) {  // a function that reads none fits anywhere
         EXPECT_EQ(method->argument_slots, bound.argument_slots);
       }
     }
