@@ -35,12 +35,21 @@ struct NullTrap {
 
 enum class ExitReason : uint8_t { Unreached, UnexpectedClass, Overridden, NowResolved, OutOfBounds };
 
+// One step in filling the slots for the interpreter. Objects that the code has not allocated are built in
+// temporary slots, which follow the real ones. The first of those carries a value to a field.
 struct ExitValue {
-  enum class In : uint8_t { Register, Cell, Constant };
+  enum class In : uint8_t {
+    Register,
+    Cell,
+    Constant,   // in CompiledCode::constants
+    Slot,       // a temporary one
+    NewObject,  // `index` is the address of its Class
+    Field,      // `index` is the address of a Field, to set in the object that the slot holds
+  };
 
   uint16_t slot;
   In in;
-  int32_t index;  // for a constant, into CompiledCode::constants
+  int32_t index;
 };
 
 // A place where compiled code gives up and leaves the rest of the activation to the interpreter.
@@ -49,6 +58,7 @@ struct Exit {
   uint32_t first_value;
   uint16_t value_count;
   uint16_t slot_count;
+  uint16_t temporary_count;
   ExitReason reason;
   const Position* position;
 };

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
@@ -11,7 +12,9 @@
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/check.h"
 #include "runtime/base/options.h"
+#include "runtime/object/field.h"
 #include "runtime/object/profile.h"
+#include "runtime/vm/allocation.h"
 #include "runtime/vm/thread.h"
 
 namespace tamp::jit {
@@ -43,13 +46,33 @@ void learn_from(CompiledCode& code, const Exit& exit) {
   }
 }
 
-Slot read(const ExitValue& value, const CompiledCode& code, MachineFrame& stub_frame) {
-  switch (value.in) {
-    case ExitValue::In::Register: return cell_of(stub_frame, value.index);
-    case ExitValue::In::Cell: return cell_of(*stub_frame.caller, value.index);
-    case ExitValue::In::Constant: return code.constants[value.index];
+// The program has already been told that this object exists, so it may use the reserve that a failure opens.
+Result<Object*> allocate_late(Thread& thread, Class& type) {
+  if (const Result<Object*> object = allocate(thread, type); object.ok()) return object;
+  thread.take_exception();
+  return allocate(thread, type);
+}
+
+Result<void> fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, MachineFrame& stub_frame,
+                        std::span<Slot> slots) {
+  for (const ExitValue& step : code.exit_values.subspan(exit.first_value, exit.value_count)) {
+    Slot& slot = slots[step.slot];
+    const auto address = static_cast<uintptr_t>(step.index);
+    switch (step.in) {
+      case ExitValue::In::Register: slot = cell_of(stub_frame, step.index); break;
+      case ExitValue::In::Cell: slot = cell_of(*stub_frame.caller, step.index); break;
+      case ExitValue::In::Constant: slot = code.constants[step.index]; break;
+      case ExitValue::In::Slot: slot = slots[step.index]; break;
+      case ExitValue::In::NewObject:
+        slot = Slot::of(TRY(allocate_late(thread, *reinterpret_cast<Class*>(address))));
+        break;
+      case ExitValue::In::Field: {
+        const Field& field = *reinterpret_cast<const Field*>(address);
+        slots[exit.slot_count].store(field.type, &slot.as<Object*>()->at<char>(field.offset));
+      }
+    }
   }
-  UNREACHABLE();
+  return {};
 }
 
 // Cuts the slots into one image for each method, filling `images` from its end.
@@ -78,19 +101,26 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
   const Exit& exit = *code.exit_at(stub_frame.return_address);
   learn_from(code, exit);
 
+  thread.compiled_exit = &frame;  // so that stack walks go on from its caller
+
   // On the machine stack, where the collector sees them.
-  const std::span slots(static_cast<Slot*>(alloca(exit.slot_count * sizeof(Slot))), exit.slot_count);
+  const size_t count = exit.slot_count + exit.temporary_count;
+  std::span slots(static_cast<Slot*>(alloca(count * sizeof(Slot))), count);
   std::fill(slots.begin(), slots.end(), Slot{});
-  for (const ExitValue& value : code.exit_values.subspan(exit.first_value, exit.value_count)) {
-    slots[value.slot] = read(value, code, stub_frame);
-  }
-  // The old frame stays on the stack until the activation ends, and must keep nothing alive.
+  TRY(fill_slots(thread, code, exit, stub_frame, slots));
+
+  // This part of the stack stays until the activation ends, and must keep nothing alive. Thread::arguments is
+  // cleared before an exact collection.
   for (int reg = 0; reg < kRegisterCount; reg++) cell_of(stub_frame, reg) = {};
   for (int cell = 0; cell < code.cell_count; cell++) cell_of(frame, cell) = {};
+  if (count <= kMaxArgumentSlots) {
+    std::copy(slots.begin(), slots.end(), thread.arguments);
+    explicit_bzero(slots.data(), slots.size_bytes());
+    slots = thread.arguments;
+  }
 
   FrameImage images[tuning::kMaxForcedInlineDepth + 1];
-  thread.compiled_exit = &frame;  // so that stack walks go on from its caller
-  return tiers.interpreter->resume(thread, split(slots, *exit.position, images));
+  return tiers.interpreter->resume(thread, split(slots.first(exit.slot_count), *exit.position, images));
 }
 
 }  // namespace tamp::jit

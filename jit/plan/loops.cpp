@@ -63,6 +63,39 @@ void find_loops(FlowGraph& graph) {
   }
 }
 
+int copy_block(FlowGraph& graph, int index) {
+  Block copy = graph.blocks[index];
+  copy.first_successor = static_cast<int>(graph.edges.size());
+  for (int i = 0; i < copy.successor_count; i++)
+    graph.edges.push_back(graph.edges[graph.blocks[index].first_successor + i]);
+  graph.blocks.push_back(std::move(copy));
+  return block_count(graph) - 1;
+}
+
+// Seen from an entry at its header, an inner loop would merge with the loops around it. So the entry gets a
+// copy of that loop in which to finish the present round.
+void separate_entry_loop(FlowGraph& graph) {
+  const int start = graph.blocks.front().start;
+  int end = start;
+  bool is_nested = false;
+  for (const Block& block : graph.blocks) {
+    is_nested |= block.start < start;
+    const std::span<const int> next = graph.successors(block);
+    if (std::count(next.begin(), next.end(), 0) != 0) end = std::max(end, block.end);
+  }
+  if (!is_nested || end == start) return;
+
+  FlowGraph separated = graph;
+  std::vector<int> copy_of(graph.blocks.size());
+  for (int i = 0; i < block_count(graph); i++) {
+    copy_of[i] = graph.blocks[i].start >= start && graph.blocks[i].start < end ? copy_block(separated, i) : i;
+  }
+  for (int& edge : std::span(separated.edges).subspan(graph.edges.size())) edge = copy_of[edge];
+  separated.put_in_order(copy_of[0]);
+  find_loops(separated);
+  if (!separated.is_irreducible) graph = std::move(separated);
+}
+
 class LoopReshaper {
  public:
   LoopReshaper(FlowGraph& graph, Loop& loop) : graph_(graph), loop_(loop) {}
@@ -80,16 +113,6 @@ class LoopReshaper {
   }
 
  private:
-  int copy_block(int index) {
-    Block copy = graph_.blocks[index];
-    copy.first_successor = static_cast<int>(graph_.edges.size());
-    for (int i = 0; i < copy.successor_count; i++) {
-      graph_.edges.push_back(graph_.edges[graph_.blocks[index].first_successor + i]);
-    }
-    graph_.blocks.push_back(std::move(copy));
-    return block_count(graph_) - 1;
-  }
-
   void redirect(int block, int from, int to) {
     const auto first = graph_.edges.begin() + graph_.blocks[block].first_successor;
     std::replace(first, first + graph_.blocks[block].successor_count, from, to);
@@ -103,7 +126,7 @@ class LoopReshaper {
     if (loop_.blocks.size() == 1 || contains(loop_, next[0]) == contains(loop_, next[1])) return;
     const int body = contains(loop_, next[0]) ? next[0] : next[1];
 
-    const int bottom_test = copy_block(test);
+    const int bottom_test = copy_block(graph_, test);
     graph_.blocks[test].loop_depth--;
     loop_.blocks.erase(loop_.blocks.begin());
     for (const int block : loop_.blocks) redirect(block, test, bottom_test);
@@ -114,7 +137,7 @@ class LoopReshaper {
   // The copy's back edges keep pointing at the real header.
   void peel(int& entry) {
     const int first_copy = block_count(graph_);
-    for (const int block : loop_.blocks) copy_block(block);
+    for (const int block : loop_.blocks) copy_block(graph_, block);
     const auto copy_of = [&](int block) {
       return first_copy + static_cast<int>(std::lower_bound(loop_.blocks.begin(), loop_.blocks.end(), block) -
                                            loop_.blocks.begin());
@@ -205,6 +228,7 @@ void describe(const FlowGraph& graph, Loop& loop) {
 
 void plan_loops(FlowGraph& graph) {
   if (!has_back_edge(graph)) return;
+  separate_entry_loop(graph);
   find_loops(graph);
   if (!graph.is_irreducible) {
     for (const Loop& loop : graph.loops) {

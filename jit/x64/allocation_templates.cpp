@@ -39,19 +39,22 @@ void MethodCompiler::allocate_object(Class& type, int operands) {
     return;
   }
   ensure_initialized(type);
+  if (!put_off_allocation(facts, operands))
+    frame_.replace(operands, Kind::Reference, allocate_plainly(type), facts);
+}
+
+Reg MethodCompiler::allocate_plainly(Class& type) {
   const Reg object = frame_.temporary();
   const Label slow = as_.newLabel();
   const Label done = as_.newLabel();
   const int list = free_list_offset(type.has_references, FreeLists::granules(type.instance_size));
   take_free_cell(gp64(object), x86::ptr(kThread, list), type, slow);
   as_.bind(done);
-  {
-    const ColdPath cold(as_, slow);
-    try_runtime<runtime::new_object>(type);
-    as_.move(object, kR11);
-    as_.jmp(done);
-  }
-  frame_.replace(operands, Kind::Reference, object, facts);
+  const ColdPath cold(as_, slow);
+  try_runtime<runtime::new_object>(type);
+  as_.move(object, kR11);
+  as_.jmp(done);
+  return object;
 }
 
 void MethodCompiler::new_array() {

@@ -2,16 +2,16 @@
 #pragma once
 
 #include <memory_resource>
-#include <span>
 
 namespace tamp::jit {
 
+// One exists at a time, under the compiler's lock, so they all start in one buffer that stays in the cache.
 class Arena {
  public:
   // No destructor will run.
   template <typename T>
   T* create(const T& value) {
-    return new (memory_.allocate(sizeof(T), alignof(T))) T(value);
+    return new (allocate<T>(1)) T(value);
   }
 
   // Uninitialised.
@@ -21,8 +21,12 @@ class Arena {
   }
 
  private:
-  static constexpr size_t kFirstChunkBytes = size_t{32} << 10;
-  std::pmr::monotonic_buffer_resource memory_{kFirstChunkBytes};
+  class Memory final : public std::pmr::monotonic_buffer_resource {  // final, so that its calls are inlined
+    using monotonic_buffer_resource::monotonic_buffer_resource;
+  };
+
+  static inline char first_buffer[size_t{256} << 10];
+  Memory memory_{first_buffer, sizeof(first_buffer)};
 };
 
 }  // namespace tamp::jit

@@ -34,6 +34,8 @@ std::optional<bool> known_outcome(CondCode condition, const Value& left, const V
   if (left.is_constant && right.is_constant) return holds(condition, left.integer(), right.integer());
   if (&left == &right) return holds(condition, 0, 0);
   if (left.kind == Kind::Reference && right.is_null() && left.facts->non_null) return holds(condition, 1, 0);
+  if (left.is_unallocated() || right.is_unallocated())
+    return holds(condition, 1, 0);  // nothing else refers to it
   if (left.kind != Kind::Int) return std::nullopt;
   if (same_limit(left.facts->below, &right)) return holds(condition, 0, 1);
   if (!right.is_constant || !left.facts->is_non_negative()) return std::nullopt;
@@ -168,19 +170,26 @@ void MethodCompiler::branch(const Condition& condition, int first_bci) {
     scope_->bytecode.bci = first_bci;
     if (total == 0) return leave_to_interpreter(ExitReason::Unreached);
     const bool taken = counts.taken != 0;
+    const CondCode usual = taken ? condition.holds : fails;
     const int target = scope_->successor(taken ? 0 : 1);
+    const Label unusual = cold_exit(ExitReason::Unreached);
+    assume(taken);
     if (scope_->joins[target].loop_state == nullptr) {
-      as_.j(taken ? fails : condition.holds, cold_exit(ExitReason::Unreached));
-      assume(taken);
+      as_.j(x86::negateCond(usual), unusual);
       return branch_known(taken, condition.operands);
     }
-    // A loop that has not yet been seen to end: its back edge is still the one jump.
-    const Snapshot before = frame_.snapshot();
-    assume(taken);
+    // A loop that has not yet been seen to end: its back edge should still be the only jump.
     frame_.pop(condition.operands);
-    jump_if(taken ? condition.holds : fails, edge_to_block(*scope_, target, frame_.snapshot(), frequency_));
-    frame_.restore(before);
-    return leave_to_interpreter(ExitReason::Unreached);
+    Edge& back = edge_to_block(*scope_, target, frame_.snapshot(), frequency_);
+    if (back_edge_moves(back).empty()) {
+      as_.j(usual, label_of(back));
+      as_.jmp(unusual);
+      reachable_ = false;
+    } else {
+      as_.j(x86::negateCond(usual), unusual);
+      jump(back);
+    }
+    return;
   }
 
   const float chance = (static_cast<float>(counts.taken) + 1) / (total + 2);
@@ -195,12 +204,7 @@ void MethodCompiler::branch(const Condition& condition, int first_bci) {
   Edge& not_taken = edge(false);
   const bool is_unpredictable = std::min(chance, 1 - chance) > tuning::kUnpredictableShare;
   if (is_unpredictable && select(condition.holds, taken, not_taken)) return;
-
-  // Fall through to whichever is compiled first.
-  const auto rank = [](const Edge& to) { return to.to->loop_state != nullptr ? INT32_MAX : to.to->rank; };
-  const bool falls_when_taken = rank(taken) < rank(not_taken);
-  jump_if(falls_when_taken ? fails : condition.holds, falls_when_taken ? not_taken : taken);
-  jump(falls_when_taken ? taken : not_taken);
+  jump_either(condition.holds, taken, not_taken);
 }
 
 // Where both edges lead to one join and differ in a single integer or reference, as after `a < b ? a : b`, a
@@ -216,6 +220,7 @@ bool MethodCompiler::select(CondCode condition, Edge& taken, Edge& not_taken) {
     const Snapshot::Held& second = not_taken.state.slots[slot];
     for (const Place place : {first.place, second.place}) in_use |= place.in_register() ? bit(place.reg) : 0;
     if (same_value(first.value, second.value)) continue;
+    if (first.is_unallocated() || second.is_unallocated()) return false;
     if (chosen != kNone || first.value == nullptr || second.value == nullptr || first.value->is_floating())
       return false;
     chosen = slot;
@@ -309,6 +314,7 @@ void MethodCompiler::search_cases(const SwitchTable& table, const Gp& key, std::
 
 void MethodCompiler::return_from_method() {
   const Type type = scope_->method.return_type;
+  if (type == Type::Reference && scope_->caller == nullptr) escape(frame_.top());
   if (kind_of(type) == Kind::Int) narrow(type);
   frame_.unpin();
   if (scope_->is_synchronized()) unlock(frame_.at(scope_->lock_slot()), scope_->caller);

@@ -52,6 +52,7 @@ void MethodCompiler::finish_call(Type result) {
 }
 
 void MethodCompiler::call_direct(Method& callee) {
+  escape_from(frame_.size() - callee.argument_slots);
   pass_arguments(callee.argument_slots);
   as_.mov(x86::eax, metadata(&callee));
   finish_call(callee.return_type);
@@ -60,6 +61,7 @@ void MethodCompiler::call_direct(Method& callee) {
 // A plain C++ call, with all arguments in Thread::arguments. If it declines, the real method gets them.
 void MethodCompiler::call_shortcut(Method& callee) {
   const int first = frame_.size() - callee.argument_slots;
+  escape_from(first);
   frame_.clobber_all();
   frame_.spill_below(first);
   ParallelMove moves;
@@ -118,6 +120,7 @@ void MethodCompiler::look_up_in_table(const CallTarget& target) {
 
 // Passes the arguments, and loads the receiver's class into kScratch.
 void MethodCompiler::begin_dispatch(const CallTarget& target) {
+  escape_from(frame_.size() - target.method->argument_slots);
   Value* receiver = frame_.at(frame_.size() - target.method->argument_slots);
   pass_arguments(target.method->argument_slots);
   null_check_by_next_access(receiver, kRdi, layout::kClass);
@@ -166,6 +169,7 @@ void MethodCompiler::call_through_cache(const CallTarget& target) {
 // The runtime resolves the call and selects its target each time.
 void MethodCompiler::call_selected_by_runtime(int slots, Type result) {
   const bool has_receiver = bytecode().op != Op::invokestatic && bytecode().op != Op::invokedynamic;
+  escape_from(frame_.size() - slots);
   frame_.clobber_all();
   try_runtime<runtime::callee>(scope_->method, bytecode().bci,
                                has_receiver ? frame_.at(frame_.size() - slots) : object_constant(nullptr));

@@ -52,6 +52,7 @@ void MethodCompiler::dispatch(CallTarget target, Join& after) {
     null_check(receiver);
     return call_method(*candidate, after);
   }
+  escape(receiver);
   if (target.dispatch == Dispatch::Direct) {  // only the interface remains to be checked
     call_selected_by_runtime(target.method->argument_slots, target.method->return_type);
     return jump(after);
@@ -179,6 +180,7 @@ void MethodCompiler::call_method_handle_primitive(Method& primitive, Join& after
     }
   }
 
+  escape_from(frame_.size() - slots);
   if (dispatches) {
     try_runtime<runtime::member_target>(selector, first);
   } else {
@@ -213,6 +215,8 @@ bool MethodCompiler::would_inline(Method& callee, float frequency, bool logs) {
 // The arguments stay where they are, and become the callee's first locals.
 bool MethodCompiler::inline_call(Method& callee, Join& after) {
   if (!would_inline(callee, frequency_, true)) return false;
+  // Then no allocation is left to do, and so to fail, between an exception and the unlocking.
+  if (callee.flags.is_synchronized()) escape_from(kHiddenSlots);
   inlined_bytes_ += static_cast<int>(callee.code.size());
   Scope scope =
       make_scope(callee, JitRecord::graph_of(callee), frame_.size() - callee.argument_slots, &after);

@@ -136,18 +136,17 @@ void MethodCompiler::jump_to_block(Scope& scope, int index) {
   jump(edge_to_block(scope, index, frame_.snapshot(), frequency_));
 }
 
-void MethodCompiler::jump_if(CondCode condition, Edge& edge) {
-  if (edge.to->loop_state != nullptr) {
-    if (ParallelMove moves = back_edge_moves(edge); !moves.empty()) {
-      const Label otherwise = as_.newLabel();
-      as_.j(x86::negateCond(condition), otherwise);
-      moves.emit(as_);
-      as_.jmp(edge.to->loop_start);
-      as_.bind(otherwise);
-      return;
-    }
-  }
-  as_.j(condition, label_of(edge));
+// The edge that comes second may fall through, or do its moves in line. So that is a back edge that has
+// moves, or else the one whose join is compiled first.
+void MethodCompiler::jump_either(CondCode condition, Edge& if_true, Edge& if_false) {
+  const auto urgency = [&](const Edge& edge) {
+    if (edge.to->loop_state == nullptr) return edge.to->rank;
+    return back_edge_moves(edge).empty() ? INT32_MAX : INT32_MIN;
+  };
+  const bool true_is_second = urgency(if_true) < urgency(if_false);
+  as_.j(true_is_second ? x86::negateCond(condition) : condition,
+        label_of(true_is_second ? if_false : if_true));
+  jump(true_is_second ? if_true : if_false);
 }
 
 // Sets the open edge aside, for cold code to use the virtual frame.
@@ -171,6 +170,7 @@ bool MethodCompiler::enter(Join& join) {
     if (only.state.slots != nullptr) frame_.restore(only.state);
     frequency_ = only.frequency;
   } else {
+    reconcile_objects(join);
     merge_edges(join, park_open_edge());
   }
   frame_.unpin();

@@ -34,6 +34,7 @@ Label MethodCompiler::exception_target(Scope* from) {
 }
 
 void MethodCompiler::throw_object() {
+  escape(frame_.top());
   null_check(frame_.top());
   as_.mov(pending_exception(), frame_.load_gp(frame_.top()));
   as_.jmp(exception_target());
@@ -101,6 +102,7 @@ void MethodCompiler::compile_unwind() {
 
 void MethodCompiler::monitor_instruction() {
   Value* object = frame_.top();
+  escape(object);
   null_check(object);
   frame_.unpin();
   if (bytecode().op == Op::monitorenter)

@@ -15,9 +15,11 @@ Class* constant_class(const Value* mirror) {
 
 }  // namespace
 
-// If it returns false, it has emitted nothing.
+// If it returns false, the arguments are still on the stack.
 bool MethodCompiler::intrinsic(const Method& callee) {
   const Intrinsic which = callee.intrinsic;
+  if (which >= Intrinsic::UnsafeGet || which == Intrinsic::IdentityHash)
+    escape_from(frame_.size() - callee.argument_slots);
   if (which >= Intrinsic::UnsafeGet) return unsafe_intrinsic(callee);
   if (which >= Intrinsic::Abs) {
     return frame_.top()->is_floating() || which == Intrinsic::RawBits ? floating_intrinsic(callee)

@@ -14,7 +14,7 @@ using Held = Snapshot::Held;
 // Hands out the registers and cells of a new state, each once.
 class Places {
  public:
-  explicit Places(int slot_count) : first_spare_cell_(slot_count - kLoadSlots) {}
+  explicit Places(int slot_count) : first_spare_cell_(slot_count - kHiddenSlots) {}
 
   RegisterSet free_registers(Kind kind) const { return registers_for(kind) & ~registers_; }
 
@@ -33,7 +33,7 @@ class Places {
     return static_cast<int16_t>(wanted);
   }
   int16_t take_any_cell(int slot) {
-    int16_t cell = take_cell(slot - kLoadSlots);
+    int16_t cell = take_cell(slot - kHiddenSlots);
     while (cell == kNoCell) cell = take_cell(first_spare_cell_++);
     return cell;
   }
@@ -50,8 +50,6 @@ Snapshot copy_of(const Snapshot& state, Arena& arena) {
   std::copy_n(state.slots, state.size, copy.slots);
   return copy;
 }
-
-bool is_placed(const Held& held) { return held.place.in_register() || held.place.in_cell(); }
 
 // Copies a slot's entry to the other slots that hold the same value.
 void share_among_holders(Snapshot& state, int slot) {
@@ -80,11 +78,11 @@ class Merger {
       if (!had.in_register()) held.place.cell = places_.take_cell(had.cell);
     });
     for_each_unplaced([&](int slot, Held& held) {
-      for (const Edge* edge = join_.edges; edge != nullptr && !is_placed(held); edge = edge->next) {
+      for (const Edge* edge = join_.edges; edge != nullptr && held.place.is_nowhere(); edge = edge->next) {
         held.place.reg = places_.take_register(edge->state.slots[slot].place.reg);
       }
-      if (!is_placed(held)) held.place.reg = places_.take_any_register(held.value->kind);
-      if (!is_placed(held)) held.place.cell = places_.take_any_cell(slot);
+      if (held.place.is_nowhere()) held.place.reg = places_.take_any_register(held.value->kind);
+      if (held.place.is_nowhere()) held.place.cell = places_.take_any_cell(slot);
     });
     return state_;
   }
@@ -94,29 +92,34 @@ class Merger {
   void for_each_unplaced(Visit visit) {
     for (int slot = kLoadSlots; slot < state_.size; slot++) {
       Held& held = state_.slots[slot];
-      if (held.value != nullptr && !held.value->is_constant && !is_placed(held)) visit(slot, held);
+      if (held.value != nullptr && held.value != primary_.slots[slot].value && held.place.is_nowhere())
+        visit(slot, held);
     }
   }
 
   void drop(int slot) {
     state_.slots[slot] = {};
-    if (slot < kLoadSlots) state_.addresses[slot] = nullptr;
+    if (slot < kHiddenSlots) state_.addresses[slot] = nullptr;
   }
 
   void merge_slot(int slot) {
     Held& held = state_.slots[slot];
     bool same = true;
     bool same_cell = true;
+    bool has_unallocated = false;
     for (const Edge* edge = join_.edges; edge != nullptr; edge = edge->next) {
       const Held& other = edge->state.slots[slot];
       if (other.value == nullptr || other.value->kind != held.value->kind) return drop(slot);
-      if (slot < kLoadSlots && !(*edge->state.addresses[slot] == *state_.addresses[slot])) return drop(slot);
-      same &= same_value(other.value, held.value);
+      if (slot < kHiddenSlots && !(*edge->state.addresses[slot] == *state_.addresses[slot]))
+        return drop(slot);
+      same &= same_value(other.value, held.value) && other.is_unallocated() == held.is_unallocated();
+      has_unallocated |= other.is_unallocated();
       same_cell &= other.place.cell == held.place.cell;
       if (other.facts != held.facts) held.facts = arena_.create(common_facts(*held.facts, *other.facts));
     }
     if (!same) {
-      if (slot < kLoadSlots) return drop(slot);
+      // An unallocated object that differs here is the field of a dead one.
+      if (slot < kLoadSlots || has_unallocated) return drop(slot);
       held = {arena_.create(Value{.kind = held.value->kind}), held.facts};
       return;
     }
@@ -149,7 +152,9 @@ Snapshot loop_header_state(const Snapshot& entry, const LoopRequest& request, Ar
     state.slots[slot] = {arena.create(Value{.kind = entry.slots[slot].value->kind}), &kNoFacts};
   }
   const auto needs_place = [&](int slot) {
-    return state.slots[slot].value != nullptr && !state.slots[slot].value->is_constant;
+    if (changes.contains(slot)) return true;
+    const Held& held = entry.slots[slot];
+    return held.value != nullptr && !held.value->is_constant && !held.is_unallocated();
   };
   for (int slot = 0; slot < state.size; slot++) {
     state.slots[slot].place.reg = kNoRegister;
@@ -187,7 +192,7 @@ ParallelMove moves_between(const Snapshot& from, const Snapshot& to, VirtualFram
   for (int slot = 0; slot < to.size; slot++) {
     const Held& wanted = to.slots[slot];
     const Held& had = from.slots[slot];
-    if (wanted.value == nullptr || had.value == nullptr) continue;
+    if (wanted.place.is_nowhere() || had.value == nullptr || had.is_unallocated()) continue;
     if (std::exchange(wanted.value->visited, visit) == visit) continue;
     const Location source = Location::of(*had.value, had.place);
     if (wanted.place.in_register()) moves.add(Location::reg(wanted.place.reg), source);

@@ -25,7 +25,10 @@ struct Join {
   // Of a loop header once it is compiled: the state that back edges must bring, and where they jump.
   const Snapshot* loop_state = nullptr;
   Label loop_start;
+  const Snapshot::Held* loop_entry = nullptr;  // the slots just before the header
   uint32_t peeled_at = 0;  // VirtualFrame::clock when the peeled first iteration began, if there is one
+
+  bool changes(int slot) const { return loop_state->slots[slot].value != loop_entry[slot].value; }
 };
 
 // The state after a join. It follows `primary` where it can, so that edge needs few moves.

@@ -43,17 +43,23 @@ int MethodCompiler::first_block_to_run(const Scope& scope, int index) const {
 }
 
 void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
+  const bool was_peeled = join.peeled_at != 0;
   const bool everything_changes = scope_->graph.is_irreducible;
-  std::vector<int> changing;
   const auto changes = [&](int slot) {
+    if (slot < kHiddenSlots) return slot >= kLoadSlots && frame_.field_set_since(slot, join.peeled_at);
     if (slot >= scope_->first_operand() || everything_changes) return slot >= scope_->first_local;
     return slot >= scope_->first_local && loop.stored.contains(slot - scope_->first_local);
   };
-  for (int slot = scope_->first_local; slot < frame_.size(); slot++) {
+  // An object stays unallocated only if the first iteration has shown that it can.
+  frame_.drop_stale_fields();
+  for (int slot = frame_.size() - 1; slot >= kLoadSlots; slot--) {
+    if (!was_peeled || changes(slot)) escape(frame_.at(slot));
+  }
+  std::vector<int> changing;
+  for (int slot = kLoadSlots; slot < frame_.size(); slot++) {
     if (frame_.at(slot) != nullptr && changes(slot)) changing.push_back(slot);
   }
 
-  const bool was_peeled = join.peeled_at != 0;
   const uint32_t outer_hoisted_loads = frame_.hoisted_loads();
   frame_.hoist_loads(join.peeled_at, [&](const Value* value) {
     for (int slot = kLoadSlots; slot < frame_.size(); slot++) {
@@ -70,10 +76,13 @@ void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
     }
   };
   favour_locals(true);
+  std::copy_if(changing.begin(), changing.end(), std::back_inserter(favourites),
+               [](int slot) { return slot < kHiddenSlots; });
   if (loop.is_innermost && !(was_peeled && frame_.all_clobbered_since(join.peeled_at))) {
     for (int slot = 0; slot < kLoadSlots; slot++) {
       if (((frame_.hoisted_loads() & ~outer_hoisted_loads) >> slot & 1) != 0) favourites.push_back(slot);
     }
+    for (int slot = kLoadSlots; slot < kHiddenSlots; slot++) favourites.push_back(slot);
     favour_locals(false);
   }
 
@@ -83,6 +92,7 @@ void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
   moves_between(entry, header, frame_).emit(as_);
   if (loop.is_innermost && !scope_->block->is_dispatch()) as_.align(asmjit::AlignMode::kCode, kLoopAlignment);
   join.loop_state = arena_.create(header);
+  join.loop_entry = entry.slots;
   join.loop_start = as_.newLabel();
   as_.bind(join.loop_start);
   frame_.restore(header);
@@ -115,12 +125,17 @@ ParallelMove MethodCompiler::back_edge_moves(const Edge& edge) {
     const Snapshot::Held& assumed = header.slots[slot];
     const Snapshot::Held& actual = edge.state.slots[slot];
     if (assumed.value == nullptr) continue;
-    if (slot < kLoadSlots) {
+    if (slot < kHiddenSlots &&
+        (actual.value == nullptr || !(*edge.state.addresses[slot] == *header.addresses[slot]))) {
+      assumption_failed_ = true;
+    } else if (actual.value == nullptr) {
+      continue;
+    } else if (!edge.to->changes(slot)) {
       assumption_failed_ |=
-          actual.value != assumed.value || !(*edge.state.addresses[slot] == *header.addresses[slot]);
-    } else if (actual.value != nullptr && !same_value(actual.value, assumed.value)) {
+          !same_value(actual.value, assumed.value) || actual.is_unallocated() != assumed.is_unallocated();
+    } else {
       const Value* limit = assumed.facts->below;
-      assumption_failed_ |= actual.facts->max > assumed.facts->max ||
+      assumption_failed_ |= actual.is_unallocated() || actual.facts->max > assumed.facts->max ||
                             (limit != nullptr && !same_limit(limit, actual.facts->below));
     }
   }

@@ -15,12 +15,6 @@
 namespace tamp::jit {
 namespace {
 
-uintptr_t family_of(const Field& field) { return reinterpret_cast<uintptr_t>(&field); }
-uintptr_t family_of(Type element_type) { return static_cast<uintptr_t>(element_type); }
-
-// Reading it back gives the value that was stored.
-bool stores_whole(Type type) { return size_of(type) >= 4; }
-
 // The collector clears a referent behind the program's back.
 bool may_remember(const Field& field) {
   return !field.flags.is_volatile() &&
@@ -115,34 +109,51 @@ Value* MethodCompiler::constant_content(const Field& field, const Value* object)
   return constant;
 }
 
+// Loading into the register of a base that is not needed again keeps a walk along a list in one register.
+Reg MethodCompiler::result_register(Kind kind, Value* base) {
+  if (base == nullptr) return frame_.temporary(kind);
+  const Reg reg = frame_.load(base);
+  const bool reuses = base->holders == 1 && !base->is_constant && registers_for(kind) == kGeneralRegisters;
+  return reuses ? reg : frame_.temporary(kind);
+}
+
+void MethodCompiler::remember_field(const Field& field, Value* object, Value* content) {
+  if (may_remember(field)) frame_.remember({object, nullptr, Address::family_of(field)}, content);
+}
+
 void MethodCompiler::get_field(const Field& field) {
   const int operands = field.flags.is_static() ? 0 : 1;
   Value* object = operands == 1 ? frame_.top() : nullptr;
-  const Address address{object, nullptr, family_of(field)};
-
+  if (object != nullptr && object->is_unallocated())
+    return frame_.replace(1, frame_.at(frame_.field_slot(object, field)));
   if (Value* constant = constant_content(field, object)) return frame_.replace(operands, constant);
-  if (Value* known = frame_.known_content(address)) return frame_.replace(operands, known);
+  if (Value* known = frame_.known_content({object, nullptr, Address::family_of(field)}))
+    return frame_.replace(operands, known);
 
-  if (object != nullptr) frame_.load(object);
-  const Reg result = frame_.temporary(kind_of(field.type));
+  const Kind kind = kind_of(field.type);
+  const Reg result = result_register(kind, object);
   load_as(field.type, result, field_address(field, object));
-  Value* content = frame_.replace(operands, kind_of(field.type), result, facts_of(field.type));
-  if (may_remember(field)) frame_.remember(address, content);
+  remember_field(field, object, frame_.replace(operands, kind, result, facts_of(field.type)));
   if (field.flags.is_volatile()) frame_.clobber_all();
 }
 
 void MethodCompiler::put_field(const Field& field) {
-  if (field.type == Type::Boolean) narrow(Type::Boolean);
+  if (kind_of(field.type) == Kind::Int) narrow(field.type);
   Value* content = frame_.top();
   Value* object = field.flags.is_static() ? nullptr : frame_.top(1);
+  if (object != nullptr && object->is_unallocated() && !frame_.leads_to(content, object)) {
+    frame_.set_field(frame_.field_slot(object, field), content);
+    return frame_.pop(2);
+  }
+
+  escape(content);
   const asmjit::Operand source = storable(field.type, content);
   store_as(field.type, field_address(field, object), source);
-  frame_.clobber(family_of(field));
+  frame_.clobber(Address::family_of(field));
+  remember_field(field, object, content);
   if (field.flags.is_volatile()) {
     full_fence();
     frame_.clobber_all();
-  } else if ((stores_whole(field.type) || field.type == Type::Boolean) && may_remember(field)) {
-    frame_.remember({object, nullptr, family_of(field)}, content);
   }
   frame_.pop(object != nullptr ? 2 : 1);
 }
@@ -196,7 +207,7 @@ void MethodCompiler::array_load() {
         Slot::load(type, array->object().as_array().data<char>() + (index->bits << size_shift(type)));
     if (content.bits != 0) return frame_.replace(2, frame_.constant(kind, content.bits));
   }
-  const Address address{array, index, family_of(type)};
+  const Address address{array, index, Address::family_of(type)};
   if (Value* known = frame_.known_content(address)) return frame_.replace(2, known);
 
   const Mem element = checked_element(array, index, type);
@@ -211,6 +222,7 @@ void MethodCompiler::array_store() {
   Value* array = frame_.top(2);
   Value* content = frame_.top();
   const Type type = array_access_type(bytecode().op);
+  escape(content);
   const Mem element = checked_element(array, frame_.top(1), type);
   if (type == Type::Reference) check_array_store(array, content);
   store_as(type, element, storable(type, content));
@@ -230,7 +242,7 @@ void MethodCompiler::array_store() {
     as_.and_(stored, 1);
     as_.jmp(done);
   }
-  frame_.clobber(family_of(type));
+  frame_.clobber(Address::family_of(type));
   frame_.pop(3);
 }
 

@@ -35,7 +35,7 @@ MethodCompiler::MethodCompiler(Method& method, int entry_bci, bool cautious)
       throw_to_caller_(as_.newLabel()) {}
 
 std::optional<Compilation> MethodCompiler::compile(const FlowGraph& graph) {
-  Scope scope = make_scope(method_, graph, kLoadSlots, nullptr);
+  Scope scope = make_scope(method_, graph, kHiddenSlots, nullptr);
   scope_ = &scope;
   prologue();
   compile_scope();
@@ -126,7 +126,7 @@ void MethodCompiler::receive_arguments() {
 void MethodCompiler::receive_interpreted_frame() {
   const Gp source = gp64(kArgumentRegisters[0]);
   const auto receive = [&](int slot, Kind kind, const Mem& from) {
-    const auto cell = static_cast<int16_t>(slot - kLoadSlots);
+    const auto cell = static_cast<int16_t>(slot - kHiddenSlots);
     as_.mov(kScratch, from);
     as_.mov(cell_address(cell), kScratch);
     frame_.set(slot, frame_.define(kind, {.cell = cell}));
@@ -205,6 +205,7 @@ void MethodCompiler::compile_block(int index) {
     scope_->bytecode = decode(scope_->method.code, bci);
     listing_.note_bytecode(scope_->method, bytecode(), scope_->depth);
     frame_.unpin();
+    frame_.drop_stale_fields();
     compile_bytecode();
   }
   if (reachable_) jump_to_block(*scope_, scope_->successor(0));
@@ -297,6 +298,7 @@ void MethodCompiler::load_local() {
 
 void MethodCompiler::store_local() {
   const bool is_dead = scope_->graph.ends_local[bytecode().bci];
+  if (!is_dead) escape_if_carried(frame_.top(), bytecode().operand);
   frame_.set(scope_->first_local + bytecode().operand, is_dead ? nullptr : frame_.top());
   frame_.pop();
 }
@@ -312,7 +314,7 @@ const Position* MethodCompiler::position(Scope& scope) {
   if (scope.last_position == nullptr || scope.last_position->bci != scope.bytecode.bci) {
     const Position* outer = scope.caller != nullptr ? position(*scope.caller) : nullptr;
     scope.last_position = memory_.create<Position>(
-        Position{{&scope.method, scope.bytecode.bci, outer}, scope.first_local - kLoadSlots});
+        Position{{&scope.method, scope.bytecode.bci, outer}, scope.first_local - kHiddenSlots});
   }
   return scope.last_position;
 }

@@ -76,7 +76,7 @@ class MethodCompiler {
   void jump(Edge& edge);
   void jump(Join& join);
   void jump_to_block(Scope& scope, int index);
-  void jump_if(CondCode condition, Edge& edge);
+  void jump_either(CondCode condition, Edge& if_true, Edge& if_false);
   void close_open_edge();
   Edge* park_open_edge();
   bool enter(Join& join);
@@ -155,6 +155,8 @@ class MethodCompiler {
   void put_field(const Field& field);
   Mem field_address(const Field& field, Value* object);
   Value* constant_content(const Field& field, const Value* object);
+  void remember_field(const Field& field, Value* object, Value* content);
+  Reg result_register(Kind kind, Value* base);
   void array_length();
   void array_load();
   void array_store();
@@ -166,10 +168,18 @@ class MethodCompiler {
   void full_fence();
   void new_object();
   void allocate_object(Class& type, int operands);
+  Reg allocate_plainly(Class& type);
   void new_array();
   void allocate_array(Class& array_class, int operands);
   void new_multi_array();
   void take_free_cell(const Gp& object, const Mem& list, const Class& type, const Label& if_empty);
+
+  // --- escapes.cpp: objects that are allocated late, or never ---
+  bool put_off_allocation(const Facts* facts, int operands);
+  void escape(Value* object);
+  void escape_from(int first_slot);
+  void escape_if_carried(Value* object, int local);
+  void reconcile_objects(Join& join);
 
   // --- type_templates.cpp ---
   void check_cast();

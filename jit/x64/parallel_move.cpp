@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/check.h"
+
 namespace tamp::jit {
 namespace {
 
@@ -32,6 +34,7 @@ void emit_move(Assembler& as, Location to, Location from) {
 
 Location Location::of(const Value& value, Place place) {
   if (value.is_constant) return {In::Constant, value.bits};
+  CHECK(!place.is_nowhere());
   return place.in_register() ? reg(place.reg) : cell(place.cell);
 }
 

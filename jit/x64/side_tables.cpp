@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/object/class.h"
+
 namespace tamp::jit {
 namespace {
 
@@ -33,25 +35,48 @@ void SideTables::add_runtime_call(const Position* position) {
 
 void SideTables::add_null_trap(Assembler::Mark handler) { null_traps_.push_back({as_.mark(), handler}); }
 
+void SideTables::add_exit_value(int slot, const Value& value) {
+  ExitValue step{static_cast<uint16_t>(slot), ExitValue::In::Cell, value.place.cell};
+  if (value.is_constant) {
+    step = {step.slot, ExitValue::In::Constant, static_cast<int32_t>(constants_.size())};
+    constants_.push_back({value.bits});
+  } else if (value.is_unallocated()) {
+    step = {step.slot, ExitValue::In::Slot, add_exit_object(value)};
+  } else if (value.place.in_register()) {
+    step = {step.slot, ExitValue::In::Register, value.place.reg};
+  }
+  exit_values_.push_back(step);
+}
+
+// Returns the temporary slot that holds it.
+int SideTables::add_exit_object(const Value& object) {
+  const int carrier = frame_.size() - kHiddenSlots;
+  const auto known = std::find(exit_objects_.begin(), exit_objects_.end(), &object);
+  const auto slot = static_cast<uint16_t>(carrier + 1 + (known - exit_objects_.begin()));
+  if (known != exit_objects_.end()) return slot;
+  exit_objects_.push_back(&object);
+  exit_values_.push_back(
+      {slot, ExitValue::In::NewObject, static_cast<int32_t>(object.facts->type->address())});
+  frame_.for_each_field_of(&object, [&](int field_slot, const Field& field) {
+    if (frame_.at(field_slot)->is_null()) return;
+    add_exit_value(carrier, *frame_.at(field_slot));
+    exit_values_.push_back({slot, ExitValue::In::Field, static_cast<int32_t>(Address::family_of(field))});
+  });
+  return slot;
+}
+
 void SideTables::add_exit(const Position* position, ExitReason reason) {
   const size_t first = exit_values_.size();
-  for (int slot = kLoadSlots; slot < frame_.size(); slot++) {
+  exit_objects_.clear();
+  for (int slot = kHiddenSlots; slot < frame_.size(); slot++) {
     const Value* value = frame_.at(slot);
-    if (value == nullptr || value->is_null()) continue;
-    const auto number = static_cast<uint16_t>(slot - kLoadSlots);
-    if (value->is_constant) {
-      exit_values_.push_back({number, ExitValue::In::Constant, static_cast<int32_t>(constants_.size())});
-      constants_.push_back({value->bits});
-    } else if (value->place.in_register()) {
-      exit_values_.push_back({number, ExitValue::In::Register, value->place.reg});
-    } else {
-      exit_values_.push_back({number, ExitValue::In::Cell, value->place.cell});
-    }
+    if (value != nullptr && !value->is_null()) add_exit_value(slot - kHiddenSlots, *value);
   }
   exits_.push_back({.offset = as_.mark(),
                     .first_value = static_cast<uint32_t>(first),
                     .value_count = static_cast<uint16_t>(exit_values_.size() - first),
-                    .slot_count = static_cast<uint16_t>(frame_.size() - kLoadSlots),
+                    .slot_count = static_cast<uint16_t>(frame_.size() - kHiddenSlots),
+                    .temporary_count = static_cast<uint16_t>(exit_objects_.size() + 1),
                     .reason = reason,
                     .position = position});
 }

@@ -22,6 +22,9 @@ class SideTables {
   void store_in(CompiledCode& code, MetadataArena& memory);
 
  private:
+  void add_exit_value(int slot, const Value& value);
+  int add_exit_object(const Value& object);
+
   const Assembler& as_;
   const VirtualFrame& frame_;
   std::vector<Site> sites_;
@@ -29,6 +32,7 @@ class SideTables {
   std::vector<Exit> exits_;
   std::vector<ExitValue> exit_values_;
   std::vector<Slot> constants_;
+  std::vector<const Value*> exit_objects_;  // of the exit being added
 };
 
 }  // namespace tamp::jit

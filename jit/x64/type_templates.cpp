@@ -77,6 +77,7 @@ void MethodCompiler::check_cast() {
   const bool guesses = scope_->speculates && usual != nullptr && usual->is_subtype_of(*type) &&
                        !has_no_subtypes(*type) && !object->facts->is_exact;
 
+  escape(object);
   if (object->is_constant) return try_runtime<runtime::check_cast>(object, *type);
   const Gp reg = frame_.load_gp(object);
   const Reg spare = type->is_interface() ? frame_.temporary() : kNoRegister;

@@ -11,8 +11,10 @@ namespace tamp::jit {
 
 void MethodCompiler::unresolved_instruction() {
   const Op op = bytecode().op;
-  if (op == Op::checkcast || op == Op:: instanceof) return unresolved_type_test();
-  if (expects_not_to_run()) return leave_to_interpreter(ExitReason::Unreached);
+  const bool tests_type = op == Op::checkcast || op == Op:: instanceof ;
+  if (!tests_type && expects_not_to_run()) return leave_to_interpreter(ExitReason::Unreached);
+  escape_from(scope_->first_operand());
+  if (tests_type) return unresolved_type_test();
   frame_.clobber_all();  // resolving may run a class loader or an initialiser
   count_unresolved_use();
 

@@ -9,7 +9,8 @@
 
 namespace tamp {
 struct Class;
-}
+struct Field;
+}  // namespace tamp
 
 namespace tamp::jit {
 
@@ -17,13 +18,15 @@ struct Value;
 
 inline constexpr int16_t kNoCell = -1;
 
-// A value may be in a register and in the frame at once. A constant is in neither.
+// A value may be in a register and in the frame at once. A constant is in neither, and nor is an object that
+// has not been allocated yet.
 struct Place {
   Reg reg = kNoRegister;
   int16_t cell = kNoCell;
 
   bool in_register() const { return reg != kNoRegister; }
   bool in_cell() const { return cell != kNoCell; }
+  bool is_nowhere() const { return !in_register() && !in_cell(); }
 };
 
 // What is known about a value on the current path.
@@ -60,6 +63,7 @@ struct Value {
   uint32_t visited = 0;              // lets a pass over slots see each value once
 
   bool is_floating() const { return kind == Kind::Float || kind == Kind::Double; }
+  bool is_unallocated() const { return !is_constant && place.is_nowhere(); }
   bool is_null() const { return is_constant && bits == 0; }
   int64_t integer() const {
     return kind == Kind::Int ? static_cast<int32_t>(bits) : static_cast<int64_t>(bits);
@@ -93,14 +97,18 @@ struct Address {
   uintptr_t family;
 
   static constexpr uintptr_t kArrayLength = 0;
+  static uintptr_t family_of(const Field& field) { return reinterpret_cast<uintptr_t>(&field); }
+  static uintptr_t family_of(Type element_type) { return static_cast<uintptr_t>(element_type); }
+  const Field& field() const { return *reinterpret_cast<const Field*>(family); }
 
   bool operator==(const Address& other) const {
     return family == other.family && same_value(base, other.base) && same_value(index, other.index);
   }
 };
 
-// The first slots of a frame are not the JVM's: they hold the contents of addresses, while those are known.
-inline constexpr int kLoadSlots = 10;
+// The first slots of a frame are not the JVM's. Each holds the content of an address: a load slot while that
+// happens to be known, and a field slot for as long as its object is unallocated.
+inline constexpr int kLoadSlots = 10, kFieldSlots = 14, kHiddenSlots = kLoadSlots + kFieldSlots;
 
 // The whole state of a VirtualFrame at some point, such as a branch.
 struct Snapshot {
@@ -108,11 +116,13 @@ struct Snapshot {
     Value* value = nullptr;
     const Facts* facts = nullptr;
     Place place;
+
+    bool is_unallocated() const { return value != nullptr && !value->is_constant && place.is_nowhere(); }
   };
 
   Held* slots = nullptr;
   int size = 0;
-  const Address* addresses[kLoadSlots] = {};
+  const Address* addresses[kHiddenSlots] = {};
 };
 
 }  // namespace tamp::jit

@@ -17,7 +17,7 @@ Reg preferred_register(RegisterSet candidates) {
 VirtualFrame::VirtualFrame(Assembler& assembler, Arena& arena) : as_(assembler), arena_(arena) {
   constexpr int kUsualSlots = 128;
   slots_.reserve(kUsualSlots);
-  slots_.resize(kLoadSlots);
+  slots_.resize(kHiddenSlots);
 }
 
 // --- Values ---
@@ -48,7 +48,7 @@ void VirtualFrame::occupy(Value* value) {
   if (place.in_cell()) {
     cell_count_ = std::max(cell_count_, place.cell + 1);
     if (place.cell >= static_cast<int>(cell_in_use_.size())) cell_in_use_.resize(2 * cell_count_);
-    cell_in_use_[place.cell] = true;
+    cell_in_use_[place.cell] = 1;
   }
 }
 
@@ -63,7 +63,7 @@ void VirtualFrame::release(Value* value) {
     owners_[place.reg] = nullptr;
     owned_ &= ~bit(place.reg);
   }
-  if (place.in_cell()) cell_in_use_[place.cell] = false;
+  if (place.in_cell()) cell_in_use_[place.cell] = 0;
 }
 
 // --- Slots ---
@@ -130,6 +130,7 @@ void VirtualFrame::use(Reg reg) {
 }
 
 void VirtualFrame::copy_to(Reg reg, const Value* value) {
+  CHECK(!value->is_unallocated());
   if (value->is_constant)
     as_.move_immediate(reg, value->bits);
   else if (value->place.in_register())
@@ -238,10 +239,10 @@ void VirtualFrame::claim(Reg reg) {
 void VirtualFrame::spill(Value* value, int slot) {
   if (!value->place.in_register() || value->place.in_cell()) return;
   const auto in_use = [&](int cell) {
-    return cell < static_cast<int>(cell_in_use_.size()) && cell_in_use_[cell];
+    return cell < static_cast<int>(cell_in_use_.size()) && cell_in_use_[cell] != 0;
   };
-  int cell = slot - kLoadSlots;
-  if (cell < 0 || in_use(cell)) cell = size() - kLoadSlots;
+  int cell = slot - kHiddenSlots;
+  if (cell < 0 || in_use(cell)) cell = size() - kHiddenSlots;
   while (in_use(cell)) cell++;
   as_.store(cell_address(cell), value->place.reg);
   value->place.cell = static_cast<int16_t>(cell);
@@ -252,6 +253,7 @@ void VirtualFrame::spill(Value* value, int slot) {
 // --- Calls ---
 
 void VirtualFrame::spill_below(int end) {
+  drop_stale_fields();
   for (int slot = kLoadSlots; slot < end; slot++) {
     if (slots_[slot] != nullptr) spill(slots_[slot], slot);
   }
@@ -285,7 +287,7 @@ Snapshot VirtualFrame::snapshot(int slot_count) const {
     state.slots[slot] =
         value != nullptr ? Snapshot::Held{value, value->facts, value->place} : Snapshot::Held{};
   }
-  std::copy_n(addresses_, kLoadSlots, state.addresses);
+  std::copy_n(addresses_, kHiddenSlots, state.addresses);
   return state;
 }
 
@@ -301,7 +303,11 @@ void VirtualFrame::restore(const Snapshot& state) {
     held.value->place = held.place;
     occupy(held.value);
   }
-  std::copy_n(state.addresses, kLoadSlots, addresses_);
+  std::copy_n(state.addresses, kHiddenSlots, addresses_);
+  if (!has_put_off_allocation_) return;
+  field_slots_in_use_ = 0;
+  for (int slot = kLoadSlots; slot < kHiddenSlots; slot++)
+    field_slots_in_use_ |= addresses_[slot] != nullptr ? 1U << slot : 0;
 }
 
 }  // namespace tamp::jit

@@ -5,6 +5,7 @@
 // of its two slots. A register that a template has been given stays its own until `unpin`.
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "jit/x64/arena.h"
@@ -85,6 +86,27 @@ class VirtualFrame {
   uint32_t hoisted_loads() const { return hoisted_; }
   void set_hoisted_loads(uint32_t slots) { hoisted_ = slots; }
 
+  // --- Unallocated objects (unallocated_objects.cpp) ---
+
+  // With all fields zero; null if there are too few field slots left. `facts` give its class.
+  Value* unallocated_object(const Facts* facts);
+  bool has_put_off_allocation() const { return has_put_off_allocation_; }
+  int field_slot(const Value* object, const Field& field) const;
+  void set_field(int slot, Value* content);
+  bool field_set_since(int slot, uint32_t time) const { return field_set_at_[slot] > time; }
+  bool leads_to(const Value* from, const Value* object) const;
+  void give_register(Value* object, Reg reg);
+  // Frees the field slots of objects that have died or been allocated.
+  void drop_stale_fields();
+  template <typename Visit>
+  void for_each_field_of(const Value* object, Visit visit) const {
+    for (uint32_t rest = field_slots_in_use_; rest != 0; rest &= rest - 1) {
+      const int slot = std::countr_zero(rest);
+      if (addresses_[slot] != nullptr && addresses_[slot]->base == object)
+        visit(slot, addresses_[slot]->field());
+    }
+  }
+
   // --- Control flow ---
 
   // It has room for one more slot.
@@ -112,7 +134,7 @@ class VirtualFrame {
   Assembler& as_;
   Arena& arena_;
   std::vector<Value*> slots_;
-  std::vector<bool> cell_in_use_;
+  std::vector<uint8_t> cell_in_use_;
   int cell_count_ = 0;
 
   Value* owners_[kRegisterCount] = {};
@@ -122,7 +144,10 @@ class VirtualFrame {
   RegisterSet pinned_ = 0;
   uint32_t visit_ = 0;
 
-  const Address* addresses_[kLoadSlots] = {};
+  const Address* addresses_[kHiddenSlots] = {};
+  uint32_t field_slots_in_use_ = 0;
+  uint32_t field_set_at_[kHiddenSlots] = {};
+  bool has_put_off_allocation_ = false;
   uint32_t hoisted_ = 0;
   int next_load_slot_ = 0;
   uint32_t clock_ = 1;

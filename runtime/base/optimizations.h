@@ -11,6 +11,7 @@
   X(Osr, "osr")                                 \
   X(LoopPeeling, "loop-peeling")                \
   X(KnownLoads, "known-loads")                  \
+  X(EscapeAnalysis, "escape-analysis")          \
   X(BoundsChecks, "bounds-checks")              \
   X(ConstantFields, "constant-fields")          \
   X(ConstantDivision, "constant-division")      \
