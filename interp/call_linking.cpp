@@ -83,15 +83,16 @@ void try_quicken(Method& caller, Call& call, const CallLink& link, Class* receiv
 
 Continuation select_and_call(Thread& thread, Call& call, const CallLink& link, bool may_quicken) {
   Frame& frame = *thread.top_frame;
-  Class* receiver = link.has_receiver ? &slot_at(frame, call.arguments)->as<Object*>()->type() : nullptr;
   Method* callee = link.target.method;
+  Class* receiver = nullptr;
   if (!callee->flags.is_static()) {
+    receiver = &slot_at(frame, call.arguments)->as<Object*>()->type();
     const Result<Method*> selected = select_method(thread, link.target, *receiver);
     if (!selected.ok()) return unwind_from_check(thread);
     callee = selected.value();
+    if (link.cache) link.cache->record(*receiver, callee);
   }
   if (may_quicken) try_quicken(*frame.method, call, link, receiver, *callee);
-  if (link.cache) link.cache->record(*receiver, callee);
   return call_method(thread, call, *callee);
 }
 

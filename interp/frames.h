@@ -2,8 +2,6 @@
 // The functions that return a Continuation leave the frame to go on with in `Thread::top_frame`.
 #pragma once
 
-#include <cstring>
-
 #include "interp/instruction.h"
 #include "interp/translated_code.h"
 #include "runtime/vm/slot_stack.h"
@@ -34,7 +32,7 @@ inline const void* end_of(const Frame* frame, const TranslatedCode& code) {
   // Locals are zeroed a Frame's size at a time: what runs over is overwritten below.
   Slot* local = reinterpret_cast<Slot*>(frame) - code.other_locals;
   do {
-    std::memset(local, 0, sizeof(Frame));
+    __builtin_memset(local, 0, sizeof(Frame));
     local += kFrameSlots;
   } while (__builtin_expect(local < reinterpret_cast<Slot*>(frame), 0));
   frame->caller = caller;

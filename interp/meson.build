@@ -21,11 +21,14 @@ handlers = static_library('handlers',
   'handlers/fields.cpp',
   'handlers/objects.cpp',
   'handlers/values.cpp',
-  cpp_args: ['-fno-sanitize=all', '-fno-stack-protector', '-fcf-protection=none', '-falign-functions=32'] +
-    cpp.get_supported_arguments(
-      '-fno-crossjumping',  # both ways out of a branch keep a jump of their own
-      '-fno-tree-loop-distribute-patterns',  # a few locals are zeroed faster than memset is called
-      '-fno-tree-slp-vectorize'),
+  cpp_args: [
+    '-fno-sanitize=all',
+    '-fno-stack-protector',
+    '-fcf-protection=none',
+    '-falign-functions=32',
+    '-fno-builtin',  # or the loop that zeroes a few locals becomes a call of memset
+    '-fno-tree-slp-vectorize',  # packing two stores into one costs more than it saves
+  ],
   override_options: ['optimization=2'],
   include_directories: '..',
   dependencies: libraries,

@@ -112,12 +112,12 @@ INLINE Outcome throw_object(Machine m, Consumer& instruction) {
 
 }  // namespace
 
-[[gnu::noipa]] Outcome poll_and_jump(Instruction* ip, Frame* frame, Instruction* target, Thread* thread) {
+[[gnu::noinline]] Outcome poll_and_jump(Instruction* ip, Frame* frame, Instruction* target, Thread* thread) {
   Machine m = {ip, frame, 0, thread, 0};
   return m.leave().poll().ok() ? m.go_to(target) : m.unwind();
 }
 
-[[gnu::noipa]] Outcome unwind_and_continue(Thread* thread) {
+[[gnu::noinline]] Outcome unwind_and_continue(Thread* thread) {
   return Machine{.thread = thread}.continue_with(unwind(*thread));
 }
 

@@ -175,12 +175,12 @@ struct AnyFormat {
 
 // Makes a handler from a body: Outcome body(Machine, Format&).
 template <auto kBody>
-[[gnu::noipa]] Outcome handler(Instruction* ip, Frame* frame, uint64_t word, Thread* thread, double real) {
+[[gnu::noinline]] Outcome handler(Instruction* ip, Frame* frame, uint64_t word, Thread* thread, double real) {
   return kBody(Machine{ip, frame, word, thread, real}, AnyFormat{ip});
 }
 
 template <auto kThrow, typename... Details>
-[[gnu::noipa]] Outcome failed_check(Instruction* ip, Frame* frame, Thread* thread, Details... details) {
+[[gnu::noinline]] Outcome failed_check(Instruction* ip, Frame* frame, Thread* thread, Details... details) {
   Machine m = {ip, frame, 0, thread, 0};
   (void)kThrow(m.leave(), details...);
   return m.continue_with(unwind_from_check(*thread));
