@@ -18,7 +18,7 @@ class MetadataArena {
   // No destructor will run.
   template <typename T, typename... Arguments>
   T* create(Arguments&&... arguments) {
-    return new (allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+    return new (allocate(sizeof(T))) T{std::forward<Arguments>(arguments)...};
   }
 
   template <typename T>
