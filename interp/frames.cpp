@@ -3,6 +3,8 @@
 #include "interp/frames.h"
 
 #include "interp/tiering.h"
+#include "interp/tracing/frame_trace.h"
+#include "runtime/object/method_selection.h"
 #include "runtime/object/profile.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/exceptions.h"
@@ -83,6 +85,7 @@ Continuation unwind(Thread& thread) {
   Frame* frame = thread.top_frame;
   for (; !is_boundary(*frame); thread.top_frame = frame = frame->caller) {
     const int handler = find_handler(thread, *frame->method, position_of(*frame).bci);
+    if (is_tracing()) trace_handler_search(thread, handler);
     if (handler != kNoHandler) return enter_handler(thread, *frame, handler);
     // If this fails, its exception replaces the pending one (JVMS 6.5, athrow).
     if (frame->locked) (void)monitor_exit(thread, *frame->locked);

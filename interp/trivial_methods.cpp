@@ -5,7 +5,7 @@
 #include "runtime/object/class.h"
 #include "runtime/object/constant_pool.h"
 #include "runtime/object/field.h"
-#include "runtime/object/method.h"
+#include "runtime/object/method_selection.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/resolution.h"
 
@@ -37,6 +37,7 @@ Triviality constructor(const Method& method, const Bytecode& call) {
 }  // namespace
 
 Triviality triviality_of(const Method& method) {
+  if (is_tracing()) return {};
   const Bytes code = method.code;
   if (code.empty() || code.size() > kLongestTrivialCode || method.flags.is_synchronized()) return {};
   const auto first = static_cast<Op>(code[0]);
@@ -57,7 +58,7 @@ Triviality triviality_of(const Method& method) {
 
 bool calls_root_constructor(const Method& method, const Bytecode& call) {
   const ConstantPool& constants = *method.holder->constants;
-  return call.op == Op::invokespecial &&
+  return call.op == Op::invokespecial && !is_tracing() &&
          library_layout.object_class->name ==
              constants.class_text(constants.member_class_index(call.operand)) &&
          constants.text(constants.member_name_index(call.operand)) == "<init>" &&

@@ -1,8 +1,5 @@
 #include "jit/compiler.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 
@@ -10,11 +7,12 @@
 #include "jit/code/dead_slots.h"
 #include "jit/code/installation.h"
 #include "jit/code/null_traps.h"
+#include "jit/diagnostics/log.h"
 #include "jit/plan/inlining.h"
 #include "jit/plan/jit_record.h"
 #include "jit/x64/compile_method.h"
 #include "jit/x64/stubs.h"
-#include "runtime/base/options.h"
+#include "runtime/object/method_selection.h"
 #include "runtime/vm/compiler_totals.h"
 #include "runtime/vm/thread.h"
 
@@ -24,31 +22,16 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-void log_compilation(const CompiledCode& code, int inlined_bytes, Clock::duration time) {
-  const Method& method = *code.method;
-  std::string why = code.entry_bci != kMethodEntry ? fmt::format("hot loop at bci {}", code.entry_bci)
-                    : options.jit.count == 0       ? "first call"
-                                                   : "hot";
-  if (method.jit->recompilations > 0) why += ", again";
-  fmt::print(stderr, "[jit] compiled {}  why: {}  bytecode: {} B  inlined: {} B  code: {} B  time: {} us\n",
-             method.qualified_name(), why, method.code.size(), inlined_bytes, code.size,
-             std::chrono::duration_cast<std::chrono::microseconds>(time).count());
-}
-
-// Linux perf looks for this file, in this format.
-void add_to_perf_map(const CompiledCode& code) {
-  static std::FILE* const map = std::fopen(fmt::format("/tmp/perf-{}.map", getpid()).c_str(), "we");
-  if (map == nullptr) return;
-  fmt::print(map, "{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(code.start), code.size,
-             code.method->qualified_name());
-  std::fflush(map);
-}
-
 std::nullptr_t decline(Method& method, const char* reason) {
   JitRecord::of(method).declined_because = reason;
-  if (options.jit.verbose) fmt::print(stderr, "[jit] declined {}: {}\n", method.qualified_name(), reason);
+  log_declined(method, reason);
   return nullptr;
 }
+
+struct Compiling {
+  explicit Compiling(const Method& method) { method_being_compiled = &method; }
+  ~Compiling() { method_being_compiled = nullptr; }
+};
 
 const CompiledCode* find_or_compile(Method& method, int entry_bci) {
   const std::lock_guard guard(compiler_lock);
@@ -58,17 +41,17 @@ const CompiledCode* find_or_compile(Method& method, int entry_bci) {
   if (!options.jit.limit.empty() && !matches_any(options.jit.limit, method))
     return decline(method, "outside the limit");
 
+  const Compiling compiling(method);
   const Clock::time_point start = Clock::now();
   const FlowGraph graph(method.code, method.handlers, std::max(entry_bci, 0));
   if (graph.has_subroutines) return decline(method, "uses jsr and ret");
   const Compilation compilation = compile_method(method, graph, entry_bci);
   if (compilation.code == nullptr) return decline(method, "the code cache is full");
   install(*compilation.code);
-  compiler_totals.nanos += std::chrono::nanoseconds(Clock::now() - start).count();
+  const int64_t nanos = std::chrono::nanoseconds(Clock::now() - start).count();
+  compiler_totals.nanos += nanos;
   compiler_totals.code_bytes += compilation.code->size;
-  if (options.jit.verbose)
-    log_compilation(*compilation.code, compilation.inlined_bytes, Clock::now() - start);
-  if (options.jit.perf_map) add_to_perf_map(*compilation.code);
+  log_compilation(compilation, nanos);
   return compilation.code;
 }
 

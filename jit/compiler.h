@@ -10,4 +10,7 @@ namespace tamp {
 // Call it once, before the first class is loaded.
 Compiler& make_compiler();
 
+// For a crash report: what this thread is compiling, if anything.
+inline thread_local const Method* method_being_compiled = nullptr;
+
 }  // namespace tamp

@@ -198,6 +198,7 @@ constexpr ValueOption kValueOptions[] = {
     {"-D", define_property},
     {"-XX:", parse_hotspot_flag},
     {"-Xjit:", select_jit},
+    {"-Xtrace:", parse_trace_options},
     {"-Xmx", set_max_heap},
     {"-Xms", set_initial_heap},
     {"-Xmn", check_young_size},

@@ -12,6 +12,8 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/compiled_code.h"
+#include "jit/compiler.h"
+#include "jit/diagnostics/crash_listing.h"
 #include "runtime/object/class.h"
 #include "runtime/object/method.h"
 #include "runtime/vm/stack_walk.h"
@@ -58,6 +60,24 @@ void print_java_stack(Thread& thread, const mcontext_t& registers) {
   if (!walk.done()) dprintf(STDERR_FILENO, "\t...\n");
 }
 
+// The method whose code has crashed, or has called the runtime that has.
+const Method* suspect_method(const uint8_t* pc) {
+  if (method_being_compiled || !tiers.compiler) return method_being_compiled;
+  const jit::CompiledCode* code = jit::code_at(pc);
+  const MachineFrame* exit = Thread::current_or_null ? Thread::current().compiled_exit : nullptr;
+  if (!code && exit) code = jit::code_at(exit->return_address);
+  return code ? code->method : nullptr;
+}
+
+void print_exclusion(const Method& method) {
+  std::string holder = method.holder->java_name();
+  if (method.holder->is_hidden)
+    holder.replace(holder.rfind('/'), std::string::npos, "*");  // differs each run
+  dprintf(STDERR_FILENO, "%s %s. To keep that method interpreted, run with '-Xjit:exclude={%s.%s}'\n",
+          method_being_compiled ? "The JIT was compiling" : "The thread was running the compiled code of",
+          method.qualified_name().c_str(), holder.c_str(), method.name.c_str());
+}
+
 void print_native_stack() {
   dprintf(STDERR_FILENO, "Native stack:\n");
   void* addresses[kMaxNativeFrames];
@@ -81,6 +101,9 @@ void report(int number, siginfo_t* information, void* context) {
           registers.gregs[REG_RIP]);
   if (number == SIGSEGV || number == SIGBUS) dprintf(STDERR_FILENO, ", address %p", information->si_addr);
   dprintf(STDERR_FILENO, "\n");
+  const auto* pc = reinterpret_cast<const uint8_t*>(registers.gregs[REG_RIP]);
+  if (const Method* suspect = suspect_method(pc)) print_exclusion(*suspect);
+  if (number != SIGABRT) dprintf(STDERR_FILENO, "Code:\n%s", jit::code_around(pc).c_str());
   if (Thread::current_or_null) print_java_stack(Thread::current(), registers);
   print_native_stack();
   if (after_report) after_report();

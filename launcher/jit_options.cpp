@@ -70,17 +70,23 @@ Refusal disable_optimizations(JitOptions& jit, std::string_view names) {
 }
 
 // `value` is "{a,b}". One pattern needs no braces, since a shell may have taken them off.
-Refusal add_patterns(CommandLine& line, const PatternList& list, std::string_view value) {
+Refusal add_patterns(std::vector<MethodPattern>& list, std::vector<std::string>* texts,
+                     std::string_view option, std::string_view value) {
   std::string_view patterns = value;
   if (patterns.starts_with('{') && patterns.ends_with('}')) patterns = value.substr(1, value.size() - 2);
   do {
     const std::string_view pattern = take_until(patterns, ",");
     if (pattern.empty() || pattern.find_first_of("{}") != std::string_view::npos)
-      return fmt::format("Invalid -Xjit:{}={}: expected a pattern such as {{pkg.Class.method*}}", list.name,
-                         value);
-    (line.options.jit.*list.patterns).emplace_back(pattern);
-    line.jit_patterns.emplace_back(pattern);
+      return fmt::format("Invalid {}={}: expected a pattern such as {{pkg.Class.method*}}", option, value);
+    list.emplace_back(pattern);
+    if (texts) texts->emplace_back(pattern);
   } while (!patterns.empty());
+  return {};
+}
+
+Refusal set_log_file(std::string& file, std::string_view option, std::string_view value) {
+  if (value.empty()) return fmt::format("Invalid {}:log: expected log=FILE", option);
+  file = value;
   return {};
 }
 
@@ -89,8 +95,10 @@ Refusal parse_sub_option(CommandLine& line, std::string_view option) {
   std::string_view value = option;
   const std::string_view name = take_until(value, "=");
   if (name == "count") return set_count(jit, value);
+  if (name == "log") return set_log_file(jit.log_file, "-Xjit", value);
   if (name == "disable") return disable_optimizations(jit, value);
-  if (const PatternList* list = find_list(kJitPatternLists, name)) return add_patterns(line, *list, value);
+  if (const PatternList* list = find_list(kJitPatternLists, name))
+    return add_patterns(jit.*list->patterns, &line.jit_patterns, fmt::format("-Xjit:{}", name), value);
 
   if (option == "verbose") {
     jit.verbose = true;
@@ -102,6 +110,14 @@ Refusal parse_sub_option(CommandLine& line, std::string_view option) {
     return fmt::format("Unrecognized option: -Xjit:{}. See --help for the options of -Xjit.", option);
   }
   return {};
+}
+
+Refusal parse_trace_option(TraceOptions& trace, std::string_view option) {
+  std::string_view value = option;
+  const std::string_view name = take_until(value, "=");
+  if (name == "frames") return add_patterns(trace.frames, nullptr, "-Xtrace:frames", value);
+  if (name == "log") return set_log_file(trace.log_file, "-Xtrace", value);
+  return fmt::format("Unrecognized option: -Xtrace:{}. See --help for the options of -Xtrace.", option);
 }
 
 // HotSpot takes spaces and commas between class, method and descriptor, and the start of a descriptor.
@@ -150,6 +166,13 @@ bool has_matched(const JitOptions& jit, std::string_view text) {
 Refusal parse_jit_options(CommandLine& line, std::string_view text) {
   do {
     if (Refusal refusal = parse_sub_option(line, take_sub_option(text))) return refusal;
+  } while (!text.empty());
+  return {};
+}
+
+Refusal parse_trace_options(CommandLine& line, std::string_view text) {
+  do {
+    if (Refusal refusal = parse_trace_option(line.options.trace, take_sub_option(text))) return refusal;
   } while (!text.empty());
   return {};
 }

@@ -1,4 +1,4 @@
-// The options that steer the JIT: tamp's -Xjit, and HotSpot's compile commands.
+// The options that steer the tiers: tamp's -Xjit and -Xtrace, and HotSpot's compile commands.
 #pragma once
 
 #include "launcher/command_line.h"
@@ -7,6 +7,8 @@ namespace tamp {
 
 // What follows "-Xjit:".
 [[nodiscard]] Refusal parse_jit_options(CommandLine& line, std::string_view text);
+// What follows "-Xtrace:".
+[[nodiscard]] Refusal parse_trace_options(CommandLine& line, std::string_view text);
 
 // One command for each line of `text`, as -XX:CompileCommand and its file give them.
 [[nodiscard]] Refusal parse_compile_commands(CommandLine& line, std::string_view text);

@@ -70,14 +70,18 @@ constexpr const char* kHelp = R"(tamp also takes these options:
     -Xcomp        compile each method before its first run (-Xjit:count=0)
     -Xjit:<option>[,<option>...]
         count=<n>            compile a method after n calls
-        verbose              log each compilation
-        inlining             log each inlining decision, with its reason
+        verbose              log each compilation: why, sizes and time
+        inlining             also log each call's inlining decision and reason
         disasm={<pattern>}   list the machine code of matching methods
         limit={<pattern>}    compile only matching methods
         exclude={<pattern>}  never compile matching methods
         disable=<a>[+<b>...] switch optimisations off; disable=? lists them
         perfmap              let Linux perf name compiled methods
-                  A pattern looks like {java.util.HashMap.get*}. Logs go to stderr.
+        log=<file>           write logs and listings there, not to stderr
+    -Xtrace:frames={<pattern>}[,log=<file>]
+                  interpret matching methods, and show each bytecode with the
+                  locals and operand stack that it leaves
+                  A pattern looks like {java.util.HashMap.get*}.
     -Xmx<size>, -Xms<size>, -Xss<size>
                   set the heap's limit, its initial size, and the size of stacks
 

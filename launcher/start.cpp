@@ -4,12 +4,14 @@
 
 #include <climits>
 #include <cstdlib>
+#include <cstring>
 
 #include "interp/interpreter.h"
 #include "jit/compiler.h"
 #include "launcher/command_line.h"
 #include "launcher/crash_report.h"
 #include "launcher/jit_options.h"
+#include "runtime/base/log.h"
 #include "runtime/classlib/boot.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/jni_functions.h"
@@ -71,6 +73,11 @@ Refusal find_home() {
   return {};
 }
 
+Refusal open_log(Log& log, const std::string& file) {
+  if (file.empty() || log.redirect(file.c_str())) return {};
+  return "Could not open log file '" + file + "': " + std::strerror(errno);
+}
+
 }  // namespace
 
 bool configure(const JavaVMInitArgs& arguments) {
@@ -81,6 +88,8 @@ bool configure(const JavaVMInitArgs& arguments) {
   CommandLine line = {.options = options, .ignore_unrecognized = arguments.ignoreUnrecognized != JNI_FALSE};
   Refusal refusal = read_options(line, {arguments.options, static_cast<size_t>(arguments.nOptions)});
   if (!refusal) refusal = find_home();
+  if (!refusal) refusal = open_log(jit_log, options.jit.log_file);
+  if (!refusal) refusal = open_log(trace_log, options.trace.log_file);
   if (refusal) line.notices.push_back(*refusal);
   for (const std::string& notice : line.notices) jio_fprintf(stderr, "%s\n", notice.c_str());
   if (!refusal) command_line = new CommandLine(std::move(line));
@@ -105,6 +114,11 @@ void report_unmatched_patterns() {
     jio_fprintf(stderr,
                 "tamp: warning: the -Xjit pattern {%s} matched no method that came up for compiling\n",
                 pattern.c_str());
+  for (const MethodPattern& pattern : options.trace.frames) {
+    if (pattern.ever_matched()) continue;
+    jio_fprintf(stderr, "tamp: warning: the -Xtrace pattern {%s} matched no method whose bytecode ran\n",
+                pattern.text().c_str());
+  }
 }
 
 }  // namespace tamp

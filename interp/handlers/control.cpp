@@ -1,5 +1,6 @@
 // Handlers that jump within a method, or throw.
 #include "interp/handlers/machine.h"
+#include "interp/tracing/frame_trace.h"
 #include "runtime/object/profile.h"
 
 namespace tamp::interp {
@@ -110,6 +111,11 @@ INLINE Outcome throw_object(Machine m, Consumer& instruction) {
   return m.unwind();
 }
 
+template <Result<void> (*kTrace)(Thread&)>
+INLINE Outcome trace(Machine m, Instruction& instruction) {
+  return kTrace(m.leave()).ok() ? m.next(instruction) : m.unwind();
+}
+
 }  // namespace
 
 [[gnu::noinline]] Outcome poll_and_jump(Instruction* ip, Frame* frame, Instruction* target, Thread* thread) {
@@ -150,6 +156,8 @@ Handler switch_handler(bool is_dense, Source key, bool is_profiled) {
 
 Handler return_from_subroutine_handler() { return handler<return_from_subroutine>; }
 Handler count_iteration_handler() { return handler<count_iteration>; }
+Handler trace_entry_handler() { return handler<trace<trace_entry>>; }
+Handler trace_bytecode_handler() { return handler<trace<trace_bytecode>>; }
 Handler throw_handler() { return handler<throw_object>; }
 
 }  // namespace tamp::interp

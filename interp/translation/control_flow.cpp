@@ -16,6 +16,7 @@ Condition condition_of(Op branch) {
 // The next bytecode, if it is one of these branches and no jump comes between the two.
 std::optional<Bytecode> MethodTranslator::branch_after(const Bytecode& bytecode, Op first, Op last) {
   const int bci = bytecode.next_bci;
+  if (is_traced_) return std::nullopt;
   if (!is_between(static_cast<Op>(method_.code[bci]), first, last) || blocks_.at(bci)) return std::nullopt;
   return decode(method_.code, bci);
 }

@@ -37,6 +37,7 @@ class MethodTranslator {
   bool begin_block(Block& block);
   int translate(const Bytecode& bytecode);
 
+  void trace(Handler handler);
   void constant(const Bytecode& bytecode);
   void pool_constant(int index);
   void increment(const Bytecode& bytecode);
@@ -73,6 +74,7 @@ class MethodTranslator {
   Method& method_;
   const ConstantPool& constants_;
   MethodProfile* profile_;  // null unless the code is to fill it
+  const bool is_traced_;
   Blocks blocks_;
   CodeBuffer code_;
   OperandStack stack_;

@@ -9,6 +9,7 @@
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
+#include "runtime/object/method_selection.h"
 #include "runtime/object/profile.h"
 
 namespace tamp::interp {
@@ -27,6 +28,7 @@ MethodTranslator::MethodTranslator(Method& method)
     : method_(method),
       constants_(*method.holder->constants),
       profile_(is_profiling() ? &MethodProfile::of(method) : nullptr),
+      is_traced_(is_traced(method)),
       // Compiled code takes a loop over at its header, so profiled code must pass there each time round.
       blocks_(method.code, /*repeats_loop_tests=*/profile_ == nullptr),
       code_(method.code.size() * kUsualGrowth),
@@ -35,6 +37,7 @@ MethodTranslator::MethodTranslator(Method& method)
 // --- Blocks ---
 
 void MethodTranslator::translate_start() {
+  if (is_traced_) trace(trace_entry_handler());
   if (method_.flags.is_synchronized()) {
     code_.begin_bytecode(0, 0);
     code_.emit<Instruction>(lock_method_handler());
@@ -107,6 +110,7 @@ bool MethodTranslator::begin_block(Block& block) {
 
 int MethodTranslator::translate(const Bytecode& bytecode) {
   code_.begin_bytecode(bytecode.bci, stack_.depth());
+  if (is_traced_) trace(trace_bytecode_handler());
   const Op op = bytecode.op;
   const int operand = bytecode.operand;
   // clang-format off
@@ -145,6 +149,13 @@ int MethodTranslator::translate(const Bytecode& bytecode) {
   }
   // clang-format on
   return bytecode.next_bci;
+}
+
+// The trace shows the JVM's own frame, so every operand is in its slot and nothing is folded across it.
+void MethodTranslator::trace(Handler handler) {
+  stack_.settle();
+  code_.emit<Instruction>(handler);
+  stack_.reset(stack_.depth());
 }
 
 // --- Values ---

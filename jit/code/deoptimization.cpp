@@ -1,17 +1,16 @@
 #include "jit/code/deoptimization.h"
 
 #include <alloca.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
+#include "jit/diagnostics/log.h"
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/check.h"
-#include "runtime/base/options.h"
 #include "runtime/object/field.h"
 #include "runtime/object/profile.h"
 #include "runtime/vm/allocation.h"
@@ -19,17 +18,6 @@
 
 namespace tamp::jit {
 namespace {
-
-const char* describe(ExitReason reason) {
-  switch (reason) {
-    case ExitReason::Unreached: return "a new path was taken";
-    case ExitReason::UnexpectedClass: return "a new class turned up";
-    case ExitReason::Overridden: return "an inlined method was overridden";
-    case ExitReason::NowResolved: return "its references are resolved now";
-    case ExitReason::OutOfBounds: return "an index was out of bounds";
-  }
-  UNREACHABLE();
-}
 
 void learn_from(CompiledCode& code, const Exit& exit) {
   Method& method = *exit.position->method;
@@ -40,10 +28,7 @@ void learn_from(CompiledCode& code, const Exit& exit) {
   MethodProfile::of(method).note(bci,
                                  exit.reason == ExitReason::Unreached ? Note::Reached : Note::GuardFailed);
   if (exit.reason != ExitReason::NowResolved) JitRecord::of(method).wrong_guesses++;
-  if (options.jit.verbose) {
-    fmt::print(stderr, "[jit] discarded {}: {} at {} bci {}\n", code.method->qualified_name(),
-               describe(exit.reason), method.qualified_name(), bci);
-  }
+  log_discard(code, exit);
 }
 
 // The program has already been told that this object exists, so it may use the reserve that a failure opens.
@@ -93,6 +78,17 @@ std::span<FrameImage> split(std::span<Slot> slots, const Position& innermost, st
 }
 
 }  // namespace
+
+const char* describe(ExitReason reason) {
+  switch (reason) {
+    case ExitReason::Unreached: return "a new path was taken";
+    case ExitReason::UnexpectedClass: return "a new class turned up";
+    case ExitReason::Overridden: return "an inlined method was overridden";
+    case ExitReason::NowResolved: return "its references are resolved now";
+    case ExitReason::OutOfBounds: return "an index was out of bounds";
+  }
+  UNREACHABLE();
+}
 
 Result<Slot> leave_to_interpreter(Thread& thread) {
   MachineFrame& stub_frame = *thread.compiled_exit;

@@ -1,6 +1,7 @@
 // Turns a compiled frame back into interpreter frames, when a guess has proved wrong.
 #pragma once
 
+#include "jit/code/compiled_code.h"
 #include "runtime/base/result.h"
 #include "runtime/object/slot.h"
 
@@ -13,5 +14,7 @@ namespace tamp::jit {
 // Called by the exit stub. Discards the code, finishes the activation in the interpreter and gives its
 // result, which the stub returns to the activation's caller.
 Result<Slot> leave_to_interpreter(Thread& thread);
+
+const char* describe(ExitReason reason);
 
 }  // namespace tamp::jit

@@ -2,8 +2,7 @@
 
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
-#include "runtime/base/options.h"
-#include "runtime/object/class.h"
+#include "runtime/object/method_selection.h"
 #include "runtime/vm/class_library.h"
 
 namespace tamp::jit {
@@ -41,17 +40,10 @@ InlineDecision weigh(const CallSite& site) {
 
 }  // namespace
 
-bool matches_any(std::span<const MethodPattern> patterns, const Method& method) {
-  bool matched = false;  // ask every pattern, since one that never matches is reported
-  for (const MethodPattern& pattern : patterns) {
-    matched |= pattern.matches(method.holder->name.text(), method.name.text(), method.descriptor.text());
-  }
-  return matched;
-}
-
 const char* reason_to_interpret(Method& method) {
   if (method.max_locals + method.max_stack > tuning::kMaxCompiledSlots) return "too many locals and operands";
   if (matches_any(options.jit.exclude, method)) return "excluded by an option";
+  if (is_traced(method)) return "traced";
   return nullptr;
 }
 

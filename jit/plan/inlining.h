@@ -1,10 +1,6 @@
 // Decides which calls to inline, and says why.
 #pragma once
 
-#include <span>
-
-#include "runtime/base/method_pattern.h"
-
 namespace tamp {
 struct Method;
 }
@@ -29,7 +25,5 @@ InlineDecision decide_inlining(const CallSite& site);
 
 // Why the JIT leaves a method to the interpreter, whether alone or inlined; null if it does not.
 const char* reason_to_interpret(Method& method);
-
-bool matches_any(std::span<const MethodPattern> patterns, const Method& method);
 
 }  // namespace tamp::jit

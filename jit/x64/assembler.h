@@ -51,9 +51,17 @@ class Assembler : public x86::Assembler {
   // A place in the code that is valid before the sections are laid out: the section, then the offset in it.
   using Mark = uint32_t;
 
+  // The hot code, then cold paths. A slow path of a handler's dispatch may need a stub of its own, hence
+  // three cold sections.
+  static constexpr uint32_t kDataSection = 4;
+
   Assembler();
 
   Mark mark() const { return depth_ << kSectionShift | static_cast<uint32_t>(offset()); }
+  uint32_t current_section() const { return depth_; }
+  Mark end_of(uint32_t section) const {
+    return section << kSectionShift | static_cast<uint32_t>(sections_[section]->bufferSize());
+  }
 
   // A 16-byte aligned constant in the data that follows the code. Its upper half is zero.
   Mem constant(uint64_t bits);
@@ -75,8 +83,7 @@ class Assembler : public x86::Assembler {
 
  private:
   friend class ColdPath;
-  // A slow path of a handler's dispatch may need a stub of its own, hence three cold sections.
-  static constexpr uint32_t kDataSection = 4, kSectionShift = 28;
+  static constexpr uint32_t kSectionShift = 28;
 
   void switch_to(uint32_t section_index);
 

@@ -60,6 +60,7 @@ void MethodCompiler::call_direct(Method& callee) {
 
 // A plain C++ call, with all arguments in Thread::arguments. If it declines, the real method gets them.
 void MethodCompiler::call_shortcut(Method& callee) {
+  note_call(callee, CallOutcome::Called, "has a shortcut in C++");
   const int first = frame_.size() - callee.argument_slots;
   escape_from(first);
   frame_.clobber_all();
@@ -128,6 +129,7 @@ void MethodCompiler::begin_dispatch(const CallTarget& target) {
 }
 
 void MethodCompiler::call_through_table(const CallTarget& target) {
+  note_call(*target.method, CallOutcome::Called, "virtual, megamorphic: through the vtable or itable");
   begin_dispatch(target);
   look_up_in_table(target);
   finish_call(target.method->return_type);
@@ -136,6 +138,8 @@ void MethodCompiler::call_through_table(const CallTarget& target) {
 // The inline cache is data that this code reads, so it changes state without a write to the code: the runtime
 // fills its entries one by one, and once it is full the tables serve all other receivers.
 void MethodCompiler::call_through_cache(const CallTarget& target) {
+  note_call(*target.method, CallOutcome::Called,
+            "virtual, for a receiver not seen yet: through the inline cache");
   const InlineCache& cache = scope_->profile.cache_at(bytecode().bci);
   const Label call = as_.newLabel();
   const Label second = as_.newLabel();

@@ -3,13 +3,12 @@
 // A call may have several arms, one for each likely receiver and a real call for the rest. Each arm ends with
 // a jump to the join after the call.
 
-#include <fmt/core.h>
-
 #include "jit/plan/inlining.h"
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
 #include "runtime/object/class_loader.h"
+#include "runtime/object/method_selection.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/class_library.h"
@@ -54,6 +53,7 @@ void MethodCompiler::dispatch(CallTarget target, Join& after) {
   }
   escape(receiver);
   if (target.dispatch == Dispatch::Direct) {  // only the interface remains to be checked
+    note_call(*target.method, CallOutcome::Called, "the runtime checks the receiver's interface");
     call_selected_by_runtime(target.method->argument_slots, target.method->return_type);
     return jump(after);
   }
@@ -79,6 +79,7 @@ bool MethodCompiler::call_if_not_overridden(Method& method, Value* receiver, Joi
     return false;
   }
   if (!scope_->speculates) return false;
+  note_guard(nullptr);
   null_check(receiver);
   as_.cmp(metadata_field(method.is_overridden), 0);
   as_.jne(cold_exit(ExitReason::Overridden));
@@ -123,6 +124,7 @@ bool MethodCompiler::call_likely_receivers(const CallTarget& target, Value* rece
     const bool is_last_arm = i == count - 1 && has_seen_all && scope_->speculates;
     Join otherwise;
     remaining = std::max(remaining - guess.share, 0.0F);
+    note_guard(guess.type);
     compare_class(receiver, *guess.type);
     as_.jne(is_last_arm ? cold_exit(ExitReason::UnexpectedClass)
                         : label_of(edge_to(otherwise, frame_.snapshot(), frequency * remaining)));
@@ -142,7 +144,9 @@ void MethodCompiler::call_method(Method& callee, Join& after) {
   if (callee.flags.is_static() && callee.return_type == Type::Void &&
       matches_any(options.jit.blackholes, callee)) {
     frame_.resize(frame_.size() - callee.argument_slots);  // a template compiler has computed them by now
+    note_call(callee, CallOutcome::Intrinsic, "a blackhole");
   } else if (callee.intrinsic != Intrinsic::None && allows(Optimization::Intrinsics) && intrinsic(callee)) {
+    note_call(callee, CallOutcome::Intrinsic, "has a template of its own");
     if (!reachable_) return;  // it has taken in the branch that follows
   } else if (callee.shortcut != nullptr) {
     call_shortcut(callee);
@@ -181,6 +185,7 @@ void MethodCompiler::call_method_handle_primitive(Method& primitive, Join& after
   }
 
   escape_from(frame_.size() - slots);
+  note_call(primitive, CallOutcome::Called, "its target is not a constant");
   if (dispatches) {
     try_runtime<runtime::member_target>(selector, first);
   } else {
@@ -204,11 +209,7 @@ bool MethodCompiler::would_inline(Method& callee, float frequency, bool logs) {
     recursions += &scope->method == &callee ? 1 : 0;
   const InlineDecision decision =
       decide_inlining({callee, frequency, scope_->depth, recursions, inlined_bytes_, frame_.size()});
-  if (logs && options.jit.log_inlining) {
-    fmt::print(stderr, "[jit] {:{}}bci {}: {} {} ({} bytes): {}\n", "", 2 * scope_->depth + 2, bytecode().bci,
-               decision.inlines ? "inlined" : "called", callee.qualified_name(), callee.code.size(),
-               decision.reason);
-  }
+  if (logs) note_call(callee, decision.inlines ? CallOutcome::Inlined : CallOutcome::Called, decision.reason);
   return decision.inlines;
 }
 
@@ -229,6 +230,7 @@ bool MethodCompiler::inline_call(Method& callee, Join& after) {
   }
   compile_scope();
   scope_ = scope.caller;
+  note(Step::Type::Return);
   return true;
 }
 

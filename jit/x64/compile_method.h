@@ -1,14 +1,19 @@
 // Compiles one method to x86-64.
 #pragma once
 
+#include <memory>
+
 #include "jit/code/compiled_code.h"
 #include "jit/plan/flow_graph.h"
 
 namespace tamp::jit {
 
+struct CompilationNotes;
+
 struct Compilation {
   CompiledCode* code;  // not yet installed; null if the code cache is full
   int inlined_bytes;
+  std::shared_ptr<const CompilationNotes> notes;  // null unless somebody will read them
 };
 
 // `graph` starts at `entry_bci`. The caller holds the compiler's lock.

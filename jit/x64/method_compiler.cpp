@@ -43,6 +43,7 @@ std::optional<Compilation> MethodCompiler::compile(const FlowGraph& graph) {
   if (assumption_failed_) return std::nullopt;
   {
     const ColdPath cold(as_, throw_to_caller_);
+    note(Step::Type::Throw);
     epilogue(true);
   }
   const auto frame_bytes =
@@ -57,8 +58,7 @@ std::optional<Compilation> MethodCompiler::compile(const FlowGraph& graph) {
   code_.size = as_.total_size();
   code_.hot_size = as_.hot_size();
   tables_.store_in(code_, memory_);
-  listing_.print(code_);
-  return Compilation{&code_, inlined_bytes_};
+  return Compilation{&code_, inlined_bytes_, journal_ != nullptr ? journal_->finish() : nullptr};
 }
 
 Scope MethodCompiler::make_scope(Method& method, const FlowGraph& graph, int first_local, Join* after_call) {
@@ -191,6 +191,7 @@ void MethodCompiler::compile_block(int index) {
   }
 
   enter(join);
+  note(block.is_dispatch() ? Step::Type::Dispatch : Step::Type::Block);
   for (int local = 0; local < scope_->method.max_locals; local++) {
     if (!block.live_in.contains(local)) frame_.set(scope_->first_local + local, nullptr);
   }
@@ -203,7 +204,7 @@ void MethodCompiler::compile_block(int index) {
 
   for (int bci = block.start; bci < block.end && reachable_; bci = bytecode().next_bci) {
     scope_->bytecode = decode(scope_->method.code, bci);
-    listing_.note_bytecode(scope_->method, bytecode(), scope_->depth);
+    note(Step::Type::Bytecode);
     frame_.unpin();
     frame_.drop_stale_fields();
     compile_bytecode();

@@ -10,7 +10,7 @@
 
 #include "jit/code/runtime_calls.h"
 #include "jit/x64/compile_method.h"
-#include "jit/x64/listing.h"
+#include "jit/x64/journal.h"
 #include "jit/x64/scope.h"
 #include "jit/x64/side_tables.h"
 #include "jit/x64/stubs.h"
@@ -67,6 +67,20 @@ class MethodCompiler {
   const Bytecode& bytecode() const { return scope_->bytecode; }
   const Position* position(Scope& scope);
   static bool allows(Optimization optimization) { return options.jit.allows(optimization); }
+
+  // --- For listings and logs: see Journal ---
+  void note(Step::Type step) {
+    if (journal_ != nullptr) [[unlikely]]
+      journal_->note_step(step, *position(*scope_));
+  }
+  void note_guard(const Class* receiver) {
+    if (journal_ != nullptr) [[unlikely]]
+      journal_->note_guard(receiver);
+  }
+  void note_call(const Method& callee, CallOutcome outcome, const char* reason) {
+    if (journal_ != nullptr) [[unlikely]]
+      journal_->note_call(callee, outcome, reason);
+  }
 
   // --- edges.cpp: jumps and joins ---
   Edge& edge_to(Join& join, const Snapshot& state, float frequency);
@@ -243,7 +257,7 @@ class MethodCompiler {
   Assembler as_;
   VirtualFrame frame_{as_, arena_};
   SideTables tables_{as_, frame_};
-  Listing listing_{method_, as_};
+  const std::unique_ptr<Journal> journal_ = Journal::open_if_wanted(method_, as_, frame_);
 
   Scope* scope_ = nullptr;
   bool reachable_ = true;
@@ -264,12 +278,22 @@ constexpr size_t runtime_arity(Result<Slot> (*)(Thread&, Parameters...)) {
   return sizeof...(Parameters);
 }
 
+// "poll" for runtime::poll, as the compiler spells it.
+template <auto Function>
+constexpr std::string_view runtime_name() {
+  constexpr std::string_view kNamespace = "runtime::";
+  const std::string_view signature = __PRETTY_FUNCTION__;
+  const std::string_view name = signature.substr(signature.find(kNamespace) + kNamespace.size());
+  return name.substr(0, name.find_first_of("<;]"));
+}
+
 // Keeps every register but the scratch ones. The result is in kScratch, and the carry flag is set if it
 // threw.
 template <auto Function, typename... Arguments>
 void MethodCompiler::call_runtime(const Arguments&... arguments) {
   static_assert(runtime_arity(Function) == sizeof...(Arguments));
-  static const Stub& stub = make_runtime_stub(reinterpret_cast<const void*>(Function), sizeof...(Arguments));
+  static const Stub& stub = make_runtime_stub(reinterpret_cast<const void*>(Function), sizeof...(Arguments),
+                                              runtime_name<Function>());
   call_stub(stub, {RuntimeArgument(arguments)...});
 }
 

@@ -27,7 +27,12 @@ const void* finish(Assembler& as) {
   return code;
 }
 
-const Stub& finish_stub(Assembler& as) { return *boot_loader().metadata.create<Stub>(Stub{finish(as)}); }
+std::atomic<const Stub*> newest_stub = nullptr;
+
+const Stub& finish_stub(Assembler& as, std::string_view name) {
+  newest_stub = boot_loader().metadata.create<Stub>(Stub{finish(as), name, newest_stub});
+  return *newest_stub;
+}
 
 void push_frame(Assembler& as) {
   as.push(rbp);
@@ -93,7 +98,7 @@ const Stub& make_exit_stub() {
   as.mov(rbp, MEMBER(rbp, MachineFrame, caller));
   as.leave();
   as.ret();
-  return finish_stub(as);
+  return finish_stub(as, "leave_to_interpreter");
 }
 
 const Stub& make_array_store_stub() {
@@ -129,7 +134,7 @@ const Stub& make_array_store_stub() {
 
   as.bind(unsure);
   jump_to_runtime(as, reinterpret_cast<const void*>(runtime::check_array_store), kArity);
-  return finish_stub(as);
+  return finish_stub(as, "check_array_store");
 }
 
 }  // namespace
@@ -170,10 +175,10 @@ const void* make_uncompiled_entry_stub() {
   return finish(as);
 }
 
-const Stub& make_runtime_stub(const void* function, int arity) {
+const Stub& make_runtime_stub(const void* function, int arity, std::string_view name) {
   Assembler as;
   jump_to_runtime(as, function, arity);
-  return finish_stub(as);
+  return finish_stub(as, name);
 }
 
 const Stub& exit_stub() {
@@ -184,6 +189,12 @@ const Stub& exit_stub() {
 const Stub& array_store_stub() {
   static const Stub& stub = make_array_store_stub();
   return stub;
+}
+
+std::string_view stub_name(uintptr_t address) {
+  for (const Stub* stub = newest_stub; stub != nullptr; stub = stub->older)
+    if (address == reinterpret_cast<uintptr_t>(&stub->code)) return stub->name;
+  return {};
 }
 
 }  // namespace tamp::jit

@@ -12,6 +12,7 @@ namespace {
 std::string canonical(std::string text) {
   for (size_t at = text.find("::"); at != std::string::npos; at = text.find("::")) text.replace(at, 2, ".");
   std::replace(text.begin(), text.end(), '/', '.');
+  std::replace(text.begin(), text.end(), '+', '.');  // a hidden class's suffix is shown behind a slash
   std::replace(text.begin(), text.end(), '[', ']');
   return text;
 }

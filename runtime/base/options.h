@@ -18,6 +18,7 @@ struct JitOptions {
   bool verbose = false;
   bool log_inlining = false;
   bool perf_map = false;
+  std::string log_file;  // empty: stderr
   OptimizationSet disabled;
   std::vector<MethodPattern> limit;  // when not empty, only these are compiled
   std::vector<MethodPattern> exclude;
@@ -27,6 +28,11 @@ struct JitOptions {
   std::vector<MethodPattern> blackholes;  // empty static methods whose arguments must still be computed
 
   bool allows(Optimization optimization) const { return !disabled.contains(optimization); }
+};
+
+struct TraceOptions {
+  std::vector<MethodPattern> frames;
+  std::string log_file;  // empty: stderr
 };
 
 // -ea, -da, -esa and -dsa. A later rule overrides an earlier one.
@@ -48,6 +54,7 @@ struct SystemProperty {
 
 struct Options {
   JitOptions jit;
+  TraceOptions trace;
   AssertionOptions assertions;
   size_t max_heap_bytes = 0;  // 0: `max_heap_percent` of the memory available
   double max_heap_percent = 25;

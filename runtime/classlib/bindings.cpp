@@ -1,8 +1,8 @@
 // The table of all bindings, from which each class of the boot loader takes its own when it is defined.
 #include <vector>
 
-#include "runtime/base/options.h"
 #include "runtime/classlib/binding.h"
+#include "runtime/object/method_selection.h"
 
 // One line for each file that defines a list.
 // clang-format off
@@ -77,6 +77,7 @@ void attach(Class& type, const Binding& bound) {
   if (!method) return;
   if (bound.native && !bound.shortcut && method->has_code()) replace_bytecode(*method);
   if (bound.native && method->flags.is_native()) method->native = bound.native;
+  if (is_traced(*method)) return;
   if (bound.shortcut) method->shortcut = bound.shortcut;
   if (bound.intrinsic != Intrinsic::None) method->intrinsic = bound.intrinsic;
 }

@@ -1,3 +1,4 @@
 vm_sources += files(
+  'bytecode_text.cpp',
   'event_log.cpp',
 )

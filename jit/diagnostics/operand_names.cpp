@@ -1,0 +1,209 @@
+#include "jit/diagnostics/operand_names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jit/x64/stubs.h"
+#include "runtime/inspect/bytecode_text.h"
+#include "runtime/object/class.h"
+#include "runtime/object/class_loader.h"
+#include "runtime/object/field.h"
+#include "runtime/object/method.h"
+#include "runtime/object/profile.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/resolution.h"
+#include "runtime/vm/thread.h"
+
+namespace tamp::jit {
+namespace {
+
+using Memory = MachineInstruction::Memory;
+
+constexpr uint64_t kLowestAddress = 1 << 16;  // Linux maps nothing below
+
+// --- Members of the VM's structures ---
+
+struct Member {
+  std::string_view name;
+  size_t offset;
+  size_t bytes;
+  size_t element_bytes;
+};
+
+// clang-format off
+#define SCALAR(Structure, member) \
+  Member{#Structure "." #member, offsetof(Structure, member), sizeof(Structure::member), 0}
+#define ARRAY(Structure, member, Element) \
+  Member{#Structure "." #member, offsetof(Structure, member), sizeof(Structure::member), sizeof(Element)}
+
+constexpr Member kThreadMembers[] = {
+    SCALAR(Thread, stack_limit), SCALAR(Thread, compiled_exit), SCALAR(Thread, pending_exception),
+    SCALAR(Thread, object), SCALAR(Thread, lock_id), ARRAY(Thread, free_lists, void*),
+    ARRAY(Thread, arguments, Slot),
+};
+constexpr Member kClassMembers[] = {
+    SCALAR(Class, vtable), SCALAR(Class, interface_table), SCALAR(Class, interface_mask),
+    SCALAR(Class, interface_id), ARRAY(Class, display, uint32_t), SCALAR(Class, display_depth),
+    SCALAR(Class, state), SCALAR(Class, flags), SCALAR(Class, type), SCALAR(Class, element_type),
+    SCALAR(Class, mirror), SCALAR(Class, component),
+};
+constexpr Member kMethodMembers[] = {SCALAR(Method, entry), SCALAR(Method, is_overridden)};
+// clang-format on
+
+std::string member_name(std::span<const Member> members, size_t offset) {
+  for (const Member& member : members) {
+    if (offset - member.offset >= member.bytes) continue;
+    if (member.element_bytes == 0) return std::string(member.name);
+    return fmt::format("{}({})", member.name, (offset - member.offset) / member.element_bytes);
+  }
+  return {};
+}
+
+// --- Addresses ---
+
+uint64_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+// A structure itself, or one of its members.
+std::string name_within(std::string whole, std::span<const Member> members, size_t offset) {
+  if (offset == 0) return whole;
+  const std::string member = member_name(members, offset);
+  return member.empty() ? member : fmt::format("{} of {}", member, whole);
+}
+
+// `type` stands for its array classes too.
+std::string name_in_class(const Class* type, uint64_t address) {
+  if (const size_t offset = address - address_of(type->methods.data()); offset < type->methods.size_bytes()) {
+    return name_within("method " + inspect::short_name(type->methods[offset / sizeof(Method)]),
+                       kMethodMembers, offset % sizeof(Method));
+  }
+  for (; type != nullptr; type = type->array_class.load(std::memory_order_acquire)) {
+    if (address == address_of(type->mirror)) return inspect::type_name(*type) + ".class";
+    if (const size_t offset = address - address_of(type); offset < sizeof(Class))
+      return name_within("class " + inspect::type_name(*type), kClassMembers, offset);
+  }
+  return {};
+}
+
+std::string name_in_loaded_classes(uint64_t address) {
+  for (const Type type : kPrimitiveTypes)
+    if (std::string name = name_in_class(&primitive_class(type), address); !name.empty()) return name;
+  for (const ClassLoader* loader = newest_loader; loader != nullptr; loader = loader->next) {
+    for (const Class* type = loader->last_defined; type != nullptr; type = type->next_in_loader)
+      if (std::string name = name_in_class(type, address); !name.empty()) return name;
+  }
+  return {};
+}
+
+std::string name_in_inline_caches(const Method& method, uint64_t address) {
+  const MethodProfile* profile = method.profile.load(std::memory_order_acquire);
+  if (profile == nullptr || address - address_of(profile->caches.data()) >= profile->caches.size_bytes())
+    return {};
+  for (const InlineCache& cache : profile->caches) {
+    if (address == address_of(&cache.misses)) return "inline cache: misses";
+    for (int i = 0; i < InlineCache::kEntries; i++) {
+      if (address == address_of(&cache.entries[i].receiver))
+        return fmt::format("inline cache: class {}", i + 1);
+      if (address == address_of(&cache.entries[i].target))
+        return fmt::format("inline cache: method {}", i + 1);
+    }
+  }
+  return {};
+}
+
+bool uses_array(Op op) {
+  return is_between(op, Op::iaload, Op::saload) || is_between(op, Op::iastore, Op::sastore) ||
+         is_between(op, Op::newarray, Op::arraylength);
+}
+
+bool reads_class(const Memory& memory) {
+  return memory.base != kNoRegister && !memory.has_index && memory.displacement == layout::kClass &&
+         memory.bytes == sizeof(uint32_t);
+}
+
+}  // namespace
+
+std::string_view called_stub(const MachineInstruction& instruction) {
+  if (instruction.flow != MachineInstruction::Flow::Call || !instruction.memory) return {};
+  return stub_name(instruction.memory->displacement);
+}
+
+OperandNames::OperandNames(const CompiledCode& code, const CompilationNotes& notes) : notes_(notes) {
+  addresses_[address_of(&code.unresolved_countdown)] = "countdown to recompiling";
+  for (const CallDecision& call : notes.decisions) {
+    if (call.callee == nullptr) continue;
+    addresses_[address_of(call.callee)] = "method " + inspect::short_name(*call.callee);
+    if (call.callee->shortcut != nullptr)
+      addresses_[reinterpret_cast<uintptr_t>(call.callee->shortcut)] =
+          "shortcut " + inspect::short_name(*call.callee);
+  }
+}
+
+void OperandNames::begin(const CodePosition& position, bool is_cold) {
+  position_ = &position;
+  // An inline cache's cold path starts with the receiver's class at hand.
+  if (is_cold) class_register_ = decode(position.method->code, position.bci).is_call() ? kR11 : kNoRegister;
+}
+
+void OperandNames::apply(MachineInstruction& instruction) {
+  if (instruction.immediate && !address_name(*instruction.immediate).empty())
+    instruction.name_last_operand(fmt::format("<{}>", address_name(*instruction.immediate)));
+
+  const std::optional<Memory> memory = instruction.memory;
+  if (memory && !memory->is_relative) {
+    const std::string name =
+        memory->base == kNoRegister ? address_name(memory->displacement) : offset_name(instruction, *memory);
+    if (!name.empty()) instruction.name_displacement(name);
+  }
+
+  if (memory && instruction.written != kNoRegister && reads_class(*memory)) {
+    class_register_ = instruction.written;
+  } else if (instruction.written == class_register_) {
+    class_register_ = kNoRegister;
+  }
+}
+
+const std::string& OperandNames::address_name(uint64_t address) {
+  const auto [entry, is_new] = addresses_.try_emplace(address);
+  std::string& name = entry->second;
+  if (!is_new || address < kLowestAddress) return name;
+  if (!stub_name(address).empty()) return name = fmt::format("stub {}", stub_name(address));
+
+  const auto* object = reinterpret_cast<const Object*>(address);
+  if (std::find(notes_.objects.begin(), notes_.objects.end(), object) != notes_.objects.end())
+    return name = inspect::value_text(Kind::Reference, Slot::of(object));
+  if (position_ != nullptr) name = name_in_inline_caches(*position_->method, address);
+  return name.empty() ? name = name_in_loaded_classes(address) : name;
+}
+
+std::string OperandNames::offset_name(const MachineInstruction& instruction, const Memory& memory) const {
+  if (memory.base == kR15) return member_name(kThreadMembers, memory.displacement);
+  if (memory.base == kRbp || memory.base == kRsp || memory.bytes == 0) return {};
+  if (instruction.flow == MachineInstruction::Flow::Call)
+    return member_name(kMethodMembers, memory.displacement);
+  if (memory.base == class_register_ && !memory.has_index)
+    return member_name(kClassMembers, memory.displacement);
+  if (reads_class(memory) ||
+      (memory.displacement == layout::kClass && instruction.immediate && !memory.has_index))
+    return "class";
+  if (memory.displacement == layout::kLock && !memory.has_index &&
+      instruction.text.starts_with("lock cmpxchg"))
+    return "lock";
+  return position_ != nullptr ? object_offset_name(memory) : "";
+}
+
+std::string OperandNames::object_offset_name(const Memory& memory) const {
+  const Method& method = *position_->method;
+  const Bytecode bytecode = decode(method.code, position_->bci);
+  if (is_between(bytecode.op, Op::getstatic, Op::putfield)) {
+    const Field* field = resolved_field(method, bytecode);
+    if (field != nullptr && memory.displacement == field->offset)
+      return fmt::format("{}.{}", field->holder->java_name(), field->name.text());
+  } else if (uses_array(bytecode.op)) {
+    if (memory.displacement == layout::kArrayLength && !memory.has_index) return "length";
+    if (memory.displacement == layout::kArrayElements) return "elements";
+  }
+  return {};
+}
+
+}  // namespace tamp::jit

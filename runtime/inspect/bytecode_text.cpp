@@ -1,0 +1,171 @@
+#include "runtime/inspect/bytecode_text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "runtime/base/check.h"
+#include "runtime/classfile/names.h"
+#include "runtime/object/attributes.h"
+#include "runtime/object/class.h"
+#include "runtime/object/constant_pool.h"
+#include "runtime/object/method.h"
+#include "runtime/object/object.h"
+#include "runtime/vm/class_library.h"
+#include "runtime/vm/loading.h"
+#include "runtime/vm/strings.h"
+
+namespace tamp::inspect {
+namespace {
+
+// Keeps it short, and on one line.
+std::string quoted(std::string_view utf8) {
+  constexpr size_t kLongest = 40;
+  std::string text = "\"";
+  for (const unsigned char byte : utf8) {
+    const bool continues_character = (byte & 0xc0) == 0x80;
+    if (text.size() > kLongest && !continues_character) return text + "\"...";
+    if (byte == '"' || byte == '\\') text += '\\';
+    if (byte == '\n') {
+      text += "\\n";
+    } else if (byte < ' ') {
+      text += fmt::format("\\u{:04x}", byte);
+    } else {
+      text += static_cast<char>(byte);
+    }
+  }
+  return text + '"';
+}
+
+template <typename T>
+std::string real_text(T value, std::string_view suffix) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
+  const std::string digits = fmt::format("{}", value);
+  return fmt::format("{}{}{}", digits, digits.find_first_of(".e") == std::string::npos ? ".0" : "", suffix);
+}
+
+// Its constructor may not have run yet.
+std::string object_text(Object& object) {
+  const Class& type = object.type();
+  if (&type == library_layout.string_class && object.at<Object*>(library_layout.string_value) != nullptr)
+    return quoted(to_utf8(object));
+  if (&type == library_layout.class_class) return type_name(class_of_mirror(object)) + ".class";
+  std::string name = type_name(type);
+  if (type.is_array()) name.insert(name.find("[]") + 1, fmt::format("{}", object.as_array().length));
+  return fmt::format("{}@{:x}", name, object.identity_hash());
+}
+
+std::string name_and_type(const ConstantPool& pool, int index) {
+  const std::string_view descriptor = pool.text(pool.member_descriptor_index(index));
+  return fmt::format("{}{}{}", pool.text(pool.member_name_index(index)),
+                     descriptor.starts_with('(') ? "" : ":", descriptor);
+}
+
+std::string switch_text(const SwitchTable& table) {
+  std::string text = " {";
+  for (int i = 0; i < table.size(); i++) text += fmt::format("{}: {}, ", table.key(i), table.target(i));
+  return text + fmt::format("default: {}}}", table.default_target());
+}
+
+// A variable's scope begins behind the store that gives it its first value.
+std::string local_suffix(const Method& method, const Bytecode& bytecode) {
+  std::string name = bytecode.stores_local() ? local_name(method, bytecode.operand, bytecode.next_bci) : "";
+  if (name.empty()) name = local_name(method, bytecode.operand, bytecode.bci);
+  return name.empty() ? "" : fmt::format(" ({})", name);
+}
+
+std::string operand_text(const Method& method, const Bytecode& bytecode, Operand format) {
+  const int operand = bytecode.operand;
+  switch (format) {
+    case Operand::None:
+      return bytecode.loads_local() || bytecode.stores_local() ? local_suffix(method, bytecode) : "";
+    case Operand::Byte:
+      if (bytecode.op == Op::newarray) return fmt::format(" {}", primitive_name(new_array_type(operand)));
+      [[fallthrough]];
+    case Operand::Short:
+    case Operand::Offset2:
+    case Operand::Offset4: return fmt::format(" {}", operand);
+    case Operand::Local: return fmt::format(" {}{}", operand, local_suffix(method, bytecode));
+    case Operand::Increment:
+      return fmt::format(" {}{} by {}", operand, local_suffix(method, bytecode), bytecode.second);
+    case Operand::Pool1:
+    case Operand::Pool2:
+    case Operand::Pool4: return fmt::format(" #{} {}", operand, constant_text(*method.holder, operand));
+    case Operand::Pool3:
+      return fmt::format("{}, dimensions: {}", operand_text(method, bytecode, Operand::Pool2),
+                         bytecode.second);
+    case Operand::Table: return switch_text(SwitchTable(method.code, bytecode.bci));
+    case Operand::Wide:
+      return fmt::format(" {}{}", info(bytecode.op).name,
+                         operand_text(method, bytecode, info(bytecode.op).operand));
+  }
+  UNREACHABLE();
+}
+
+}  // namespace
+
+std::string bytecode_text(const Method& method, int bci) {
+  const OpInfo& as_written = info(static_cast<Op>(method.code[bci]));
+  return fmt::format("{}{}", as_written.name,
+                     operand_text(method, decode(method.code, bci), as_written.operand));
+}
+
+std::string constant_text(const Class& holder, int index) {
+  const ConstantPool& pool = *holder.constants;
+  switch (pool.tag(index)) {
+    case Tag::Integer:
+    case Tag::Float:
+    case Tag::Long:
+    case Tag::Double: return value_text(pool.constant_kind(index), pool.number(index));
+    case Tag::String: return quoted(pool.text(pool.text_index(index)));
+    case Tag::Class: {
+      const std::string_view name = pool.class_text(index);
+      return name.starts_with('[') ? java_type_name(name) : with_dots(name);
+    }
+    case Tag::FieldRef:
+    case Tag::MethodRef:
+    case Tag::InterfaceMethodRef:
+      return fmt::format("{}.{}", constant_text(holder, pool.member_class_index(index)),
+                         name_and_type(pool, index));
+    case Tag::MethodType: return fmt::format("method type {}", pool.text(pool.text_index(index)));
+    case Tag::MethodHandle: return "method handle " + constant_text(holder, pool.handle_member_index(index));
+    case Tag::Dynamic:
+    case Tag::InvokeDynamic: return name_and_type(pool, index);
+    default: UNREACHABLE();  // no instruction names the others
+  }
+}
+
+std::string local_name(const Method& method, int local, int bci) {
+  if (const auto variable = local_variable(method, local, bci)) return std::string(variable->name.text());
+  return local == 0 && !method.flags.is_static() ? "this" : "";
+}
+
+std::string source_position(const Method& method, int bci) {
+  const Symbol file = method.holder->source_file;
+  if (!file) return "Unknown Source";
+  const int line = method.line_at(bci);
+  return line < 0 ? std::string(file.text()) : fmt::format("{}:{}", file.text(), line);
+}
+
+std::string short_name(const Method& method) {
+  return fmt::format("{}.{}", method.holder->java_name(), method.name.text());
+}
+
+std::string type_name(const Class& type) {
+  return type.is_array() ? type_name(*type.component) + "[]" : type.java_name();
+}
+
+std::string value_text(Kind kind, Slot value) {
+  switch (kind) {
+    case Kind::Int: return fmt::format("{}", value.as<jint>());
+    case Kind::Long: return fmt::format("{}L", value.as<jlong>());
+    case Kind::Float: return real_text(value.as<jfloat>(), "f");
+    case Kind::Double: return real_text(value.as<jdouble>(), "");
+    case Kind::Reference: return value.bits == 0 ? "null" : object_text(*value.as<Object*>());
+    case Kind::Void: break;
+  }
+  return "nothing";
+}
+
+}  // namespace tamp::inspect
