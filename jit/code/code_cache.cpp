@@ -1,6 +1,5 @@
 #include "jit/code/code_cache.h"
 
-#include <asmjit/core.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/check.h"
 #include "runtime/base/java_types.h"
+#include "runtime/base/machine.h"
 
 namespace tamp::jit {
 namespace {
@@ -17,22 +17,27 @@ constexpr size_t kLineBytes = 64;  // code starts on a cache line, and no two pi
 // towards the process's resident memory.
 constexpr size_t kWritableWindow = size_t{256} << 10;
 
-asmjit::VirtMem::DualMapping mapping;
+uint8_t* writable = nullptr;
+const uint8_t* executable = nullptr;
 size_t used_bytes = 0;
 uint32_t* owner_of_line = nullptr;  // metadata addresses
 
 }  // namespace
 
+// The two views are of anonymous memory. asmjit's dual mapping would use a file, and Linux perf reads
+// -Xjit:perfmap's names only for code that is in none.
 void create_code_cache() {
-  const size_t table_bytes = tuning::kCodeCacheBytes / kLineBytes * sizeof(uint32_t);
-  void* table =
-      mmap(nullptr, table_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (table == MAP_FAILED ||
-      asmjit::VirtMem::allocDualMapping(&mapping, tuning::kCodeCacheBytes,
-                                        asmjit::VirtMem::MemoryFlags::kAccessRWX) != 0) {
+  constexpr size_t kBytes = tuning::kCodeCacheBytes;
+  void* table = map_lazily(kBytes / kLineBytes * sizeof(uint32_t));
+  void* first =
+      mmap(nullptr, kBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* second = mremap(first, 0, kBytes, MREMAP_MAYMOVE);
+  if (table == nullptr || second == MAP_FAILED || mprotect(second, kBytes, PROT_READ | PROT_EXEC) != 0) {
     fatal("cannot reserve memory for compiled code; -Xint needs none");
   }
   owner_of_line = static_cast<uint32_t*>(table);
+  writable = static_cast<uint8_t*>(first);
+  executable = static_cast<const uint8_t*>(second);
 }
 
 CodeSpace allocate_code(size_t bytes, CompiledCode* owner) {
@@ -40,14 +45,14 @@ CodeSpace allocate_code(size_t bytes, CompiledCode* owner) {
   const size_t end = start + align_up(bytes + 1, kLineBytes);  // a return address may follow the last byte
   if (end > tuning::kCodeCacheBytes) return {};
   used_bytes = end;
-  if (start / kWritableWindow != end / kWritableWindow) madvise(mapping.rw, start, MADV_DONTNEED);
+  if (start / kWritableWindow != end / kWritableWindow) madvise(writable, start, MADV_DONTNEED);
   std::fill(owner_of_line + start / kLineBytes, owner_of_line + end / kLineBytes,
             static_cast<uint32_t>(reinterpret_cast<uintptr_t>(owner)));
-  return {static_cast<const uint8_t*>(mapping.rx) + start, static_cast<uint8_t*>(mapping.rw) + start};
+  return {executable + start, writable + start};
 }
 
 CompiledCode* code_at(const void* address) {
-  const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(mapping.rx);
+  const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(executable);
   if (offset >= tuning::kCodeCacheBytes) return nullptr;
   return reinterpret_cast<CompiledCode*>(uintptr_t{owner_of_line[offset / kLineBytes]});
 }
