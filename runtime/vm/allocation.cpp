@@ -11,8 +11,10 @@
 #include "runtime/object/weak_references.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/handshake.h"
 #include "runtime/vm/initialization.h"
 #include "runtime/vm/stack_walk.h"
+#include "runtime/vm/threads.h"
 
 namespace tamp {
 namespace {
@@ -38,6 +40,22 @@ bool refill(Thread& thread, bool scanned, size_t granules) {
                                 ? bytes_in_list(thread.free_lists, scanned, granules)
                                 : heap::kRefillBytes;
   return true;
+}
+
+// A thread that waits in a native method may do so for good, as an idle worker of a pool does, with its last
+// task in a dead slot. Running threads overwrite theirs.
+void clear_dead_slots_of_all(Thread& caller) {
+  RootVector<Thread*> waiting = live_threads();
+  std::erase_if(waiting, [](const Thread* thread) { return !thread->is_outside_java; });
+  {
+    const StoppedThreads stopped(caller, waiting);
+    for (Thread* thread : waiting) {
+      const Method* top = thread->top_frame->method;
+      if (top != nullptr && top->flags.is_native() && thread->compiled_exit == nullptr)
+        clear_dead_slots(*thread);
+    }
+  }
+  clear_dead_slots(caller);
 }
 
 void* take_cell(Thread& thread, size_t bytes, Contents contents) {
@@ -150,7 +168,7 @@ Thrown throw_out_of_memory(Thread& thread, std::string_view message) {
 }
 
 void collect_garbage(Thread& thread) {
-  clear_dead_slots(thread);
+  clear_dead_slots_of_all(thread);
   heap::collect(heap::Cause::Explicit);
 }
 

@@ -28,7 +28,7 @@ Result<Object*> clone(Thread& thread, Object& original);
 // Opens the heap's reserve while the error is built.
 Thrown throw_out_of_memory(Thread& thread, std::string_view message);
 
-// As System.gc() does: it also frees what only this thread's dead slots point to.
+// As System.gc() does: it also frees what only the dead slots of this and of waiting threads point to.
 void collect_garbage(Thread& thread);
 
 // All that a thread has allocated. The thread is the caller's own, or is stopped.
