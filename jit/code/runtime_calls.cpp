@@ -69,6 +69,8 @@ Result<Slot> new_array(Thread& thread, Class& array_class, jint length) {
   return as_slot(allocate_array(thread, array_class, length));
 }
 
+Result<Slot> copy(Thread& thread, Object& original) { return as_slot(clone(thread, original)); }
+
 Result<Slot> new_multi_array(Thread& thread, Class& array_class, int dimensions) {
   jint lengths[kMaxArgumentSlots];
   for (int i = 0; i < dimensions; i++) lengths[i] = thread.arguments[i].as<jint>();

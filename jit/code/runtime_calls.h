@@ -27,6 +27,7 @@ Result<Slot> handler_bci(Thread& thread, Method& method, int bci);
 
 Result<Slot> new_object(Thread& thread, Class& type);
 Result<Slot> new_array(Thread& thread, Class& array_class, jint length);
+Result<Slot> copy(Thread& thread, Object& original);
 // The lengths are in Thread::arguments.
 Result<Slot> new_multi_array(Thread& thread, Class& array_class, int dimensions);
 

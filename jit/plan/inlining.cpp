@@ -26,8 +26,11 @@ InlineDecision weigh(const CallSite& site) {
   if (size <= tuning::kTrivialInlineBytes) return yes("trivial");
 
   if (site.depth >= tuning::kMaxInlineDepth && !callee.is_hidden) return no("too deep");
-  if (site.inlined_bytes + size > tuning::kInlineBudgetBytes) return no("the caller has grown too large");
-  if (site.frequency < tuning::kSmallInlineFrequency) return no("rarely called here");
+  const int budget =
+      size <= tuning::kSmallInlineBytes ? tuning::kSmallInlineBudgetBytes : tuning::kInlineBudgetBytes;
+  if (site.inlined_bytes + size > budget) return no("the caller has grown too large");
+  if (site.frequency < tuning::kSmallInlineFrequency && !site.passes_new_object)
+    return no("rarely called here");
   if (callee.jit != nullptr && callee.jit->hot_code_bytes > tuning::kMaxInlinedCodeBytes) {
     return no("compiles to a lot of code");
   }

@@ -14,6 +14,7 @@ struct CallSite {
   int recursions;     // how many of them, with the outermost, are the callee
   int inlined_bytes;  // in this compilation so far
   int slots_in_use;
+  bool passes_new_object;  // which need not be allocated, if the call is inlined
 };
 
 struct InlineDecision {

@@ -21,6 +21,8 @@ inline constexpr float kSmallInlineFrequency = 0.02F;
 inline constexpr int kHotInlineBytes = 250;
 inline constexpr float kHotInlineFrequency = 0.4F;
 inline constexpr int kInlineBudgetBytes = 1200;  // for one compilation
+inline constexpr int kSmallInlineBudgetBytes =
+    2200;  // large methods must not crowd out their own small callees
 inline constexpr int kForcedInlineBudgetBytes = 6000;
 inline constexpr int kMaxInlineDepth = 12;
 inline constexpr int kMaxForcedInlineDepth = 32;  // a method handle is a deep chain of tiny methods

@@ -168,16 +168,16 @@ int find_counter(const FlowGraph& graph, const Loop& loop, std::span<const int> 
   int depth = 0;  // of the operand stack: `i` must stay at the bottom until the comparison
   bool compares_counter = false;
   graph.for_each_bytecode(test, [&](const Bytecode& bytecode) {
-    if (bytecode.loads_local() || bytecode.op == Op::sipush) {
-      depth++;
-    } else if (bytecode.flow() == Flow::Branch) {
+    const OpInfo& effect = info(bytecode.op);
+    if (bytecode.flow() == Flow::Branch) {
       compares_counter =
           depth == 2 && bytecode.op == (next[0] == loop.header ? Op::if_icmplt : Op::if_icmpge);
-    } else if (depth == 3 && is_between(bytecode.op, Op::iadd, Op::imul) && info(bytecode.op).pops == "II") {
-      depth--;
-    } else if (depth < 2 || (bytecode.op != Op::arraylength && bytecode.op != Op::getfield)) {
-      depth = -static_cast<int>(graph.code.size());
+      return;
     }
+    const int pops = bytecode.op == Op::getstatic ? 0 : static_cast<int>(effect.pops.size());
+    const bool computes = effect.pushes.size() == 1 && !bytecode.is_call() && bytecode.op != Op::putfield &&
+                          bytecode.op != Op::putstatic && bytecode.op != Op::multianewarray;
+    depth = computes && (pops == 0 || pops < depth) ? depth - pops + 1 : INT32_MIN;
   });
   if (!compares_counter) return kNone;
 

@@ -52,10 +52,13 @@ void MethodCompiler::dispatch(CallTarget target, Join& after) {
     return call_method(*candidate, after);
   }
   escape(receiver);
-  if (target.dispatch == Dispatch::Direct) {  // only the interface remains to be checked
-    note_call(*target.method, CallOutcome::Called, "the runtime checks the receiver's interface");
-    call_selected_by_runtime(target.method->argument_slots, target.method->return_type);
-    return jump(after);
+  if (target.dispatch ==
+      Dispatch::Direct) {  // a private method of an interface, which the receiver must implement
+    null_check(receiver);
+    const Gp object = frame_.load_gp(receiver);
+    test_subtype(object, *target.required_interface, frame_.temporary());
+    as_.jne(cold_throw<runtime::callee>(scope_->method, bytecode().bci, object));
+    return call_method(*target.method, after);
   }
 
   // A class guard says more than that a method is not overridden, but fails sooner.
@@ -207,8 +210,12 @@ bool MethodCompiler::would_inline(Method& callee, float frequency, bool logs) {
   int recursions = 0;
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->caller)
     recursions += &scope->method == &callee ? 1 : 0;
-  const InlineDecision decision =
-      decide_inlining({callee, frequency, scope_->depth, recursions, inlined_bytes_, frame_.size()});
+  bool passes_new_object = false;
+  for (int slot = frame_.size() - callee.argument_slots; slot < frame_.size(); slot++) {
+    passes_new_object |= frame_.at(slot) != nullptr && frame_.at(slot)->is_unallocated();
+  }
+  const InlineDecision decision = decide_inlining(
+      {callee, frequency, scope_->depth, recursions, inlined_bytes_, frame_.size(), passes_new_object});
   if (logs) note_call(callee, decision.inlines ? CallOutcome::Inlined : CallOutcome::Called, decision.reason);
   return decision.inlines;
 }

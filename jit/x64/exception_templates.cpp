@@ -58,7 +58,7 @@ void MethodCompiler::compile_dispatch() {
     as_.mov(gp32(spare), kScratch32);
   }
   as_.mov(gp64(reg), pending_exception());
-  Value* exception = frame_.replace(0, Kind::Reference, reg, arena_.create(Facts{.non_null = true}));
+  frame_.replace(0, Kind::Reference, reg, arena_.create(Facts{.non_null = true}));
 
   reachable_ = false;
   int index = 0;
@@ -70,7 +70,7 @@ void MethodCompiler::compile_dispatch() {
     if (asks_runtime)
       as_.cmp(gp32(spare), handler.target);
     else
-      test_subtype(exception, *catch_type(handler), spare);
+      test_subtype(gp64(reg), *catch_type(handler), spare);
     as_.jne(next);
     enter_handler(handler, block);
     as_.bind(next);

@@ -1,6 +1,7 @@
 // Templates for library methods that come down to a few instructions, or to a constant.
 
 #include "jit/x64/method_compiler.h"
+#include "runtime/object/constant_pool.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/loading.h"
@@ -11,6 +12,11 @@ namespace {
 
 Class* constant_class(const Value* mirror) {
   return mirror->is_constant && !mirror->is_null() ? &class_of_mirror(mirror->object()) : nullptr;
+}
+
+bool named_class_is_array(const Scope& scope) {
+  const ConstantPool& pool = *scope.method.holder->constants;
+  return pool.class_name(pool.member_class_index(scope.bytecode.operand)).text().front() == '[';
 }
 
 }  // namespace
@@ -29,6 +35,15 @@ bool MethodCompiler::intrinsic(const Method& callee) {
   switch (which) {
     case Intrinsic::GetClass: get_class(); return true;
     case Intrinsic::IdentityHash: identity_hash(); return true;
+    case Intrinsic::BytesEqual: bytes_equal(); return true;
+    case Intrinsic::Clone: {
+      Value* original = frame_.top();
+      const bool names_array = bytecode_calls_directly_ && named_class_is_array(*scope_);
+      if (!names_array) return false;  // any other class may not be Cloneable
+      try_runtime<runtime::copy>(original);
+      runtime_result(1, Kind::Reference, original->facts);
+      return true;
+    }
     case Intrinsic::GetUtf16Char: utf16_access(false); return true;
     case Intrinsic::PutUtf16Char: utf16_access(true); return true;
     case Intrinsic::CheckIndex: return check_index();
@@ -68,6 +83,33 @@ void MethodCompiler::identity_hash() {
   as_.imul(gp64(result), kScratch);
   as_.shr(gp64(result), layout::kHashShift);
   frame_.replace(1, Kind::Int, result);
+}
+
+// Two byte arrays, neither null. It compares whole words, since the padding after the last element is zero.
+void MethodCompiler::bytes_equal() {
+  constexpr int kWord = sizeof(uint64_t);
+  const Gp first = frame_.load_gp(frame_.top(1));
+  const Gp second = frame_.load_gp(frame_.top());
+  const Reg result = frame_.temporary();
+  const Gp offset = gp64(result);
+  const Label next_word = as_.newLabel();
+  const Label done = as_.newLabel();
+  as_.mov(offset.r32(), x86::ptr(first, layout::kArrayLength));
+  as_.cmp(offset.r32(), x86::ptr(second, layout::kArrayLength));
+  as_.jne(done);
+  as_.add(offset, kWord - 1);
+  as_.and_(offset, -kWord);
+  as_.jz(done);
+  as_.bind(next_word);
+  as_.mov(kScratch, x86::ptr(first, offset, 0, layout::kArrayElements - kWord));
+  as_.cmp(kScratch, x86::ptr(second, offset, 0, layout::kArrayElements - kWord));
+  as_.jne(done);
+  as_.sub(offset, kWord);
+  as_.jnz(next_word);
+  as_.bind(done);
+  as_.sete(offset.r8());
+  as_.movzx(offset.r32(), offset.r8());
+  frame_.replace(2, Kind::Int, result, facts_of(Type::Boolean));
 }
 
 // A char in a byte[], at an index that the caller has checked.

@@ -37,9 +37,61 @@ bool holds(const Snapshot& state, const Value* value) {
 int MethodCompiler::first_block_to_run(const Scope& scope, int index) const {
   const int header = scope.graph.blocks[index].peeled_from;
   if (header == kNone) return index;
-  const bool peels = allows(Optimization::LoopPeeling) && !cautious_ && peeled_loops_around_ == 0 &&
+  const bool peels = allows(Optimization::LoopPeeling) && !cautious_ && peeled_scope_ == nullptr &&
                      iterates_often(scope, scope.graph.loops[scope.graph.blocks[header].heads_loop]);
   return peels ? index : header;
+}
+
+void MethodCompiler::begin_first_iteration(const Block& block) {
+  frequency_ *= tuning::kAssumedIterations;  // so that it inlines what the loop proper will
+  if (peeled_scope_ != nullptr) return;
+  scope_->joins[block.peeled_from].peeled_at = frame_.clock();
+  peeled_scope_ = scope_;
+  peeled_loop_ = &scope_->graph.loops[scope_->graph.blocks[block.peeled_from].heads_loop];
+  for (int slot = 0; slot < frame_.size(); slot++) {
+    if (frame_.at(slot) != nullptr) frame_.at(slot)->uses = 0;
+  }
+}
+
+// Arithmetic on what the loop does not change, such as `row * width`, is remembered like a load.
+void MethodCompiler::compile_hoistable_arithmetic() {
+  const Address operation{frame_.top(1), frame_.top(), Address::family_of(bytecode().op)};
+  if (Value* known = frame_.known_content(operation)) return frame_.replace(2, known);
+  const auto is_invariant = [&](const Value* value) {
+    for (int slot = 0; slot < peeled_scope_->lock_slot() && !value->is_constant; slot++) {
+      const int local = slot - peeled_scope_->first_local;
+      if (frame_.at(slot) == value && (local < 0 || !peeled_loop_->stored.contains(local))) return true;
+    }
+    return value->is_constant;
+  };
+  const bool may_hoist = is_invariant(operation.base) && is_invariant(operation.index);
+  compile_bytecode();
+  if (may_hoist && !frame_.top()->is_constant) frame_.remember(operation, frame_.top());
+}
+
+// What changes comes first. Of the rest, the first iteration has shown what is used, even by inlined methods.
+std::vector<int> MethodCompiler::favourite_slots(const Join& join, const Loop& loop,
+                                                 std::span<const int> changing) const {
+  std::vector<int> slots;
+  for (const int local : loop.used) {
+    if (loop.stored.contains(local) || scope_->graph.is_irreducible)
+      slots.push_back(scope_->first_local + local);
+  }
+  std::copy_if(changing.begin(), changing.end(), std::back_inserter(slots),
+               [](int slot) { return slot < kHiddenSlots; });
+  if (!loop.is_innermost) return slots;
+  if (join.peeled_at == 0) {
+    for (const int local : loop.used) slots.push_back(scope_->first_local + local);
+  } else if (!frame_.all_clobbered_since(join.peeled_at)) {  // a call would take the registers anyway
+    const auto first_invariant = static_cast<ptrdiff_t>(slots.size());
+    for (int slot = 0; slot < frame_.size(); slot++) {
+      if (frame_.at(slot) != nullptr && frame_.at(slot)->uses > 0) slots.push_back(slot);
+    }
+    std::sort(slots.begin() + first_invariant, slots.end(), [&](int a, int b) {
+      return std::pair(frame_.at(a)->uses, a) > std::pair(frame_.at(b)->uses, b);
+    });
+  }
+  return slots;
 }
 
 void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
@@ -60,7 +112,6 @@ void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
     if (frame_.at(slot) != nullptr && changes(slot)) changing.push_back(slot);
   }
 
-  const uint32_t outer_hoisted_loads = frame_.hoisted_loads();
   frame_.hoist_loads(join.peeled_at, [&](const Value* value) {
     for (int slot = kLoadSlots; slot < frame_.size(); slot++) {
       if (frame_.at(slot) == value && !changes(slot)) return true;
@@ -68,24 +119,7 @@ void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
     return false;
   });
 
-  std::vector<int> favourites;
-  const auto favour_locals = [&](bool changing_ones) {
-    for (const int local : loop.used) {
-      const int slot = scope_->first_local + local;
-      if (changes(slot) == changing_ones) favourites.push_back(slot);
-    }
-  };
-  favour_locals(true);
-  std::copy_if(changing.begin(), changing.end(), std::back_inserter(favourites),
-               [](int slot) { return slot < kHiddenSlots; });
-  if (loop.is_innermost && !(was_peeled && frame_.all_clobbered_since(join.peeled_at))) {
-    for (int slot = 0; slot < kLoadSlots; slot++) {
-      if (((frame_.hoisted_loads() & ~outer_hoisted_loads) >> slot & 1) != 0) favourites.push_back(slot);
-    }
-    for (int slot = kLoadSlots; slot < kHiddenSlots; slot++) favourites.push_back(slot);
-    favour_locals(false);
-  }
-
+  const std::vector<int> favourites = favourite_slots(join, loop, changing);
   const Snapshot entry = frame_.snapshot();
   Snapshot header = loop_header_state(entry, {changing, favourites}, arena_);
   assume_counter_facts(loop, entry, header);

@@ -17,6 +17,12 @@ constexpr int kStackAlignment = 16;
 // The joins of an inlined method all come before those of its caller.
 constexpr int kRanksPerScope = 1 << 20;
 
+// It takes two operands and cannot throw.
+bool is_hoistable(Op op) {
+  return (is_between(op, Op::iadd, Op::ddiv) || is_between(op, Op::ishl, Op::lxor)) &&
+         info(op).flow == Flow::Next;
+}
+
 }  // namespace
 
 Compilation compile_method(Method& method, const FlowGraph& graph, int entry_bci) {
@@ -152,26 +158,16 @@ void MethodCompiler::epilogue(bool throwing) {
 void MethodCompiler::compile_scope() {
   jump_to_block(*scope_, 0);
   const int block_count = static_cast<int>(scope_->graph.blocks.size());
-  const uint32_t outer_hoisted_loads = frame_.hoisted_loads();
-  const int outer_peeled_loops = peeled_loops_around_;
-  int last_peeled_block = kNone;
   for (bool progress = true; progress;) {
     progress = false;
     for (int index = 0; index < block_count; index++) {
-      const Block& block = scope_->graph.blocks[index];
-      if (block.peeled_from != kNone && scope_->joins[index].edges != nullptr) {
-        scope_->joins[block.peeled_from].peeled_at = frame_.clock();
-        peeled_loops_around_ = outer_peeled_loops + 1;
-        last_peeled_block =
-            scope_->graph.loops[scope_->graph.blocks[block.peeled_from].heads_loop].last_block;
-      }
       if (scope_->joins[index].edges != nullptr) {
         compile_block(index);
         progress = scope_->graph.is_irreducible;
       }
-      if (index == last_peeled_block) {
-        frame_.set_hoisted_loads(outer_hoisted_loads);
-        peeled_loops_around_ = outer_peeled_loops;
+      if (peeled_scope_ == scope_ && index == peeled_loop_->last_block) {
+        frame_.release_hoisted_loads();
+        peeled_scope_ = nullptr;
       }
     }
   }
@@ -195,6 +191,7 @@ void MethodCompiler::compile_block(int index) {
   for (int local = 0; local < scope_->method.max_locals; local++) {
     if (!block.live_in.contains(local)) frame_.set(scope_->first_local + local, nullptr);
   }
+  if (block.peeled_from != kNone) begin_first_iteration(block);
   if (block.heads_loop != kNone) enter_loop(join, scope_->graph.loops[block.heads_loop]);
   if (block.is_dispatch()) {
     compile_dispatch();
@@ -207,7 +204,10 @@ void MethodCompiler::compile_block(int index) {
     note(Step::Type::Bytecode);
     frame_.unpin();
     frame_.drop_stale_fields();
-    compile_bytecode();
+    if (peeled_scope_ != nullptr && is_hoistable(bytecode().op))
+      compile_hoistable_arithmetic();
+    else
+      compile_bytecode();
   }
   if (reachable_) jump_to_block(*scope_, scope_->successor(0));
 }

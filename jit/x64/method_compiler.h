@@ -99,7 +99,10 @@ class MethodCompiler {
 
   // --- loop_headers.cpp ---
   int first_block_to_run(const Scope& scope, int index) const;
+  void begin_first_iteration(const Block& block);
+  void compile_hoistable_arithmetic();
   void enter_loop(Join& join, const Loop& loop);
+  std::vector<int> favourite_slots(const Join& join, const Loop& loop, std::span<const int> changing) const;
   void assume_counter_facts(const Loop& loop, const Snapshot& entry, Snapshot& header);
   ParallelMove back_edge_moves(const Edge& edge);
   void poll(bool at_method_entry);
@@ -199,7 +202,7 @@ class MethodCompiler {
   void check_cast();
   void instance_of();
   void instance_of(Class& type, int operands);
-  void test_subtype(Value* object, const Class& type, Reg spare);
+  void test_subtype(const Gp& object, const Class& type, Reg spare);
   void compare_class(Value* object, const Class& type);
   void learn_type(Value* object, Class& type, bool is_exact);
 
@@ -234,6 +237,7 @@ class MethodCompiler {
   bool unsafe_intrinsic(const Method& callee);
   bool check_index();
   void get_class();
+  void bytes_equal();
   void identity_hash();
   void integer_min_max(CondCode takes_second);
   void floating_min_max(bool is_max);
@@ -267,7 +271,9 @@ class MethodCompiler {
   Label throw_to_caller_;
   size_t frame_size_operand_ = 0;
   int inlined_bytes_ = 0;
-  int peeled_loops_around_ = 0;
+  // The peeled loop whose first iteration or body is being compiled, if there is one. They do not nest.
+  const Loop* peeled_loop_ = nullptr;
+  const Scope* peeled_scope_ = nullptr;
   bool assumption_failed_ = false;
   // The operands are still those of the invoke instruction: no method handle primitive has taken one.
   bool bytecode_calls_directly_ = false;

@@ -37,9 +37,9 @@ void MethodCompiler::compare_class(Value* object, const Class& type) {
   as_.cmp(x86::dword_ptr(gp64(reg), layout::kClass), metadata(&type));
 }
 
-// Sets the zero flag if the object, which is in a register and not null, is an instance.
-void MethodCompiler::test_subtype(Value* object, const Class& type, Reg spare) {
-  const Mem own_class = x86::dword_ptr(gp64(object->place.reg), layout::kClass);
+// Sets the zero flag if the object, which is not null, is an instance. An interface needs the spare register.
+void MethodCompiler::test_subtype(const Gp& object, const Class& type, Reg spare) {
+  const Mem own_class = x86::dword_ptr(object, layout::kClass);
   if (has_no_subtypes(type)) {
     as_.cmp(own_class, metadata(&type));
   } else if (type.display_depth != Class::kNotInDisplay) {
@@ -90,7 +90,7 @@ void MethodCompiler::check_cast() {
     as_.cmp(x86::dword_ptr(reg, layout::kClass), metadata(usual));
     as_.jne(cold_exit(ExitReason::UnexpectedClass));
   } else {
-    test_subtype(object, *type, spare);
+    test_subtype(reg, *type, spare);
     as_.jne(cold_throw<runtime::check_cast>(object, *type));
   }
   as_.bind(done);
@@ -122,7 +122,7 @@ void MethodCompiler::instance_of(Class& type, int operands) {
   if (known == true)
     as_.cmp(reg, reg);
   else
-    test_subtype(object, type, result);
+    test_subtype(reg, type, result);
   as_.bind(done);
 
   if (const Bytecode next = scope_->lookahead(); next.op == Op::ifeq || next.op == Op::ifne) {

@@ -6,6 +6,7 @@
 
 #include "jit/code/calling_convention.h"
 #include "runtime/base/java_types.h"
+#include "runtime/classfile/opcodes.h"
 
 namespace tamp {
 struct Class;
@@ -60,7 +61,9 @@ struct Value {
   const Facts* facts = &kNoFacts;
   uint64_t bits = 0;                 // of a constant, as in a Slot
   const Value* length_of = nullptr;  // the array whose length this is
-  uint32_t visited = 0;              // lets a pass over slots see each value once
+  mutable int uses = 0;              // by templates, since the first iteration of a loop began
+  uint32_t last_used_in_step = 0;
+  uint32_t visited = 0;  // lets a pass over slots see each value once
 
   bool is_floating() const { return kind == Kind::Float || kind == Kind::Double; }
   bool is_unallocated() const { return !is_constant && place.is_nowhere(); }
@@ -94,11 +97,13 @@ struct Address {
   const Value* base;   // null for a static field
   const Value* index;  // null for a field
   // Two addresses can be the same memory only if this is equal: a Field*, an element Type, or kArrayLength.
+  // The result of an operation on `base` and `index` counts as memory that never changes.
   uintptr_t family;
 
   static constexpr uintptr_t kArrayLength = 0;
   static uintptr_t family_of(const Field& field) { return reinterpret_cast<uintptr_t>(&field); }
   static uintptr_t family_of(Type element_type) { return static_cast<uintptr_t>(element_type); }
+  static uintptr_t family_of(Op operation) { return UINT8_MAX + static_cast<uintptr_t>(operation); }
   const Field& field() const { return *reinterpret_cast<const Field*>(family); }
 
   bool operator==(const Address& other) const {

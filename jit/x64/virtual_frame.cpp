@@ -139,7 +139,12 @@ void VirtualFrame::copy_to(Reg reg, const Value* value) {
     as_.load(reg, cell_address(value->place.cell));
 }
 
+void VirtualFrame::count_use(Value* value) const {
+  if (std::exchange(value->last_used_in_step, step_) != step_) value->uses++;
+}
+
 Reg VirtualFrame::load(Value* value) {
+  count_use(value);
   if (value->place.in_register()) {
     use(value->place.reg);
     return value->place.reg;
@@ -164,6 +169,7 @@ asmjit::Operand VirtualFrame::register_or_memory(Value* value) {
     const Reg reg = load(value);
     return is_xmm(reg) ? asmjit::Operand(xmm(reg)) : gp(reg, value->kind);
   }
+  count_use(value);
   Mem cell = cell_address(value->place.cell);
   if (value->kind == Kind::Int || value->kind == Kind::Float) cell.setSize(sizeof(jint));
   return cell;
@@ -179,6 +185,7 @@ Reg VirtualFrame::writable(Value* value) {
     forget_loads_of(value);
     return load(value);
   }
+  count_use(value);
   if (value->place.in_register()) use(value->place.reg);
   const Reg reg = temporary(value->kind);
   copy_to(reg, value);

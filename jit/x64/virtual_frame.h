@@ -58,7 +58,10 @@ class VirtualFrame {
   // For instructions that need a particular register. Claim it before loading any operand.
   void claim(Reg reg);
   void pin(Reg reg) { pinned_ |= bit(reg); }
-  void unpin() { pinned_ = 0; }
+  void unpin() {
+    pinned_ = 0;
+    step_++;
+  }
   void copy_to(Reg reg, const Value* value);
 
   // --- Calls ---
@@ -83,8 +86,7 @@ class VirtualFrame {
   // forgets the rest. A pinned load is spilled rather than forgotten.
   template <typename IsInvariant>
   void hoist_loads(uint32_t time, IsInvariant is_invariant);
-  uint32_t hoisted_loads() const { return hoisted_; }
-  void set_hoisted_loads(uint32_t slots) { hoisted_ = slots; }
+  void release_hoisted_loads() { hoisted_ = 0; }
 
   // --- Unallocated objects (unallocated_objects.cpp) ---
 
@@ -122,6 +124,7 @@ class VirtualFrame {
   void release(Value* value);
   void occupy(Value* value);
   void use(Reg reg);
+  void count_use(Value* value) const;
   Reg cheapest_victim(RegisterSet candidates) const;
   void evict(Reg reg);
   void spill(Value* value, int slot);
@@ -140,6 +143,7 @@ class VirtualFrame {
   Value* owners_[kRegisterCount] = {};
   uint32_t last_use_[kRegisterCount] = {};
   uint32_t use_clock_ = 0;
+  uint32_t step_ = 1;  // of a template
   RegisterSet owned_ = 0;
   RegisterSet pinned_ = 0;
   uint32_t visit_ = 0;
@@ -175,7 +179,11 @@ void VirtualFrame::hoist_loads(uint32_t time, IsInvariant is_invariant) {
     for (int slot = 0; slot < kLoadSlots; slot++) {
       const Address* address = addresses_[slot];
       if (address == nullptr || clobbered_since(*address, time)) continue;
-      if (is_fixed(address->base) && is_fixed(address->index)) hoisted_ |= 1U << slot;
+      if (is_hoisted(slot) || !is_fixed(address->base) || !is_fixed(address->index)) continue;
+      hoisted_ |= 1U << slot;
+      for (const Value* operand : {address->base, address->index}) {
+        if (operand != nullptr) operand->uses--;  // the loop proper will not need it for this
+      }
     }
   }
   for (int slot = 0; slot < kLoadSlots; slot++) {

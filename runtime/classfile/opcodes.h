@@ -243,9 +243,9 @@ enum class Flow : uint8_t { Next, MayThrow, Branch, Jump, Switch, Subroutine, Re
 
 struct OpInfo {
   std::string_view name;
-  Operand operand;
   std::string_view pops;
   std::string_view pushes;
+  Operand operand;
   Flow flow;
 };
 
@@ -256,7 +256,7 @@ constexpr std::string_view without_trailing_underscore(std::string_view name) {
 
 inline constexpr OpInfo kOpInfo[] = {
 #define X(name, code, operand, pops, pushes, flow) \
-  {without_trailing_underscore(#name), Operand::operand, pops, pushes, Flow::flow},
+  {without_trailing_underscore(#name), pops, pushes, Operand::operand, Flow::flow},
     TAMP_OPCODES(X)
 #undef X
 };

@@ -20,8 +20,9 @@ void move_elements(Array& source, jint source_start, Array& target, jint target_
                source.data<char>() + (size_t(source_start) << shift), size_t(length) << shift);
 }
 
-std::optional<Done> copy_unchecked(Object& source, jint source_start, Object& target, jint target_start,
-                                   jint length) {
+[[gnu::always_inline]] inline std::optional<Done> copy_unchecked(Object& source, jint source_start,
+                                                                 Object& target, jint target_start,
+                                                                 jint length) {
   const Class& target_type = target.type();
   if (!target_type.is_array()) return std::nullopt;
   if (&source.type() != &target_type && !source.type().is_subtype_of(target_type)) return std::nullopt;

@@ -45,6 +45,7 @@ constexpr Binding kTable[] = {
     in_class("java/lang/Object"),
     bind_intrinsic("getClass", "()" CLASS, GetClass),
     bind_intrinsic("hashCode", "()I", IdentityHash),
+    bind_intrinsic("clone", "()" OBJECT, Clone),
     in_class("java/lang/System"),
     bind_intrinsic("identityHashCode", "(" OBJECT ")I", IdentityHash),
     in_class("java/lang/Thread"),
@@ -54,7 +55,10 @@ constexpr Binding kTable[] = {
     bind_intrinsic("isCompileConstant", "(" OBJECT ")Z", IsCompileConstant),
     in_class("jdk/internal/util/Preconditions"),
     bind_intrinsic("checkIndex", "(IILjava/util/function/BiFunction;)I", CheckIndex),
+    in_class("java/lang/StringLatin1"),
+    bind_intrinsic("equals", "([B[B)Z", BytesEqual),
     in_class("java/lang/StringUTF16"),
+    bind_intrinsic("equals", "([B[B)Z", BytesEqual),
     bind_intrinsic("getChar", "([BI)C", GetUtf16Char),
     bind_intrinsic("putChar", "([BII)V", PutUtf16Char),
 

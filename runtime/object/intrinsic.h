@@ -23,6 +23,8 @@ enum class Intrinsic : uint8_t {
   SpinWait,
   IsCompileConstant,
   CheckIndex,
+  Clone,
+  BytesEqual,
   GetUtf16Char,
   PutUtf16Char,
 
