@@ -19,8 +19,8 @@ constexpr KnownMethod kNewDirectBuffer = {kDirectBuffer, "<init>", "(JI)V"};
 Result<Object*> new_counter(Thread& thread, const void* value, jint value_bytes, jint bytes) {
   void* memory = std::calloc(1, bytes);
   if (memory == nullptr) return throw_out_of_memory(thread, "no room for a performance counter");
-  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the buffer holds the address
   std::memcpy(memory, value, std::min(value_bytes, bytes));
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the buffer holds the address
   return kNewDirectBuffer.construct(thread, reinterpret_cast<jlong>(memory), bytes);
 }
 
