@@ -238,10 +238,10 @@ Method* selected_method(const CallTarget& target, const Class& receiver) {
 }
 
 Result<Method*> select_method(Thread& thread, const CallTarget& target, const Class& receiver) {
+  const Class& interface = target.required_interface ? *target.required_interface : *target.method->holder;
   if (Method* method = selected_method(target, receiver)) return method;
-  const Class& missing = target.required_interface ? *target.required_interface : *target.method->holder;
   return raise(thread, kIncompatible, "Class {} does not implement the requested interface {}",
-               receiver.java_name(), missing.java_name());
+               receiver.java_name(), interface.java_name());
 }
 
 }  // namespace tamp

@@ -33,7 +33,8 @@ void update_module(const Class& type) {
 
 Result<void> create_mirror(Thread& thread, Class& type) {
   Class* class_class = library_layout.class_class;
-  if (class_class) lay_out_static_fields(type, *class_class);
+  if (!class_class) return {};
+  lay_out_static_fields(type, *class_class);
   if (!can_create_mirrors) return {};
 
   Object* mirror = TRY(allocate_mirror(thread, *class_class, type.mirror_size));
