@@ -41,7 +41,7 @@ struct Step {
     Dispatch,  // the search for a handler
     Throw,     // the exit with an exception
   };
-  static constexpr int kSections = 4;  // the hot code, then the cold paths
+  static constexpr int kSections = 5;  // the hot code, then the cold paths
 
   Type type;
   uint8_t section;  // the one being written

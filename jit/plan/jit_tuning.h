@@ -37,6 +37,8 @@ inline constexpr float kLikelyReceiverShare = 0.3F;
 
 // A conditional move beats a branch whose rarer side has more than this share.
 inline constexpr float kUnpredictableShare = 0.1F;
+// A block goes out of line when it runs less than this often, relative to the path that would jump over it.
+inline constexpr float kOutOfLineShare = 0.1F;
 inline constexpr int kCasesForJumpTable = 4;
 // The profile counts neither the cases of a switch nor exceptions, so these stand in.
 inline constexpr float kLeastCaseShare = 0.15F;

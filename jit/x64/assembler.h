@@ -53,7 +53,7 @@ class Assembler : public x86::Assembler {
 
   // The hot code, then cold paths. A slow path of a handler's dispatch may need a stub of its own, hence
   // three cold sections.
-  static constexpr uint32_t kDataSection = 4;
+  static constexpr uint32_t kDataSection = 5;
 
   Assembler();
 
@@ -62,6 +62,8 @@ class Assembler : public x86::Assembler {
   Mark end_of(uint32_t section) const {
     return section << kSectionShift | static_cast<uint32_t>(sections_[section]->bufferSize());
   }
+
+  bool is_out_of_line() const { return depth_ > 0; }
 
   // A 16-byte aligned constant in the data that follows the code. Its upper half is zero.
   Mem constant(uint64_t bits);

@@ -137,13 +137,17 @@ void MethodCompiler::jump_to_block(Scope& scope, int index) {
 }
 
 // The edge that comes second may fall through, or do its moves in line. So that is a back edge that has
-// moves, or else the one whose join is compiled first.
+// moves, or else the one whose join comes next in the hot code.
 void MethodCompiler::jump_either(CondCode condition, Edge& if_true, Edge& if_false) {
   const auto urgency = [&](const Edge& edge) {
     if (edge.to->loop_state == nullptr) return edge.to->rank;
     return back_edge_moves(edge).empty() ? INT32_MAX : INT32_MIN;
   };
-  const bool true_is_second = urgency(if_true) < urgency(if_false);
+  bool true_is_second = urgency(if_true) < urgency(if_false);
+  if (if_true.to->loop_state == nullptr && if_false.to->loop_state == nullptr && !as_.is_out_of_line()) {
+    if (is_much_rarer(if_true.frequency, if_false.frequency)) true_is_second = false;
+    if (is_much_rarer(if_false.frequency, if_true.frequency)) true_is_second = true;
+  }
   as_.j(true_is_second ? x86::negateCond(condition) : condition,
         label_of(true_is_second ? if_false : if_true));
   jump(true_is_second ? if_true : if_false);

@@ -78,7 +78,9 @@ void MethodCompiler::reconcile_objects(Join& join) {
   std::vector<Value*> conflicts;
   const auto settle = [&](Edge& edge) {
     conflicts.clear();
-    for (int slot = kHiddenSlots; slot < edge.state.size; slot++) find_conflicts(join, edge, slot, conflicts);
+    for (int slot = kHiddenSlots; slot < edge.state.size; slot++) {
+      if (edge.state.slots[slot].is_unallocated()) find_conflicts(join, edge, slot, conflicts);
+    }
     if (conflicts.empty()) return false;
     if (&edge != open_edge_) close_open_edge();
     if (edge.label.isValid()) as_.bind(std::exchange(edge.label, {}));

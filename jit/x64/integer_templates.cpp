@@ -73,6 +73,11 @@ void MethodCompiler::integer_binary(InstId instruction) {
   Value* left = frame_.top(1);
   Value* right = frame_.top();
   const Kind kind = left->kind;
+  if (instruction == Inst::kIdSub && right->is_constant) {  // an addition may become a lea
+    instruction = Inst::kIdAdd;
+    right = frame_.constant(
+        kind, kind == Kind::Int ? Slot::of(java::neg<jint>(right->integer())).bits : 0 - right->bits);
+  }
   const bool commutes = instruction != Inst::kIdSub;
   if (commutes && (left->is_constant || (!frame_.is_last_use(left) && frame_.is_last_use(right))))
     std::swap(left, right);

@@ -48,6 +48,8 @@ Snapshot copy_of(const Snapshot& state, Arena& arena) {
   Snapshot copy = state;
   copy.slots = arena.allocate<Held>(state.size);
   std::copy_n(state.slots, state.size, copy.slots);
+  copy.addresses = arena.allocate<const Address*>(kHiddenSlots);
+  std::copy_n(state.addresses, kHiddenSlots, copy.addresses);
   return copy;
 }
 
@@ -56,6 +58,10 @@ void share_among_holders(Snapshot& state, int slot) {
   for (int other = 0; other < state.size; other++) {
     if (state.slots[other].value == state.slots[slot].value) state.slots[other] = state.slots[slot];
   }
+}
+
+bool same_address(const Address* first, const Address* second) {
+  return first == second || *first == *second;
 }
 
 class Merger {
@@ -110,7 +116,7 @@ class Merger {
     for (const Edge* edge = join_.edges; edge != nullptr; edge = edge->next) {
       const Held& other = edge->state.slots[slot];
       if (other.value == nullptr || other.value->kind != held.value->kind) return drop(slot);
-      if (slot < kHiddenSlots && !(*edge->state.addresses[slot] == *state_.addresses[slot]))
+      if (slot < kHiddenSlots && !same_address(edge->state.addresses[slot], state_.addresses[slot]))
         return drop(slot);
       same &= same_value(other.value, held.value) && other.is_unallocated() == held.is_unallocated();
       has_unallocated |= other.is_unallocated();

@@ -162,7 +162,7 @@ void MethodCompiler::compile_scope() {
     progress = false;
     for (int index = 0; index < block_count; index++) {
       if (scope_->joins[index].edges != nullptr) {
-        compile_block(index);
+        place_block(index);
         progress = scope_->graph.is_irreducible;
       }
       if (peeled_scope_ == scope_ && index == peeled_loop_->last_block) {
@@ -174,18 +174,31 @@ void MethodCompiler::compile_scope() {
   compile_unwind();
 }
 
+// A block that is much rarer than the jump waiting to fall through goes out of line, as exceptions do.
+void MethodCompiler::place_block(int index) {
+  const Join& join = scope_->joins[index];
+  float frequency = 0;
+  for (const Edge* edge = join.edges; edge != nullptr; edge = edge->next) frequency += edge->frequency;
+  const bool is_rare =
+      open_edge_ != nullptr && is_much_rarer(frequency, open_edge_->frequency) && !as_.is_out_of_line();
+  if (!is_rare && !scope_->graph.blocks[index].is_dispatch()) return compile_block(index);
+
+  Edge* parked = park_open_edge();
+  const ColdPath cold(as_);
+  compile_block(index);
+  close_open_edge();
+  open_edge_ = parked;
+}
+
+bool MethodCompiler::is_much_rarer(float frequency, float other) {
+  return frequency < other * tuning::kOutOfLineShare && allows(Optimization::BlockLayout);
+}
+
 void MethodCompiler::compile_block(int index) {
   const Block& block = scope_->graph.blocks[index];
   Join& join = scope_->joins[index];
   scope_->block = &block;
   scope_->bytecode.bci = block.start;
-  Edge* parked = nullptr;
-  std::optional<ColdPath> cold;
-  if (block.is_dispatch()) {
-    parked = park_open_edge();
-    cold.emplace(as_);
-  }
-
   enter(join);
   note(block.is_dispatch() ? Step::Type::Dispatch : Step::Type::Block);
   for (int local = 0; local < scope_->method.max_locals; local++) {
@@ -193,11 +206,7 @@ void MethodCompiler::compile_block(int index) {
   }
   if (block.peeled_from != kNone) begin_first_iteration(block);
   if (block.heads_loop != kNone) enter_loop(join, scope_->graph.loops[block.heads_loop]);
-  if (block.is_dispatch()) {
-    compile_dispatch();
-    open_edge_ = parked;
-    return;
-  }
+  if (block.is_dispatch()) return compile_dispatch();
 
   for (int bci = block.start; bci < block.end && reachable_; bci = bytecode().next_bci) {
     scope_->bytecode = decode(scope_->method.code, bci);

@@ -58,6 +58,8 @@ class MethodCompiler {
   void receive_interpreted_frame();
   void epilogue(bool throwing);
   void compile_scope();
+  void place_block(int index);
+  static bool is_much_rarer(float frequency, float other);
   void compile_block(int index);
   void compile_bytecode();
   void load_local();

@@ -26,7 +26,10 @@ struct Location {
 class ParallelMove {
  public:
   void add(Location to, Location from) {
-    if (to != from) moves_.push_back({to, from});
+    constexpr size_t kUsualMoves = 16;
+    if (to == from) return;
+    if (moves_.empty()) moves_.reserve(kUsualMoves);
+    moves_.push_back({to, from});
   }
   bool empty() const { return moves_.empty(); }
   // Uses both scratch registers, and clobbers the flags.

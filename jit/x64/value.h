@@ -113,7 +113,7 @@ struct Address {
 
 // The first slots of a frame are not the JVM's. Each holds the content of an address: a load slot while that
 // happens to be known, and a field slot for as long as its object is unallocated.
-inline constexpr int kLoadSlots = 10, kFieldSlots = 14, kHiddenSlots = kLoadSlots + kFieldSlots;
+inline constexpr int kLoadSlots = 12, kFieldSlots = 12, kHiddenSlots = kLoadSlots + kFieldSlots;
 
 // The whole state of a VirtualFrame at some point, such as a branch.
 struct Snapshot {
@@ -127,7 +127,7 @@ struct Snapshot {
 
   Held* slots = nullptr;
   int size = 0;
-  const Address* addresses[kHiddenSlots] = {};
+  const Address** addresses = nullptr;  // of the hidden slots
 };
 
 }  // namespace tamp::jit

@@ -9,6 +9,17 @@
 
 namespace tamp::jit {
 
+namespace {
+
+Value no_value{.kind = Kind::Void, .facts = nullptr};
+
+Value& or_stand_in(Value* value) {
+  const uintptr_t if_null = reinterpret_cast<uintptr_t>(&no_value) * static_cast<uintptr_t>(value == nullptr);
+  return *reinterpret_cast<Value*>(reinterpret_cast<uintptr_t>(value) | if_null);
+}
+
+}  // namespace
+
 Reg preferred_register(RegisterSet candidates) {
   const RegisterSet undemanded = candidates & ~(bit(kRax) | bit(kRcx) | bit(kRdx));
   return static_cast<Reg>(std::countr_zero(undemanded != 0 ? undemanded : candidates));
@@ -277,30 +288,36 @@ void VirtualFrame::forget_registers() {
 
 uint64_t VirtualFrame::live_cells() const {
   uint64_t cells = 0;
-  for (const Value* value : slots_) {
-    if (value != nullptr && value->place.in_cell() && value->place.cell < Site::kTrackedCells) {
-      cells |= uint64_t{1} << value->place.cell;
-    }
-  }
+  for (int cell = 0; cell < std::min(cell_count_, Site::kTrackedCells); cell++)
+    cells |= uint64_t{cell_in_use_[cell]} << cell;
   return cells;
 }
 
 // --- Control flow ---
 
+// Empty slots stand in an order that no branch predictor guesses, so both of these go through a stand-in.
 Snapshot VirtualFrame::snapshot(int slot_count) const {
-  Snapshot state{arena_.allocate<Snapshot::Held>(slot_count + 1), slot_count};
+  const Snapshot state{arena_.allocate<Snapshot::Held>(slot_count + 1), slot_count,
+                       arena_.allocate<const Address*>(kHiddenSlots)};
   for (int slot = 0; slot < slot_count; slot++) {
-    Value* value = slots_[slot];
-    state.slots[slot] =
-        value != nullptr ? Snapshot::Held{value, value->facts, value->place} : Snapshot::Held{};
+    const Value& value = or_stand_in(slots_[slot]);
+    state.slots[slot] = {slots_[slot], value.facts, value.place};
   }
   std::copy_n(addresses_, kHiddenSlots, state.addresses);
   return state;
 }
 
 void VirtualFrame::restore(const Snapshot& state) {
-  resize(0);
+  for (Value* slot : slots_) {
+    Value& value = or_stand_in(slot);
+    value.holders = 0;
+    value.place = {};
+  }
+  std::fill_n(owners_, kRegisterCount, nullptr);
+  std::fill(cell_in_use_.begin(), cell_in_use_.end(), 0);
+  owned_ = 0;
   unpin();
+
   slots_.resize(state.size);
   for (int slot = 0; slot < state.size; slot++) {
     const Snapshot::Held& held = state.slots[slot];

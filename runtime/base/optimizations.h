@@ -15,6 +15,7 @@
   X(BoundsChecks, "bounds-checks")              \
   X(ConstantFields, "constant-fields")          \
   X(ConstantDivision, "constant-division")      \
+  X(BlockLayout, "block-layout")                \
   X(JumpThreading, "jump-threading")            \
   X(ConditionalMoves, "conditional-moves")      \
   X(Intrinsics, "intrinsics")                   \
