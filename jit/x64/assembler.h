@@ -51,8 +51,8 @@ class Assembler : public x86::Assembler {
   // A place in the code that is valid before the sections are laid out: the section, then the offset in it.
   using Mark = uint32_t;
 
-  // The hot code, then cold paths. A slow path of a handler's dispatch may need a stub of its own, hence
-  // three cold sections.
+  // The hot code, then cold code, which nests: a rare block, its handlers' dispatch, a slow path there, and
+  // the moves of a back edge.
   static constexpr uint32_t kDataSection = 5;
 
   Assembler();
