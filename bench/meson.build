@@ -16,6 +16,14 @@ benchmark_sources = files(
   'Sorting.java',
   'StackMachine.java',
   'WordCount.java',
+  'growth/LiveHeap.java',
+  'growth/LoadedClasses.java',
+  'growth/ManyThreads.java',
+  'growth/MethodLength.java',
+  'growth/Operators.java',
+  'growth/SharedWork.java',
+  'growth/Stopwatch.java',
+  'growth/Tree.java',
   'harness/AreWeFastYet.java',
   'harness/Benchmark.java',
   'harness/VmName.java',
@@ -26,6 +34,7 @@ benchmark_sources = files(
 benchmark_classes = custom_target(
   input: benchmark_sources,
   output: 'classes',
-  command: [javac, '-g', '-d', '@OUTPUT@', '@INPUT@'],
+  command: [javac, '-g', '--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED',
+            '-d', '@OUTPUT@', '@INPUT@'],
   build_by_default: true,
 )

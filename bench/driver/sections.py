@@ -1,0 +1,227 @@
+"""What bench/run can measure. Each section runs its programs on its VMs and fills some tables."""
+
+import os
+import re
+import shlex
+import shutil
+import statistics
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .table import Table
+from .vms import CLASSES, PRESETS, ROOT, RunFailed, Vm, execute
+
+STARTUP_RUNS = 10
+PROGRAM_RUNS = 3
+
+# CD, Havlak, Mandelbrot and NBody can verify their result only at certain sizes.
+AWFY_SIZES = {
+    "Bounce": 300, "CD": 100, "DeltaBlue": 4000, "Havlak": 1, "Json": 5, "List": 300, "Mandelbrot": 500,
+    "NBody": 250000, "Permute": 200, "Queens": 300, "Richards": 5, "Sieve": 600, "Storage": 100,
+    "Towers": 100,
+}
+
+# The unit, and the two sizes.
+GROWTH = {
+    "LiveHeap": ("MB", 100, 1000),
+    "LoadedClasses": ("classes", 2000, 20000),
+    "MethodLength": ("bytes", 5000, 50000),
+    "ManyThreads": ("threads", 20, 200),
+}
+SHARED_WORK = "SharedWork"  # on one thread and on two
+ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
+
+Samples = list[list[float]]  # for each of a section's tables
+
+
+def fill(tables: list[Table], labels: list[str], vms: list[Vm], rounds: int,
+         measure: Callable[[str, Vm], Samples]) -> list[Table]:
+    """The VMs take turns, so that a change in the machine's speed reaches them all."""
+    runs = [(label, vm) for _ in range(rounds) for label in labels for vm in vms]
+    for number, (label, vm) in enumerate(runs, 1):
+        print(f"[{number}/{len(runs)}] {label} on {vm.name}: ", end="", file=sys.stderr, flush=True)
+        try:
+            results = measure(label, vm)
+            print(f"{statistics.median(results[0]):.2f}", file=sys.stderr)
+        except RunFailed as failure:
+            results = [[] for _ in tables]
+            print(f"FAILED\n{failure}", file=sys.stderr)
+        for table, samples in zip(tables, results):
+            table.add(label, vm.name, samples)
+    return tables
+
+
+def numbers(pattern: str, output: str) -> list[float]:
+    found = [float(number) for number in re.findall(pattern, output, re.MULTILINE)]
+    if not found:
+        raise RunFailed(f"no match for {pattern} in:\n{output}")
+    return found
+
+
+def samples_in(output: str) -> list[float]:
+    return numbers(r"^sample: (\S+) ms$", output)
+
+
+def summary(options: Namespace) -> Callable[[list[float]], float]:
+    return lambda samples: min(samples) if options.best else statistics.median(samples)
+
+
+# --- Warmed-up speed ---
+
+
+def warmed_up(title: str, arguments: Callable[[str], list[str]], names: list[str], vms: list[Vm],
+              options: Namespace) -> list[Table]:
+    def measure(name: str, vm: Vm) -> Samples:
+        return [samples_in(vm.run(*arguments(name), str(options.warm_up), str(options.measure)).output)]
+
+    return fill([Table(f"{title}, ms per iteration", summary(options))], names, vms, options.rounds, measure)
+
+
+def own_suite(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    return warmed_up("suite", lambda name: ["-cp", str(CLASSES), name], names, vms, options)
+
+
+def are_we_fast_yet(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    def arguments(name: str) -> list[str]:
+        return ["-cp", f"{options.awfy}:{CLASSES}", "harness.AreWeFastYet", name, str(AWFY_SIZES[name])]
+
+    return warmed_up("AWFY", arguments, names, vms, options)
+
+
+# --- Whole processes ---
+
+
+def start_up(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    def measure(name: str, vm: Vm) -> Samples:
+        run = vm.run("-cp", str(CLASSES), f"startup.{name}")
+        if not run.output.endswith("Hello, World!\n"):
+            raise RunFailed(f"it printed {run.output!r}")
+        return [[run.wall_millis], [run.peak_megabytes]]
+
+    tables = [Table("start-up, wall ms", summary(options)), Table("start-up, peak MB", summary(options))]
+    return fill(tables, names, vms, STARTUP_RUNS, measure)
+
+
+def write_recorder(script: Path, command: list[str]) -> Path:
+    """Make a script that runs the command. The file returned gains each run's peak kilobytes."""
+    log = script.with_suffix(".peaks")
+    timed = ["time", "--quiet", "--append", f"--output={log}", "--format=%M", *command]
+    script.write_text(f'#!/bin/sh\nexec {shlex.join(timed)} "$@"\n')
+    script.chmod(0o755)
+    return log
+
+
+def run_workload(runner: Path, name: str, vm: Vm) -> tuple[Samples, Samples]:
+    """The seconds and peak megabytes on the VM, and on the `java` whose output the runner holds it to."""
+    with tempfile.TemporaryDirectory(prefix="bench-") as folder:
+        program, *flags = vm.command
+        logs = [write_recorder(Path(folder, "vm"), [shutil.which(program) or program, *flags]),
+                write_recorder(Path(folder, "java"), [shutil.which("java") or "java"])]
+        output = execute([str(runner), "--time", "--only", name, "--", f"{folder}/vm"],
+                         os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}).stdout
+        peaks, reference_peaks = (numbers(r"^\d+$", log.read_text()) for log in logs)
+    return ([numbers(r"\((\S+)s / ", output), [max(peaks) / 1024]],
+            # Before the steps, `java` also runs the workload's set-up.
+            [numbers(r" / (\S+)s\)", output), [max(reference_peaks[-len(peaks):]) / 1024]])
+
+
+def real_programs(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    reference = Vm("c2", shlex.split(PRESETS["c2"]))
+    others = [vm for vm in vms if vm != reference]
+    unreported: dict[str, Samples] = {}
+
+    def measure(name: str, vm: Vm) -> Samples:
+        if vm == reference and name in unreported:
+            return unreported.pop(name)
+        samples, unreported[name] = run_workload(options.apps / "run", name, vm)
+        return samples
+
+    tables = [Table("programs, best wall s", min), Table("programs, peak MB")]
+    return fill(tables, names, [*others, reference], PROGRAM_RUNS, measure)
+
+
+# --- Compile speed ---
+
+
+def compiler_loads(folder: str) -> dict[str, list[str]]:
+    sources = map(str, [*ROOT.glob("bench/*.java"), *ROOT.glob("bench/harness/*.java")])
+    return {
+        "javac": ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", folder, *sources],
+        "jdeps": ["-m", "jdk.jdeps/com.sun.tools.jdeps.Main", "-summary", "--module", "java.xml"],
+    }
+
+
+def compiled_bytes_and_seconds(vm: Vm, arguments: list[str]) -> tuple[float, float]:
+    """Both VMs count a method's bytecode again for each time that it is compiled or inlined."""
+    if vm.is_tamp():
+        log = execute([*vm.command, "-Xjit:verbose", *arguments]).stderr
+        micros = numbers(r"^\[jit\] compiled .* time: (\d+) us", log)
+        rounding = len(micros) / 2  # each time is cut to whole microseconds
+        return sum(numbers(r" (?:bytecode|inlined): (\d+) B", log)), (sum(micros) + rounding) / 1e6
+    report = "\n".join(re.findall(r"^ *C1 \{.*", vm.run("-XX:+CITime", *arguments).output, re.MULTILINE))
+    return sum(numbers(r"s, (\d+) bytes,", report)), sum(numbers(r"(\S+) s,", report))
+
+
+def compile_speed(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    def measure(name: str, vm: Vm) -> Samples:
+        with tempfile.TemporaryDirectory(prefix="bench-") as folder:
+            size, seconds = compiled_bytes_and_seconds(vm, compiler_loads(folder)[name])
+        return [[size / seconds / 1000], [size / 1000]]
+
+    tables = [Table("compiling, KB of bytecode a second"), Table("compiling, KB of bytecode")]
+    return fill(tables, names, vms, PROGRAM_RUNS, measure)
+
+
+# --- Growth ---
+
+
+def at_two_sizes(name: str, vms: list[Vm], options: Namespace, tables: list[Table], sizes: dict[str, int],
+                 rounds: int) -> list[str]:
+    def measure(label: str, vm: Vm) -> Samples:
+        run = vm.run(ASM, "-cp", str(CLASSES), f"growth.{name}", str(sizes[label]))
+        return [samples_in(run.output), [run.peak_megabytes]]
+
+    fill(tables, list(sizes), vms, rounds * options.rounds, measure)
+    return list(sizes)
+
+
+def growth(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    times, memory, threads = (Table(title, summary(options), has_mean=False)
+                              for title in ["growth, ms", "growth, peak MB", "the same work, ms"])
+    for name in names:
+        if name == SHARED_WORK:
+            one, two = at_two_sizes(name, vms, options, [threads], {"1 thread": 1, "2 threads": 2}, 2)
+            threads.add_quotient("speed-up", one, two)
+            continue
+        unit, *sizes = GROWTH[name]
+        labelled = {f"{name}, {size} {unit}": size for size in sizes}
+        small, large = at_two_sizes(name, vms, options, [times, memory], labelled, 1)
+        for table in times, memory:
+            table.add_quotient(f"{name}, factor", large, small)
+    return [times, memory, threads]
+
+
+@dataclass(frozen=True)
+class Section:
+    measure: Callable[[list[str], list[Vm], Namespace], list[Table]]
+    programs: list[str]
+    presets: list[str]  # the VMs on which it makes sense
+
+
+def sections(options: Namespace) -> dict[str, Section]:
+    """Those that need a folder are there only if it is given."""
+    suite = sorted(path.stem for path in ROOT.glob("bench/*.java"))
+    found = {"suite": Section(own_suite, suite, list(PRESETS))}
+    if options.awfy:
+        found["awfy"] = Section(are_we_fast_yet, list(AWFY_SIZES), list(PRESETS))
+    found["start-up"] = Section(start_up, ["Hello", "HelloLambda"], list(PRESETS))
+    if options.apps:
+        workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))
+        found["apps"] = Section(real_programs, workloads, ["jit", "c2"])
+    found["compile"] = Section(compile_speed, list(compiler_loads("")), ["jit", "c1"])
+    found["growth"] = Section(growth, [*GROWTH, SHARED_WORK], ["jit", "c2"])
+    return found
