@@ -33,7 +33,14 @@ struct NullTrap {
   uint32_t handler;
 };
 
-enum class ExitReason : uint8_t { Unreached, UnexpectedClass, Overridden, NowResolved, OutOfBounds };
+enum class ExitReason : uint8_t {
+  Unreached,
+  UnexpectedClass,
+  Overridden,
+  NowResolved,
+  OutOfBounds,
+  NewTarget
+};
 
 // One step in filling the slots for the interpreter. Objects that the code has not allocated are built in
 // temporary slots, which follow the real ones. The first of those carries a value to a field.

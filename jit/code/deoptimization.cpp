@@ -85,7 +85,8 @@ const char* describe(ExitReason reason) {
     case ExitReason::UnexpectedClass: return "a new class turned up";
     case ExitReason::Overridden: return "an inlined method was overridden";
     case ExitReason::NowResolved: return "its references are resolved now";
-    case ExitReason::OutOfBounds: return "an index was out of bounds";
+    case ExitReason::OutOfBounds: return "an index may be out of bounds";
+    case ExitReason::NewTarget: return "a call site has a new target";
   }
   UNREACHABLE();
 }

@@ -60,6 +60,7 @@ inline constexpr unsigned kSamplesBeforePruning = 16;
 // Guesses about a method stop after this many have been wrong, so recompiling comes to an end.
 inline constexpr int kMaxWrongGuesses = 20;
 inline constexpr int kMaxRecompilations = 60;
+inline constexpr int kMaxCallSiteRecompilations = 8;  // after which mutable call sites count as ever-changing
 // Calls that discarded code spends in the interpreter, to profile the path that it had not seen.
 inline constexpr int kCallsBeforeRecompiling = 100;
 // Uses of references that were unresolved at compile time, after which compiling again is cheaper.

@@ -1,7 +1,11 @@
 // Templates for library methods that come down to a few instructions, or to a constant.
 
+#include "jit/plan/jit_record.h"
+#include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
+#include "runtime/object/class_loader.h"
 #include "runtime/object/constant_pool.h"
+#include "runtime/object/field.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/loading.h"
@@ -46,6 +50,7 @@ bool MethodCompiler::intrinsic(const Method& callee) {
     }
     case Intrinsic::GetUtf16Char: utf16_access(false); return true;
     case Intrinsic::PutUtf16Char: utf16_access(true); return true;
+    case Intrinsic::CallSiteTarget: return bytecode_calls_directly_ && call_site_target(callee);
     case Intrinsic::CheckIndex: return check_index();
     case Intrinsic::IsCompileConstant:
       frame_.replace(1, frame_.int_constant(frame_.top()->is_constant ? 1 : 0));
@@ -62,6 +67,23 @@ bool MethodCompiler::intrinsic(const Method& callee) {
       return true;
     default: return false;
   }
+}
+
+// Guesses that a mutable call site keeps its target, which is then a constant, and can be inlined.
+bool MethodCompiler::call_site_target(const Method& getter) {
+  Value* site = frame_.top();
+  const Field* field = resolved_field(getter, decode(getter.code, 1));  // aload_0, getfield, areturn
+  const bool guesses = allows(Optimization::Speculation) && options.jit.count > 0 &&
+                       JitRecord::of(method_).recompilations < tuning::kMaxCallSiteRecompilations;
+  if (!guesses || !site->is_constant || field == nullptr) return false;
+  auto* target = site->object().at<Object*>(field->offset);
+  method_.holder->loader->keep_alive(target);
+  const Gp base = frame_.load_gp(site);
+  as_.mov(kScratch, target);
+  as_.cmp(kScratch, x86::ptr(base, static_cast<int32_t>(field->offset)));
+  as_.jne(cold_exit(ExitReason::NewTarget));
+  frame_.replace(1, object_constant(target));
+  return true;
 }
 
 void MethodCompiler::get_class() {

@@ -47,6 +47,7 @@ void MethodCompiler::begin_first_iteration(const Block& block) {
   if (peeled_scope_ != nullptr) return;
   scope_->joins[block.peeled_from].peeled_at = frame_.clock();
   peeled_scope_ = scope_;
+  counted_arrays_.clear();
   peeled_loop_ = &scope_->graph.loops[scope_->graph.blocks[block.peeled_from].heads_loop];
   for (int slot = 0; slot < frame_.size(); slot++) {
     if (frame_.at(slot) != nullptr) frame_.at(slot)->uses = 0;
@@ -67,6 +68,42 @@ void MethodCompiler::compile_hoistable_arithmetic() {
   const bool may_hoist = is_invariant(operation.base) && is_invariant(operation.index);
   compile_bytecode();
   if (may_hoist && !frame_.top()->is_constant) frame_.remember(operation, frame_.top());
+}
+
+void MethodCompiler::note_counter_use(Value* array, const Value* index) {
+  if (peeled_scope_ == nullptr || peeled_loop_->counter == kNone) return;
+  if (index == frame_.at(peeled_scope_->first_local + peeled_loop_->counter))
+    counted_arrays_.push_back(array);
+}
+
+// In `for (i = 0; i < n; i++) a[i]`, one guard that `n <= a.length` stands for every bounds check.
+void MethodCompiler::check_bounds_before_loop(const Loop& loop) {
+  if (&loop != peeled_loop_ || loop.counter == kNone || !allows(Optimization::BoundsChecks)) return;
+  if (!scope_->speculates || scope_->profile.has(bytecode().bci, Note::GuardFailed)) return;
+  const Value* counter = frame_.at(scope_->first_local + loop.counter);
+  if (counter == nullptr || !counter->facts->is_non_negative()) return;
+  const auto held = [&](const Value* value) -> Value* {
+    if (value != nullptr && value->is_constant) return frame_.constant(value->kind, value->bits);
+    for (int slot = 0; slot < frame_.size(); slot++) {
+      if (frame_.at(slot) == value) return frame_.at(slot);
+    }
+    return nullptr;
+  };
+  Value* limit = held(counter->facts->below);
+  if (limit == nullptr) return;
+  for (Value* array : counted_arrays_) {
+    if (held(array) != array || !array->facts->non_null || limit->length_of == array ||
+        array->facts->covers == limit)
+      continue;
+    frame_.unpin();
+    const Gp base = frame_.load_gp(array);
+    const Gp bound = frame_.load_gp(limit);
+    as_.cmp(bound, x86::ptr(base, layout::kArrayLength));
+    as_.jg(cold_exit(ExitReason::OutOfBounds));
+    Facts facts = *array->facts;
+    facts.covers = limit;
+    frame_.learn(array, facts);
+  }
 }
 
 // What changes comes first. Of the rest, the first iteration has shown what is used, even by inlined methods.
@@ -119,6 +156,7 @@ void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
     return false;
   });
 
+  if (was_peeled) check_bounds_before_loop(loop);
   const std::vector<int> favourites = favourite_slots(join, loop, changing);
   const Snapshot entry = frame_.snapshot();
   Snapshot header = loop_header_state(entry, {changing, favourites}, arena_);

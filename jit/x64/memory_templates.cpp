@@ -26,6 +26,7 @@ bool is_known_in_bounds(const Value& array, const Value& index) {
   if (same_value(facts.index_of, &array)) return true;
   if (!facts.is_non_negative() || !array.facts->non_null) return false;
   if (facts.below != nullptr && same_value(facts.below->length_of, &array)) return true;
+  if (facts.below != nullptr && same_limit(facts.below, array.facts->covers)) return true;
   if (!array.is_constant) return false;
   const int64_t length = array.object().as_array().length;
   return facts.max < length ||
@@ -183,6 +184,7 @@ Mem MethodCompiler::checked_element(Value* array, Value* index, Type type) {
   const Reg base = frame_.load(array);
   const asmjit::Operand position = folds_index ? frame_.operand(index) : frame_.load_gp(index);
   if (!allows(Optimization::BoundsChecks) || !is_known_in_bounds(*array, *index)) {
+    note_counter_use(array, index);
     const Label out_of_bounds = cold_throw<runtime::index_out_of_bounds>(gp64(base), index);
     null_check_by_next_access(array, base, layout::kArrayLength);
     as_.emit(Inst::kIdCmp, x86::dword_ptr(gp64(base), layout::kArrayLength), position);

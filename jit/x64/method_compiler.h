@@ -103,6 +103,8 @@ class MethodCompiler {
   int first_block_to_run(const Scope& scope, int index) const;
   void begin_first_iteration(const Block& block);
   void compile_hoistable_arithmetic();
+  void note_counter_use(Value* array, const Value* index);
+  void check_bounds_before_loop(const Loop& loop);
   void enter_loop(Join& join, const Loop& loop);
   std::vector<int> favourite_slots(const Join& join, const Loop& loop, std::span<const int> changing) const;
   void assume_counter_facts(const Loop& loop, const Snapshot& entry, Snapshot& header);
@@ -238,6 +240,7 @@ class MethodCompiler {
   bool floating_intrinsic(const Method& callee);
   bool unsafe_intrinsic(const Method& callee);
   bool check_index();
+  bool call_site_target(const Method& getter);
   void get_class();
   void bytes_equal();
   void identity_hash();
@@ -276,6 +279,7 @@ class MethodCompiler {
   // The peeled loop whose first iteration or body is being compiled, if there is one. They do not nest.
   const Loop* peeled_loop_ = nullptr;
   const Scope* peeled_scope_ = nullptr;
+  std::vector<Value*> counted_arrays_;  // those that its first iteration has indexed by the counter
   bool assumption_failed_ = false;
   // The operands are still those of the invoke instruction: no method handle primitive has taken one.
   bool bytecode_calls_directly_ = false;

@@ -15,6 +15,7 @@ Facts common_facts(const Facts& first, const Facts& second) {
     if (first.type->is_subtype_of(*second.type)) common.type = second.type;
     if (second.type->is_subtype_of(*first.type)) common.type = first.type;
   }
+  if (same_limit(first.covers, second.covers)) common.covers = first.covers;
   if (same_limit(first.below, second.below)) common.below = first.below;
   if (same_value(first.index_of, second.index_of)) common.index_of = first.index_of;
   return common;

@@ -37,6 +37,8 @@ struct Facts {
   bool is_exact = false;  // and of no subtype
   bool non_null = false;
 
+  const Value* covers = nullptr;  // an array at least as long as this int
+
   // Of an int.
   uint32_t max = UINT32_MAX;        // read as unsigned, it is at most this
   const Value* below = nullptr;     // it is less than this int

@@ -119,18 +119,23 @@ Result<Class*> define_for_lookup(Thread& thread, Object* /*loader*/, Class& look
 
 // --- The boot loader's packages ---
 
+// Null unless a class of the package has come from the boot class path. A proxy, for one, has not.
+Symbol location_of(const Package& package) {
+  if (!package.has_classes) return {};
+  return package.module->location ? package.module->location : package.source;
+}
+
 Result<Array*> system_package_names(Thread& thread) {
   std::vector<std::string_view> names;
   for (const Package* package = boot_loader().last_package; package; package = package->next_in_loader) {
-    if (package->has_classes && !package->name.text().empty()) names.push_back(package->name.text());
+    if (location_of(*package) && !package->name.text().empty()) names.push_back(package->name.text());
   }
   return new_string_array(thread, names);
 }
 
 Result<Object*> system_package_location(Thread& thread, Object& name) {
   const Package* package = boot_loader().packages.find(symbol_of(&name));
-  if (!package || !package->has_classes) return nullptr;
-  return string_of(thread, package->module->location ? package->module->location : package->source);
+  return string_of(thread, package ? location_of(*package) : Symbol());
 }
 
 constexpr Binding kTable[] = {

@@ -53,6 +53,8 @@ constexpr Binding kTable[] = {
     bind_intrinsic("onSpinWait", "()V", SpinWait),
     in_class("java/lang/invoke/MethodHandleImpl"),
     bind_intrinsic("isCompileConstant", "(" OBJECT ")Z", IsCompileConstant),
+    in_class("java/lang/invoke/MutableCallSite"),
+    bind_intrinsic("getTarget", "()Ljava/lang/invoke/MethodHandle;", CallSiteTarget),
     in_class("jdk/internal/util/Preconditions"),
     bind_intrinsic("checkIndex", "(IILjava/util/function/BiFunction;)I", CheckIndex),
     in_class("java/lang/StringLatin1"),

@@ -22,6 +22,7 @@ enum class Intrinsic : uint8_t {
   CurrentThread,
   SpinWait,
   IsCompileConstant,
+  CallSiteTarget,
   CheckIndex,
   Clone,
   BytesEqual,
