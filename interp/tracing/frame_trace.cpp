@@ -74,7 +74,9 @@ std::string caller_text(const Thread& thread) {
 
 std::string return_address_text(const Thread& thread) {
   const std::optional<Activation> caller = java_caller(thread);
-  return caller ? place_text(*caller->method, decode(caller->method->code, caller->bci).next_bci) : "the VM";
+  if (!caller) return "back to the VM";
+  const int next_bci = decode(caller->method->code, caller->bci).next_bci;
+  return "the return address is " + place_text(*caller->method, next_bci);
 }
 
 // --- Calls ---
@@ -139,8 +141,9 @@ void show_exception_table(const Method& method, int bci, const Class& thrown) {
 Result<void> trace_entry(Thread& thread) {
   const Method& method = begin_call(*thread.top_frame).view.method();
   say("enter {}, called from {}", method.qualified_name(), caller_text(thread));
-  say("  new frame, with slots for {} locals and {} operands; the arguments fill {}{}", method.max_locals,
-      method.max_stack, method.argument_slots, method.flags.is_synchronized() ? "; it takes a lock" : "");
+  say("  new frame (local slots: {}, stack slots: {}){}{}", method.max_locals, method.max_stack,
+      method.argument_slots > 0 ? "; the arguments become the first locals" : "",
+      method.flags.is_synchronized() ? "; the method takes a lock" : "");
   return {};
 }
 
@@ -159,7 +162,7 @@ Result<void> trace_bytecode(Thread& thread) {
       explain(bytecode, view));
   if (bytecode.is_call()) return show_call(thread, bytecode, view);
   if (bytecode.flow() == Flow::Return) {
-    say("leave {}{}; the return address is {}", inspect::short_name(method),
+    say("leave {}{}; {}", inspect::short_name(method),
         bytecode.op == Op::return_ ? "" : " with " + view.operand_text(0), return_address_text(thread));
     end_call();
   }

@@ -18,6 +18,7 @@ using inspect::ListingLine;
 using MachineFlow = MachineInstruction::Flow;
 
 constexpr size_t kCommentColumn = 44;
+constexpr const char* kThrowLabel = "throw";
 
 std::string register_name(Reg reg, Kind kind) {
   constexpr std::string_view kFirstEight[] = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
@@ -65,7 +66,7 @@ class Lister {
   void list_section(int section);
   void list_step(const Step& step);
   void list_locals(const Step& step);
-  void list_label();
+  bool list_label();
   void list_instructions(uint32_t end);
   std::string link_and_comment(MachineInstruction& instruction) const;
   std::string data_comment(const MachineInstruction::Memory& memory) const;
@@ -89,16 +90,15 @@ class Lister {
   std::vector<ListingLine> lines_;
   size_t labelled_ = 0;  // the instruction whose label was listed last
   bool follows_join_ = false;
-  size_t next_ = 0;                   // instruction
-  std::map<int, std::string> shown_;  // what the reader has been told of each local, since the last join
+  size_t next_ = 0;  // instruction
+  // What the reader has been told of each local since the last join, for each depth of inlining.
+  std::vector<std::map<int, std::string>> shown_;
 };
 
 std::vector<ListingLine> Lister::list() {
   find_labels();
-  add_remark(code_.entry_bci == kMethodEntry
-                 ? "entry: make the frame, take the arguments, check the stack"
-                 : "entry: make the frame, take the locals from the interpreter's");
-  list_instructions(notes_.steps.front().offsets[0]);
+  add_remark(code_.entry_bci == kMethodEntry ? "entry: make the frame, take the arguments, check the stack"
+                                             : "entry: make the frame, take over the interpreter's locals");
   list_section(0);
   add_remark("cold paths");
   for (int section = 1; section < Step::kSections; section++) list_section(section);
@@ -124,7 +124,7 @@ void Lister::find_labels() {
     if (found == labels_.end()) continue;
     Label& label = found->second;
     if (label.name.empty()) label = label_for(i);
-    label.name += fmt::format("_{}", ++counts[label.name]);
+    if (label.name != kThrowLabel) label.name += fmt::format("_{}", ++counts[label.name]);
   }
 }
 
@@ -148,7 +148,7 @@ void Lister::find_cases(uint64_t table) {
 // A cold path is named after the stub that it leads to.
 Lister::Label Lister::label_for(size_t index) const {
   if (instructions_[index].address < code_.hot_size) return {"L"};
-  if (instructions_[index].address == notes_.steps.back().offsets[1]) return {"throw"};
+  if (instructions_[index].address == notes_.steps.back().offsets[1]) return {kThrowLabel};
   while (index + 1 < instructions_.size() && instructions_[index].flow == MachineFlow::Next) index++;
   const MachineInstruction& last = instructions_[index];
   if (const Exit* exit = code_.exit_at(code_.start + last.end))
@@ -159,6 +159,7 @@ Lister::Label Lister::label_for(size_t index) const {
 // --- Steps ---
 
 void Lister::list_section(int section) {
+  list_instructions(notes_.steps.front().offsets[section]);  // those of the entry
   const CodePosition* introduced = nullptr;
   for (size_t i = 0; i < notes_.steps.size(); i++) {
     const Step& step = notes_.steps[i];
@@ -179,18 +180,18 @@ void Lister::list_section(int section) {
 void Lister::list_step(const Step& step) {
   const CodePosition* at = step.position;
   switch (step.type) {
-    case Step::Type::Block: follows_join_ = true; return shown_.clear();
+    case Step::Type::Block: follows_join_ = true; return;
     case Step::Type::Bytecode:
-      if (std::exchange(follows_join_, false)) list_label();
+      if (std::exchange(follows_join_, false) && list_label()) shown_.clear();
       list_locals(step);
       return add_bytecode(*at);
     case Step::Type::Guard: return add_remark("guard: " + guard_text(notes_.decisions[step.decision]), at);
     case Step::Type::Decision: {
       const CallDecision& call = notes_.decisions[step.decision];
+      shown_.resize(inlining_depth(*at) + 1);  // an inlined method starts afresh
       return add_remark(fmt::format("{}: {}", outcome_text(call), call.reason), at);
     }
     case Step::Type::Return:
-      shown_.clear();
       return add_remark("end of the inlined body, back in " + inspect::short_name(*at->method), at);
     case Step::Type::Dispatch:
       return add_remark(fmt::format("find the handler that covers bci {}", at->bci), at);
@@ -200,24 +201,26 @@ void Lister::list_step(const Step& step) {
 
 // All of them after a join, and otherwise those that have moved.
 void Lister::list_locals(const Step& step) {
-  const bool shows_all = shown_.empty();
+  shown_.resize(inlining_depth(*step.position) + 1);
+  std::map<int, std::string>& shown = shown_.back();
+  const bool shows_all = shown.empty();
   std::vector<std::string> parts;
   for (const LocalPlace& local : std::span(notes_.locals).subspan(step.first_local, step.local_count)) {
     std::string name = inspect::local_name(*step.position->method, local.local, step.position->bci);
     if (name.empty()) name = fmt::format("local {}", local.local);
     const std::string text = fmt::format("{} {}", name, place_text(local));
-    if (std::exchange(shown_[local.local], text) != text) parts.push_back(text);
+    if (std::exchange(shown[local.local], text) != text) parts.push_back(text);
   }
   if (!parts.empty()) add_remark((shows_all ? "locals: " : "now ") + joined(parts), step.position);
 }
 
 // --- Instructions ---
 
-void Lister::list_label() {
-  const auto label =
-      next_ < instructions_.size() ? labels_.find(instructions_[next_].address) : labels_.end();
-  if (label != labels_.end() && std::exchange(labelled_, next_) != next_)
-    add_remark(label->second.name + ":");
+// Says whether the next instruction has one.
+bool Lister::list_label() {
+  if (next_ == instructions_.size() || !labels_.contains(instructions_[next_].address)) return false;
+  if (std::exchange(labelled_, next_) != next_) add_remark(labels_[instructions_[next_].address].name + ":");
+  return true;
 }
 
 void Lister::list_instructions(uint32_t end) {
@@ -240,7 +243,9 @@ std::string Lister::link_and_comment(MachineInstruction& instruction) const {
   if (instruction.target) {
     const Label& label = labels_.at(*instruction.target);
     instruction.name_last_operand(label.name);
-    return instruction.flow == MachineFlow::Branch ? label.meaning : "";
+    if (instruction.flow != MachineFlow::Branch) return {};
+    if (instructions_[next_ - 1].flow != MachineFlow::Call) return label.meaning;
+    return instruction.text.starts_with("jb") ? "if it threw" : "unless it threw";
   }
   if (instruction.memory && instruction.memory->is_relative) {
     instruction.name_displacement(instruction.memory->bytes == 0 ? "jump table" : "constant");

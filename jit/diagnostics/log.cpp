@@ -29,7 +29,9 @@ std::string why_compiled(const CompiledCode& code) {
   if (record.recompilations > 0) return fmt::format("still hot{}", again);
   if (options.jit.count == 0) return "first call";
   const bool has_loop_entry = code.next != nullptr;
-  return has_loop_entry ? "has a hot loop" : fmt::format("called {} times", options.jit.count);
+  if (has_loop_entry) return "has a hot loop";
+  return fmt::format("called {} times{}", options.jit.count,
+                     options.jit.allows(Optimization::Osr) ? "" : ", or has a hot loop");
 }
 
 // --- The inlining tree ---

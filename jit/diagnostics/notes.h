@@ -2,6 +2,7 @@
 // Invariant: all the code that a section gains between two steps comes from the first of them.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "jit/code/compiled_code.h"
@@ -57,7 +58,7 @@ struct CompilationNotes {
   std::vector<Step> steps;
   std::vector<CallDecision> decisions;  // those inside an inlined method follow it
   std::vector<LocalPlace> locals;
-  std::vector<const Object*> objects;           // the constants that the code may embed
+  std::set<const Object*> objects;              // the constants that the code may embed
   uint32_t section_ends[Step::kSections] = {};  // data follows the last
 
   uint32_t end_of(size_t step, int section) const {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "jit/x64/stubs.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/object/class.h"
@@ -72,25 +70,27 @@ std::string name_within(std::string whole, std::span<const Member> members, size
 }
 
 // `type` stands for its array classes too.
-std::string name_in_class(const Class* type, uint64_t address) {
+std::string name_in_class(const Class* type, uint64_t address, bool names_members) {
+  const auto members = [&](std::span<const Member> all) { return all.first(names_members ? all.size() : 0); };
   if (const size_t offset = address - address_of(type->methods.data()); offset < type->methods.size_bytes()) {
     return name_within("method " + inspect::short_name(type->methods[offset / sizeof(Method)]),
-                       kMethodMembers, offset % sizeof(Method));
+                       members(kMethodMembers), offset % sizeof(Method));
   }
   for (; type != nullptr; type = type->array_class.load(std::memory_order_acquire)) {
     if (address == address_of(type->mirror)) return inspect::type_name(*type) + ".class";
     if (const size_t offset = address - address_of(type); offset < sizeof(Class))
-      return name_within("class " + inspect::type_name(*type), kClassMembers, offset);
+      return name_within("class " + inspect::type_name(*type), members(kClassMembers), offset);
   }
   return {};
 }
 
-std::string name_in_loaded_classes(uint64_t address) {
+std::string name_in_loaded_classes(uint64_t address, bool names_members) {
   for (const Type type : kPrimitiveTypes)
-    if (std::string name = name_in_class(&primitive_class(type), address); !name.empty()) return name;
+    if (std::string name = name_in_class(&primitive_class(type), address, names_members); !name.empty())
+      return name;
   for (const ClassLoader* loader = newest_loader; loader != nullptr; loader = loader->next) {
     for (const Class* type = loader->last_defined; type != nullptr; type = type->next_in_loader)
-      if (std::string name = name_in_class(type, address); !name.empty()) return name;
+      if (std::string name = name_in_class(type, address, names_members); !name.empty()) return name;
   }
   return {};
 }
@@ -146,13 +146,13 @@ void OperandNames::begin(const CodePosition& position, bool is_cold) {
 }
 
 void OperandNames::apply(MachineInstruction& instruction) {
-  if (instruction.immediate && !address_name(*instruction.immediate).empty())
-    instruction.name_last_operand(fmt::format("<{}>", address_name(*instruction.immediate)));
+  if (instruction.immediate && !address_name(*instruction.immediate, false).empty())
+    instruction.name_last_operand(fmt::format("<{}>", address_name(*instruction.immediate, false)));
 
   const std::optional<Memory> memory = instruction.memory;
   if (memory && !memory->is_relative) {
-    const std::string name =
-        memory->base == kNoRegister ? address_name(memory->displacement) : offset_name(instruction, *memory);
+    const std::string name = memory->base == kNoRegister ? address_name(memory->displacement, true)
+                                                         : offset_name(instruction, *memory);
     if (!name.empty()) instruction.name_displacement(name);
   }
 
@@ -163,17 +163,17 @@ void OperandNames::apply(MachineInstruction& instruction) {
   }
 }
 
-const std::string& OperandNames::address_name(uint64_t address) {
+// An immediate that points into the middle of a structure is just a number.
+const std::string& OperandNames::address_name(uint64_t address, bool is_accessed) {
   const auto [entry, is_new] = addresses_.try_emplace(address);
   std::string& name = entry->second;
   if (!is_new || address < kLowestAddress) return name;
   if (!stub_name(address).empty()) return name = fmt::format("stub {}", stub_name(address));
 
   const auto* object = reinterpret_cast<const Object*>(address);
-  if (std::find(notes_.objects.begin(), notes_.objects.end(), object) != notes_.objects.end())
-    return name = inspect::value_text(Kind::Reference, Slot::of(object));
+  if (notes_.objects.contains(object)) return name = inspect::value_text(Kind::Reference, Slot::of(object));
   if (position_ != nullptr) name = name_in_inline_caches(*position_->method, address);
-  return name.empty() ? name = name_in_loaded_classes(address) : name;
+  return name.empty() ? name = name_in_loaded_classes(address, is_accessed) : name;
 }
 
 std::string OperandNames::offset_name(const MachineInstruction& instruction, const Memory& memory) const {

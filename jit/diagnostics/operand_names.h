@@ -20,7 +20,7 @@ class OperandNames {
   void apply(MachineInstruction& instruction);
 
  private:
-  const std::string& address_name(uint64_t address);
+  const std::string& address_name(uint64_t address, bool is_accessed);
   std::string offset_name(const MachineInstruction& instruction,
                           const MachineInstruction::Memory& memory) const;
   std::string object_offset_name(const MachineInstruction::Memory& memory) const;

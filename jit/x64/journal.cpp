@@ -33,24 +33,26 @@ void Journal::note_step(Step::Type type, const Position& position) {
   if (is_call || type == Step::Type::Return) call_step_ = notes_.steps.size();
   awaits_decision_ |= is_call;
   Step& step = add_step(type, position);
-  if (is_bytecode) note_values(step, position);
+  if (is_bytecode) note_locals(step, position);
 }
 
-void Journal::note_values(Step& step, const Position& position) {
-  const int first_slot = kHiddenSlots + position.first_slot;
+void Journal::note_locals(Step& step, const Position& position) {
   step.first_local = notes_.locals.size();
-  for (int slot = first_slot; slot < frame_.size(); slot++) {
-    const Value* value = frame_.at(slot);
+  for (int local = 0; local < position.method->max_locals; local++) {
+    const Value* value = frame_.at(kHiddenSlots + position.first_slot + local);
     if (value == nullptr) continue;
-    if (slot - first_slot < position.method->max_locals) {
-      const Class* unallocated = value->is_unallocated() ? value->facts->type : nullptr;
-      notes_.locals.push_back({slot - first_slot, value->kind, value->place, {value->bits}, unallocated});
-    }
-    const bool is_object = value->is_constant && value->kind == Kind::Reference && !value->is_null();
-    if (is_object && (notes_.objects.empty() || notes_.objects.back() != &value->object()))
-      notes_.objects.push_back(&value->object());
+    const Class* unallocated = value->is_unallocated() ? value->facts->type : nullptr;
+    notes_.locals.push_back({local, value->kind, value->place, {value->bits}, unallocated});
   }
   step.local_count = notes_.locals.size() - step.first_local;
+}
+
+void Journal::note_objects() {
+  for (int slot = kHiddenSlots; slot < frame_.size(); slot++) {
+    const Value* value = frame_.at(slot);
+    if (value != nullptr && value->is_constant && value->kind == Kind::Reference && !value->is_null())
+      notes_.objects.insert(&value->object());
+  }
 }
 
 void Journal::note_guard(const Class* receiver) {
@@ -61,6 +63,7 @@ void Journal::note_guard(const Class* receiver) {
 }
 
 void Journal::note_call(const Method& callee, CallOutcome outcome, const char* reason) {
+  note_objects();  // an appendix is pushed and passed within one bytecode
   add_decision(&callee, outcome, reason);
 }
 

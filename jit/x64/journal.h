@@ -18,13 +18,15 @@ class Journal {
   void note_step(Step::Type type, const Position& position);
   void note_guard(const Class* receiver);  // see CallDecision
   void note_call(const Method& callee, CallOutcome outcome, const char* reason);
+  // After a bytecode, which may have pushed a constant object.
+  void note_objects();
 
   // Once the code is laid out.
   std::shared_ptr<const CompilationNotes> finish();
 
  private:
   Step& add_step(Step::Type type, const CodePosition& position);
-  void note_values(Step& step, const Position& position);
+  void note_locals(Step& step, const Position& position);
   void add_decision(const Method* callee, CallOutcome outcome, const char* reason);
   void settle_call();
 

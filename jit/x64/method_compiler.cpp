@@ -217,6 +217,7 @@ void MethodCompiler::compile_block(int index) {
       compile_hoistable_arithmetic();
     else
       compile_bytecode();
+    if (journal_ != nullptr) journal_->note_objects();
   }
   if (reachable_) jump_to_block(*scope_, scope_->successor(0));
 }
