@@ -6,6 +6,19 @@
 #include "runtime/object/profile.h"
 
 namespace tamp::interp {
+namespace {
+
+// Under -Xjit:stress=osr every iteration asks. A loop that has had its turn mostly lets later loops have
+// theirs.
+bool has_its_turn(MethodProfile& profile, int bci) {
+  constexpr unsigned kRequestsPerTurn = 37;
+  static std::atomic<unsigned> requests = 0;
+  if (profile.has(bci, Note::Replaced)) return ++requests % kRequestsPerTurn == 0;
+  profile.note(bci, Note::Replaced);
+  return true;
+}
+
+}  // namespace
 
 bool count_or_compile(Method& method) {
   const MethodProfile* profile = method.profile.load(std::memory_order_acquire);
@@ -21,8 +34,12 @@ bool count_or_compile(Method& method) {
 }
 
 const void* compile_hot_loop(Method& method, int bci, bool has_operands) {
-  MethodProfile::of(method).loop_countdown = MethodProfile::loop_period();
-  method.countdown = 0;
+  MethodProfile& profile = MethodProfile::of(method);
+  profile.loop_countdown = MethodProfile::loop_period();
+  if (!options.jit.stress.osr)
+    method.countdown = 0;
+  else if (!has_its_turn(profile, bci))
+    return nullptr;
   if (has_operands || !options.jit.allows(Optimization::Osr)) return nullptr;
   return tiers.compiler->loop_entry(method, bci);
 }

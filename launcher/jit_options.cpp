@@ -26,6 +26,18 @@ constexpr PatternList kCompileCommands[] = {
     {"blackhole", &JitOptions::blackholes}, {"print", &JitOptions::disassemble},
 };
 
+struct StressSwitch {
+  std::string_view name;
+  bool StressOptions::*is_on;
+};
+
+constexpr StressSwitch kStressSwitches[] = {
+    {"gc", &StressOptions::collections},
+    {"guards", &StressOptions::guards},
+    {"spills", &StressOptions::spills},
+    {"osr", &StressOptions::osr},
+};
+
 // These tune or observe HotSpot's own compilers.
 constexpr std::string_view kIgnoredCompileCommands =
     " option log break backgroundcompilation breakatcompile breakatexecute compilethresholdscaling "
@@ -69,6 +81,21 @@ Refusal disable_optimizations(JitOptions& jit, std::string_view names) {
   return {};
 }
 
+Refusal enable_stress(JitOptions& jit, std::string_view names) {
+  do {
+    const std::string_view name = take_until(names, "+");
+    const auto* known = std::find_if(std::begin(kStressSwitches), std::end(kStressSwitches),
+                                     [&](const StressSwitch& stress) { return stress.name == name; });
+    if (known == std::end(kStressSwitches)) {
+      std::string refusal = fmt::format("Unrecognized switch '{}' in -Xjit:stress. There are:", name);
+      for (const StressSwitch& other : kStressSwitches) refusal.append(" ").append(other.name);
+      return refusal;
+    }
+    jit.stress.*known->is_on = true;
+  } while (!names.empty());
+  return {};
+}
+
 // `value` is "{a,b}". One pattern needs no braces, since a shell may have taken them off.
 Refusal add_patterns(std::vector<MethodPattern>& list, std::vector<std::string>* texts,
                      std::string_view option, std::string_view value) {
@@ -97,6 +124,7 @@ Refusal parse_sub_option(CommandLine& line, std::string_view option) {
   if (name == "count") return set_count(jit, value);
   if (name == "log") return set_log_file(jit.log_file, "-Xjit", value);
   if (name == "disable") return disable_optimizations(jit, value);
+  if (name == "stress") return enable_stress(jit, value);
   if (const PatternList* list = find_list(kJitPatternLists, name))
     return add_patterns(jit.*list->patterns, &line.jit_patterns, fmt::format("-Xjit:{}", name), value);
 

@@ -39,7 +39,8 @@ enum class ExitReason : uint8_t {
   Overridden,
   NowResolved,
   OutOfBounds,
-  NewTarget
+  NewTarget,
+  Stress,
 };
 
 // One step in filling the slots for the interpreter. Objects that the code has not allocated are built in

@@ -87,6 +87,7 @@ const char* describe(ExitReason reason) {
     case ExitReason::NowResolved: return "its references are resolved now";
     case ExitReason::OutOfBounds: return "an index may be out of bounds";
     case ExitReason::NewTarget: return "a call site has a new target";
+    case ExitReason::Stress: return "-Xjit:stress=guards";
   }
   UNREACHABLE();
 }
@@ -96,7 +97,7 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
   MachineFrame& frame = *stub_frame.caller;
   CompiledCode& code = *code_at(stub_frame.return_address);
   const Exit& exit = *code.exit_at(stub_frame.return_address);
-  learn_from(code, exit);
+  if (exit.reason != ExitReason::Stress) learn_from(code, exit);
 
   thread.compiled_exit = &frame;  // so that stack walks go on from its caller
 

@@ -36,7 +36,20 @@ void MethodCompiler::leave_to_interpreter(ExitReason reason) {
   reachable_ = false;
 }
 
+// Leaves the first time that it is reached, and the code stays in use, so each guard has its turn.
+void MethodCompiler::fail_guard_once() {
+  const Label first_time = as_.newLabel();
+  as_.pushfq();
+  as_.sub(metadata_field(*memory_.create<int64_t>(1)), 1);
+  as_.jz(first_time);
+  as_.popfq();
+  const ColdPath cold(as_, first_time);
+  as_.popfq();
+  leave_to_interpreter(ExitReason::Stress);
+}
+
 Label MethodCompiler::cold_exit(ExitReason reason) {
+  if (options.jit.stress.guards) fail_guard_once();
   const Label start = as_.newLabel();
   const ColdPath cold(as_, start);
   leave_to_interpreter(reason);

@@ -213,6 +213,7 @@ void MethodCompiler::compile_block(int index) {
     note(Step::Type::Bytecode);
     frame_.unpin();
     frame_.drop_stale_fields();
+    if (options.jit.stress.spills) frame_.run_short_of_registers(bci);
     if (peeled_scope_ != nullptr && is_hoistable(bytecode().op))
       compile_hoistable_arithmetic();
     else

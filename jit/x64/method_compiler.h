@@ -134,6 +134,7 @@ class MethodCompiler {
   void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments);
   Value* runtime_result(int operands, Kind kind, const Facts* facts = &kNoFacts);
   void leave_to_interpreter(ExitReason reason);
+  void fail_guard_once();
   Label cold_exit(ExitReason reason);
   void null_check(Value* object);
   void null_check_by_next_access(Value* object, Reg reg, size_t offset);

@@ -253,6 +253,15 @@ void VirtualFrame::claim(Reg reg) {
   as_.move(value->place.reg, reg);
 }
 
+// Now and then every value loses its register too, so that templates and joins meet operands in the frame.
+void VirtualFrame::run_short_of_registers(int seed) {
+  constexpr RegisterSet kLeft = 0xff | RegisterSet{0x7} << kXmm0;  // rax to rdi, and xmm0 to xmm2
+  constexpr int kSeedsPerEviction = 5;
+  for (RegisterSet victims = seed % kSeedsPerEviction == 0 ? owned_ : 0; victims != 0; victims &= victims - 1)
+    evict(static_cast<Reg>(std::countr_zero(victims)));
+  pinned_ = (kGeneralRegisters | kXmmRegisters) & ~kLeft;
+}
+
 // A value goes to the home of the slot that holds it, unless an earlier value of that slot still lies there.
 void VirtualFrame::spill(Value* value, int slot) {
   if (!value->place.in_register() || value->place.in_cell()) return;

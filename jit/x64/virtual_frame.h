@@ -62,6 +62,8 @@ class VirtualFrame {
     pinned_ = 0;
     step_++;
   }
+  // For -Xjit:stress=spills: until `unpin`, only as many are free as the greediest template needs.
+  void run_short_of_registers(int seed);
   void copy_to(Reg reg, const Value* value);
 
   // --- Calls ---

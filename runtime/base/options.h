@@ -12,6 +12,14 @@
 
 namespace tamp {
 
+// -Xjit:stress=NAME makes a rare event common, for tests.
+struct StressOptions {
+  bool collections = false;
+  bool guards = false;
+  bool spills = false;
+  bool osr = false;
+};
+
 struct JitOptions {
   bool enabled = true;  // false under -Xint
   int count = tuning::kCallsBeforeCompiling;
@@ -20,6 +28,7 @@ struct JitOptions {
   bool perf_map = false;
   std::string log_file;  // empty: stderr
   OptimizationSet disabled;
+  StressOptions stress;
   std::vector<MethodPattern> limit;  // when not empty, only these are compiled
   std::vector<MethodPattern> exclude;
   std::vector<MethodPattern> disassemble;

@@ -66,5 +66,7 @@ inline constexpr size_t kFragmentationFactor = 2;
 inline constexpr size_t kFirstSectionBytes = size_t{1} << 30, kSectionGrowth = 4;
 // Small programs stay within this much heap, and so do not pay for clearing a huge page.
 inline constexpr size_t kSmallPageHeapBytes = size_t{2} << 20;
+// Under -Xjit:stress=gc. Each collection empties the free lists, and a program refills a few dozen of them.
+inline constexpr unsigned kAllocationsPerStressCollection = 101;
 
 }  // namespace tamp::tuning

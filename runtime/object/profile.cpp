@@ -85,6 +85,7 @@ MethodProfile& MethodProfile::of(Method& method) {
 }
 
 int32_t MethodProfile::loop_period() {
+  if (options.jit.stress.osr) return 1;
   const int64_t iterations = int64_t{options.jit.count} * tuning::kIterationsPerCall;
   return static_cast<int32_t>(std::clamp<int64_t>(iterations, tuning::kFewestLoopIterations, INT32_MAX));
 }

@@ -60,6 +60,7 @@ enum class Note : uint8_t {
   Reached = 1,      // a switch or an exception led here
   Threw = 2,        // the instruction's own check failed: null, bounds, zero divisor, cast, store or size
   GuardFailed = 4,  // compiled code guessed wrong here
+  Replaced = 8,     // -Xjit:stress=osr has handed over the loop that starts here
 };
 
 struct MethodProfile {

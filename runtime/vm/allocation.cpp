@@ -71,7 +71,15 @@ void* take_cell(Thread& thread, size_t bytes, Contents contents) {
   return thread.free_lists.pop(scanned, granules);
 }
 
+// Both tiers come here only for a new free list or a large object.
+void collect_often(Thread& thread) {
+  static std::atomic<unsigned> allocations = 0;
+  if (++allocations % tuning::kAllocationsPerStressCollection == 0) collect_garbage(thread);
+}
+
 Result<Object*> allocate_cell(Thread& thread, const Class& type, size_t bytes, Contents contents) {
+  if (options.jit.stress.collections) [[unlikely]]
+    collect_often(thread);
   void* cell = take_cell(thread, bytes, contents);
   if (cell == nullptr) [[unlikely]] {
     clear_dead_slots(thread);

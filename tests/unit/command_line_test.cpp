@@ -61,6 +61,12 @@ TEST_F(OptionParsing, SplitsJitOptionsOutsideBraces) {
   EXPECT_TRUE(chosen.jit.allows(Optimization::Intrinsics));
 }
 
+TEST_F(OptionParsing, TurnsOnTheNamedStressSwitches) {
+  ASSERT_EQ(parse({"-Xjit:stress=gc+osr"}), "");
+  const StressOptions& stress = chosen.jit.stress;
+  EXPECT_TRUE(stress.collections && stress.osr && !stress.guards && !stress.spills);
+}
+
 TEST_F(OptionParsing, KnowsWhichJitPatternsMatchedNothing) {
   ASSERT_EQ(parse({"-Xjit:disasm={a.B.*,c.D.*}", "-XX:CompileCommand=exclude,e/F.g"}), "");
   EXPECT_TRUE(chosen.jit.disassemble[0].matches("a/B", "run", "()V"));
@@ -130,6 +136,7 @@ TEST_F(OptionParsing, RefusesByName) {
       {"-Xjit:count=-1", "Invalid -Xjit:count=-1"},
       {"-Xjit:limit={A.b", "Invalid -Xjit:limit={A.b"},
       {"-Xjit:disable=osr+rso", "Unrecognized optimisation 'rso'"},
+      {"-Xjit:stress=gc+cg", "Unrecognized switch 'cg'"},
       {"-Xjit:verbose=1", "Unrecognized option: -Xjit:verbose=1"},
   };
   for (const auto& [option, start] : cases)
