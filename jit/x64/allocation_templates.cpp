@@ -111,6 +111,8 @@ void MethodCompiler::allocate_array(Class& array_class, int operands) {
 
 void MethodCompiler::new_multi_array() {
   const int dimensions = bytecode().second;
+  if (resolved_class(*scope_->method.holder, bytecode().operand) == nullptr)
+    frame_.clobber_all();  // a loader runs
   call_runtime<runtime::named_class>(scope_->method, bytecode().bci);
   as_.jc(exception_target());
   const Value* array_class = runtime_result(0, Kind::Reference);

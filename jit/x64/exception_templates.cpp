@@ -51,6 +51,7 @@ void MethodCompiler::compile_dispatch() {
       std::any_of(scope_->method.handlers.begin(), scope_->method.handlers.end(), [&](const auto& handler) {
         return handler.covers(bci) && handler.catch_type != 0 && catch_type(handler) == nullptr;
       });
+  if (asks_runtime) frame_.clobber_all();  // a class loader may run
   const Reg spare = frame_.temporary();
   const Reg reg = frame_.temporary();
   if (asks_runtime) {

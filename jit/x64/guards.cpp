@@ -82,6 +82,8 @@ void MethodCompiler::null_check_by_next_access(Value* object, Reg reg, size_t of
     as_.test(gp64(reg), gp64(reg));
     as_.jz(thrower);
   }
+  if (object->is_null())
+    return;  // what follows never runs, but compiling it may look into a non-null constant
   Facts facts = *object->facts;
   facts.non_null = true;
   frame_.learn(object, facts);

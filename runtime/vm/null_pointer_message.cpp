@@ -51,7 +51,7 @@ class Origins {
  public:
   struct State {
     std::vector<int> operands;
-    uint64_t written_locals = 0;  // on the latest path that led here
+    uint64_t written_locals = 0;  // on any path that has led here so far
 
     bool was_written(int local) const { return local >= 64 || (written_locals >> local & 1) != 0; }
   };
@@ -105,6 +105,7 @@ class Origins {
     if (const std::optional<State>& old = states_[bci]) {
       for (size_t i = 0; i < state.operands.size(); i++)
         if (state.operands[i] != old->operands[i]) state.operands[i] = kNoOrigin;
+      state.written_locals |= old->written_locals;
     } else {
       reached_++;
     }
