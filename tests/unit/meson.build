@@ -4,12 +4,14 @@ unit_test_sources = files(
   'command_line_test.cpp',
   'concurrency_test.cpp',
   'interpreter_test.cpp',
+  'jit_test.cpp',
   'jni_names_test.cpp',
   'vm_fixture.cpp',
 )
 
 # What `VmTest::load` can find.
 unit_test_java_sources = files(
+  'java/Compiled.java',
   'java/Layouts.java',
   'java/Interpreted.java',
   'java/NativeNames.java',
