@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
+EXPORT_ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
 REPORTED_STDERR_LINES = 15
 VM_NAME = "tamp VM for OpenJDK"
 

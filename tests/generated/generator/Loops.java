@@ -1,0 +1,180 @@
+package generator;
+
+import static generator.Types.*;
+import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static jdk.internal.org.objectweb.asm.Type.*;
+
+import generator.Code.Context;
+import generator.Code.Local;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import jdk.internal.org.objectweb.asm.Label;
+import jdk.internal.org.objectweb.asm.Type;
+
+/** Emits loops. Each has a counter that only it assigns, so it ends soon whatever its body does. */
+final class Loops {
+    private static final int USUAL_ITERATIONS = 8;
+
+    private final Code code;
+
+    Loops(Code code) {
+        this.code = code;
+    }
+
+    void emit(int nesting) {
+        code.scope(() -> code.dice.menu("loop")
+            .add(8, () -> overArray(nesting))
+            .add(5, () -> upToLimit(nesting))
+            .add(2, () -> down(nesting))
+            .add(1, () -> longCounter(nesting))
+            .add(2, () -> maze(nesting))
+            .run());
+    }
+
+    private Local counter(int first) {
+        code.push(first);
+        return code.declare(INT_TYPE, true);
+    }
+
+    /** The body may replace the array with a shorter one, and may read next to the counter. */
+    private void overArray(int nesting) {
+        Dice dice = code.dice;
+        Type type = dice.of(ARRAYS);
+        Runnable array = code.places.array(type.equals(arrayOf(BYTE_TYPE)) && !code.affords(3000) ? INTS : type);
+        Runnable indexed = dice.oneIn(4) || type.equals(arrayOf(BYTE_TYPE)) ? code.places.array(type) : array;
+        Runnable length = () -> {
+            array.run();
+            code.op(ARRAYLENGTH);
+        };
+        Runnable limit = length;
+        if (dice.oneIn(3)) {
+            length.run();
+            Local saved = code.declare(INT_TYPE, true);
+            limit = () -> code.load(saved);
+        }
+        Local index = counter(dice.oneIn(12) ? -1 : dice.of(0, 0, 0, 1, 2));
+        int offset = dice.oneIn(10) ? dice.of(-1, 1) : 0;
+        for (int copies = 0; copies < 3; copies++) {
+            code.places.remember(code.places.element(type, indexed, () -> {
+                code.load(index);
+                if (offset != 0) code.op(ICONST_0 + offset, IADD);
+            }));
+        }
+        counted(nesting, index, limit, dice.oneIn(12) ? IF_ICMPLE : IF_ICMPLT, dice.of(1, 1, 1, 1, 2));
+    }
+
+    private void upToLimit(int nesting) {
+        Dice dice = code.dice;
+        if (dice.oneIn(8)) {
+            counted(nesting, counter(Integer.MAX_VALUE - 6), () -> code.push(Integer.MAX_VALUE), IF_ICMPLT, 1);
+            return;
+        }
+        int constant = dice.between(0, 13);
+        Runnable limit = () -> code.push(constant);
+        if (dice.oneIn(2)) {
+            code.expressions.emit(INT_TYPE, 1);
+            code.push(13);
+            code.op(IREM);
+            Local variable = code.declare(INT_TYPE, true);
+            limit = () -> code.load(variable);
+        }
+        Local index = counter(dice.of(0, 0, 0, 1, -2));
+        favourElementAt(index);
+        counted(nesting, index, limit, dice.of(IF_ICMPLT, IF_ICMPLT, IF_ICMPLE), dice.of(1, 1, 1, 3));
+    }
+
+    private void down(int nesting) {
+        Local index = counter(code.dice.between(1, 12));
+        favourElementAt(index);
+        counted(nesting, index, () -> code.push(0), code.dice.of(IF_ICMPGE, IF_ICMPGT), code.dice.of(-1, -1, -2));
+    }
+
+    private void favourElementAt(Local index) {
+        Type type = code.dice.of(ARRAYS);
+        code.places.remember(code.places.element(type, code.places.array(type), () -> code.load(index)));
+    }
+
+    private void counted(int nesting, Local index, Runnable limit, int goesOn, int step) {
+        Runnable compare = () -> {
+            code.load(index);
+            limit.run();
+        };
+        repeat(nesting, compare, goesOn, () -> code.increment(index, step));
+    }
+
+    private void longCounter(int nesting) {
+        long first = code.dice.oneIn(2) ? 0 : Integer.MAX_VALUE - 3;
+        code.push(LONG_TYPE, first);
+        Local index = code.declare(LONG_TYPE, true);
+        Runnable compare = () -> {
+            code.load(index);
+            code.push(LONG_TYPE, first + USUAL_ITERATIONS);
+            code.op(LCMP);
+        };
+        repeat(nesting, compare, IFLT, () -> {
+            code.load(index);
+            code.op(LCONST_1, LADD);
+            code.store(index);
+        });
+    }
+
+    /** With the test at the top as javac has it, entered by a jump to the bottom as ecj has it, or do-while. */
+    private void repeat(int nesting, Runnable compare, int goesOn, Runnable advance) {
+        Label top = new Label();
+        Label next = new Label();
+        Label test = new Label();
+        Label end = new Label();
+        boolean testsAtTop = !code.dice.oneIn(3);
+        if (!testsAtTop && code.dice.oneIn(2)) code.jump(GOTO, test);
+        code.bind(top);
+        inside(List.of(next, end), () -> {
+            if (testsAtTop) {
+                compare.run();
+                code.jump(Conditions.negation(goesOn), end);
+            }
+            code.statements.block(code.dice.oneIn(2) ? 0 : nesting);
+            code.bind(next);
+            advance.run();
+            code.bind(test);
+            if (!testsAtTop) compare.run();
+            code.jump(testsAtTop ? GOTO : goesOn, top);
+        });
+        code.bind(end);
+    }
+
+    private void inside(List<Label> newTargets, Runnable body) {
+        Context outer = code.context;
+        List<Label> targets = new ArrayList<>(outer.jumpTargets());
+        targets.addAll(newTargets);
+        int repeats = outer.repeats() * USUAL_ITERATIONS;
+        code.scope(new Context(targets, outer.hasEmptyStack(), outer.mayReturn(), repeats), body);
+    }
+
+    /** Blocks that jump and throw to each other at random: mostly loops with several entries. */
+    private void maze(int nesting) {
+        Dice dice = code.dice;
+        Local fuel = counter(dice.between(4, 2 * USUAL_ITERATIONS));
+        List<Label> rooms = IntStream.range(0, dice.between(2, 4)).mapToObj(n -> new Label()).toList();
+        Label end = new Label();
+        Consumer<Label> room = label -> {
+            code.bind(label);
+            code.increment(fuel, -1);
+            code.load(fuel);
+            code.jump(IFLE, end);
+            Label start = code.here();
+            code.statements.block(nesting);
+            code.conditions.jump(dice.of(rooms), 1);
+            Label finish = code.here();
+            if (code.context.hasEmptyStack() && dice.oneIn(4)) {
+                code.jump(GOTO, dice.of(rooms));
+                code.statements.catchFrom(start, finish);
+            }
+        };
+        code.conditions.jump(dice.of(rooms), 1);
+        inside(rooms, () -> rooms.forEach(room));
+        code.jump(GOTO, dice.of(rooms));
+        code.bind(end);
+    }
+}
