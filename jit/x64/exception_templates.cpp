@@ -7,12 +7,26 @@
 
 #include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
+#include "runtime/object/lock_word.h"
 #include "runtime/vm/thread.h"
 
 namespace tamp::jit {
 namespace {
 
 Mem pending_exception() { return MEMBER(kThread, Thread, pending_exception); }
+
+// Enters or leaves a thin lock that this thread holds besides. Its word is in eax. Falls through on failure.
+void count_reentry(Assembler& as, const Gp& object, int step, const Label& done) {
+  const Label other = as.newLabel();
+  as.lea(kScratch32, x86::ptr(x86::rax, std::min(step, 0)));  // the lower of the two counts
+  as.sub(kScratch32, MEMBER(kThread, Thread, lock_id));
+  as.cmp(kScratch32, LockWord::kMaxReentries);
+  as.jae(other);
+  as.lea(kScratch32, x86::ptr(x86::rax, step));
+  as.lock().cmpxchg(x86::dword_ptr(object, layout::kLock), kScratch32);
+  as.je(done);
+  as.bind(other);
+}
 
 }  // namespace
 
@@ -126,6 +140,7 @@ void MethodCompiler::lock(Value* object) {
   as_.jne(slow);
   as_.bind(done);
   const ColdPath cold(as_, slow);
+  count_reentry(as_, base, 1, done);
   call_runtime<runtime::lock>(base);
   as_.jmp(done);
 }
@@ -143,6 +158,7 @@ void MethodCompiler::unlock(Value* object, Scope* failure_goes_to) {
     as_.jne(slow);
     as_.bind(done);
     cold.emplace(as_, slow);
+    count_reentry(as_, base, -1, done);
   }
   call_runtime<runtime::unlock>(object);
   as_.jc(exception_target(failure_goes_to));

@@ -18,6 +18,23 @@ Class* constant_class(const Value* mirror) {
   return mirror->is_constant && !mirror->is_null() ? &class_of_mirror(mirror->object()) : nullptr;
 }
 
+bool is_cloneable(const Class* type) {
+  return type != nullptr &&
+         std::any_of(type->all_interfaces.begin(), type->all_interfaces.end(),
+                     [](const Class* interface) { return interface->name == "java/lang/Cloneable"; });
+}
+
+// The class that called the caller-sensitive method being compiled, if that is inlined into application code.
+// The JDK's own frames may be ones that only forward a call.
+const Class* inlined_caller(const Scope& scope) {
+  if (!scope.method.is_caller_sensitive || scope.caller == nullptr) return nullptr;
+  const Method& caller = scope.caller->method;
+  const ClassLoader& loader = *caller.holder->loader;
+  return loader.is_privileged || loader.is_boot() || loader.is_for_reflection || caller.is_hidden
+             ? nullptr
+             : caller.holder;
+}
+
 bool named_class_is_array(const Scope& scope) {
   const ConstantPool& pool = *scope.method.holder->constants;
   return pool.class_name(pool.member_class_index(scope.bytecode.operand)).text().front() == '[';
@@ -28,8 +45,9 @@ bool named_class_is_array(const Scope& scope) {
 // If it returns false, the arguments are still on the stack.
 bool MethodCompiler::intrinsic(const Method& callee) {
   const Intrinsic which = callee.intrinsic;
-  if (which >= Intrinsic::UnsafeGet || which == Intrinsic::IdentityHash)
-    escape_from(frame_.size() - callee.argument_slots);
+  const bool needs_only_facts =
+      which == Intrinsic::GetClass || which == Intrinsic::IsInstance || which == Intrinsic::IsCompileConstant;
+  if (!needs_only_facts) escape_from(frame_.size() - callee.argument_slots);
   if (which >= Intrinsic::UnsafeGet) return unsafe_intrinsic(callee);
   if (which >= Intrinsic::Abs) {
     return frame_.top()->is_floating() || which == Intrinsic::RawBits ? floating_intrinsic(callee)
@@ -42,8 +60,9 @@ bool MethodCompiler::intrinsic(const Method& callee) {
     case Intrinsic::BytesEqual: bytes_equal(); return true;
     case Intrinsic::Clone: {
       Value* original = frame_.top();
-      const bool names_array = bytecode_calls_directly_ && named_class_is_array(*scope_);
-      if (!names_array) return false;  // any other class may not be Cloneable
+      if (!is_cloneable(original->facts->type) &&
+          !(bytecode_calls_directly_ && named_class_is_array(*scope_)))
+        return false;
       try_runtime<runtime::copy>(original);
       runtime_result(1, Kind::Reference, original->facts);
       return true;
@@ -51,6 +70,11 @@ bool MethodCompiler::intrinsic(const Method& callee) {
     case Intrinsic::GetUtf16Char: utf16_access(false); return true;
     case Intrinsic::PutUtf16Char: utf16_access(true); return true;
     case Intrinsic::CallSiteTarget: return bytecode_calls_directly_ && call_site_target(callee);
+    case Intrinsic::CallerClass: {
+      const Class* caller = inlined_caller(*scope_);
+      if (caller != nullptr) frame_.push(object_constant(caller->mirror));
+      return caller != nullptr;
+    }
     case Intrinsic::CheckIndex: return check_index();
     case Intrinsic::IsCompileConstant:
       frame_.replace(1, frame_.int_constant(frame_.top()->is_constant ? 1 : 0));

@@ -55,6 +55,8 @@ constexpr Binding kTable[] = {
     bind_intrinsic("isCompileConstant", "(" OBJECT ")Z", IsCompileConstant),
     in_class("java/lang/invoke/MutableCallSite"),
     bind_intrinsic("getTarget", "()Ljava/lang/invoke/MethodHandle;", CallSiteTarget),
+    in_class("jdk/internal/reflect/Reflection"),
+    bind_intrinsic("getCallerClass", "()" CLASS, CallerClass),
     in_class("jdk/internal/util/Preconditions"),
     bind_intrinsic("checkIndex", "(IILjava/util/function/BiFunction;)I", CheckIndex),
     in_class("java/lang/StringLatin1"),

@@ -23,6 +23,7 @@ enum class Intrinsic : uint8_t {
   SpinWait,
   IsCompileConstant,
   CallSiteTarget,
+  CallerClass,
   CheckIndex,
   Clone,
   BytesEqual,
