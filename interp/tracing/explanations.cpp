@@ -57,7 +57,7 @@ std::string explain_call(const Bytecode& call, const FrameView& view) {
   int depth = 0;
   std::string arguments;
   for ([[maybe_unused]] const std::string_view parameter : Parameters(descriptor.text()))
-    arguments = view.operand_text(depth++) + (arguments.empty() ? "" : ", ") + arguments;
+    arguments.insert(0, view.operand_text(depth++) + (arguments.empty() ? "" : ", "));
   if (call.op == Op::invokestatic || call.op == Op::invokedynamic)
     return depth == 0 ? "call" : fmt::format("pop and pass ({})", arguments);
   return fmt::format("pop and pass this = {}{}", view.operand_text(depth),
