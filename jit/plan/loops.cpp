@@ -100,8 +100,7 @@ class LoopReshaper {
  public:
   LoopReshaper(FlowGraph& graph, Loop& loop) : graph_(graph), loop_(loop) {}
 
-  // `entry` is the graph's first block, which may change.
-  void reshape(int& entry) {
+  void reshape() {
     int bytes = 0;
     for (const int index : loop_.blocks) {
       const Block& block = graph_.blocks[index];
@@ -109,7 +108,7 @@ class LoopReshaper {
       bytes += block.end - block.start;
     }
     rotate();
-    if (bytes <= tuning::kMaxPeeledBytes) peel(entry);
+    if (bytes <= tuning::kMaxPeeledBytes) peel();
   }
 
  private:
@@ -134,22 +133,19 @@ class LoopReshaper {
     loop_.header = body;
   }
 
-  // The copy's back edges keep pointing at the real header.
-  void peel(int& entry) {
+  // The blocks become the first iteration and their copies the loop, so the edges from outside stay right.
+  void peel() {
     const int first_copy = block_count(graph_);
     for (const int block : loop_.blocks) copy_block(graph_, block);
     const auto copy_of = [&](int block) {
       return first_copy + static_cast<int>(std::lower_bound(loop_.blocks.begin(), loop_.blocks.end(), block) -
                                            loop_.blocks.begin());
     };
-    for (int block = 0; block < first_copy; block++) {
-      if (!contains(loop_, block)) redirect(block, loop_.header, copy_of(loop_.header));
-    }
     for (int& edge : std::span(graph_.edges).subspan(graph_.blocks[first_copy].first_successor)) {
-      if (edge != loop_.header && contains(loop_, edge)) edge = copy_of(edge);
+      if (contains(loop_, edge)) edge = copy_of(edge);
     }
-    graph_.blocks[copy_of(loop_.header)].peeled_from = loop_.header;
-    if (entry == loop_.header) entry = copy_of(entry);
+    for (const int block : loop_.blocks) redirect(block, loop_.header, copy_of(loop_.header));
+    graph_.blocks[loop_.header].peeled_from = copy_of(loop_.header);
   }
 
   FlowGraph& graph_;
@@ -234,11 +230,10 @@ void plan_loops(FlowGraph& graph) {
     for (const Loop& loop : graph.loops) {
       for (const int block : loop.blocks) graph.blocks[block].loop_depth++;
     }
-    int entry = 0;
     for (Loop& loop : graph.loops) {
-      if (loop.is_innermost) LoopReshaper(graph, loop).reshape(entry);
+      if (loop.is_innermost) LoopReshaper(graph, loop).reshape();
     }
-    graph.put_in_order(entry);
+    graph.put_in_order(0);
     find_loops(graph);
   }
   for (size_t i = 0; i < graph.loops.size(); i++) {
