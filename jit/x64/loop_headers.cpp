@@ -17,9 +17,10 @@ bool iterates_often(const Scope& scope, const Loop& loop) {
   if (!scope.profile.was_interpreted || test.successor_count != 2) return true;
   constexpr int kBranchBytes = 3;
   const int bci = test.end - kBranchBytes;
-  const auto is_test = [&](const BranchProfile& branch) { return static_cast<int>(branch.bci) == bci; };
-  const auto counts = std::find_if(scope.profile.branches.begin(), scope.profile.branches.end(), is_test);
-  if (counts == scope.profile.branches.end()) return true;
+  const auto is_earlier = [&](const BranchProfile& branch) { return static_cast<int>(branch.bci) < bci; };
+  const std::span<const BranchProfile> branches = scope.profile.branches;
+  const auto counts = std::partition_point(branches.begin(), branches.end(), is_earlier);
+  if (counts == branches.end() || static_cast<int>(counts->bci) != bci) return true;
   const bool taken_repeats = scope.graph.successors(test)[0] == loop.header;
   const uint64_t repeats = taken_repeats ? counts->taken : counts->not_taken;
   const uint64_t leaves = taken_repeats ? counts->not_taken : counts->taken;
