@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstring>
 #include <limits>
 #include <string>
 
@@ -29,29 +30,43 @@ double read_limit(const std::string& path) {
   return is_limited ? amount / period : kUnlimited;
 }
 
-// "/user.slice/app.scope" under cgroup version 2; otherwise empty.
-std::string own_cgroup() {
-  char path[1024] = "";
-  if (FILE* file = std::fopen("/proc/self/cgroup", "re")) {
-    if (std::fscanf(file, "0::%1023[^\n]", path) != 1) path[0] = '\0';
-    std::fclose(file);
+// Such as "/user.slice/app.scope". Version 2 of cgroups has one tree, whose controller's name is empty.
+std::string own_cgroup(const std::string& controller) {
+  FILE* file = std::fopen("/proc/self/cgroup", "re");
+  if (file == nullptr) return "";
+  std::string group;
+  for (char line[1024]; std::fgets(line, sizeof line, file) != nullptr;) {
+    char* rest = line;  // "4:cpu,cpuacct:/group"
+    strsep(&rest, ":");
+    const char* names = strsep(&rest, ":");
+    if (rest != nullptr && ("," + std::string(names) + ",").find("," + controller + ",") != std::string::npos)
+      group = strsep(&rest, "\n");
   }
-  return path;
+  std::fclose(file);
+  return group;
 }
 
-// The tightest limit in the files of this name, from the process's own group up to the root.
-double cgroup_limit(const char* file_name) {
+// The tightest limit that `read` finds in a folder, from that of the process's own group up to the root.
+template <typename Read>
+double cgroup_limit(const std::string& controller, Read read) {
+  const std::string root = "/sys/fs/cgroup/" + controller;
   double limit = kUnlimited;
-  for (std::string group = own_cgroup();; group.resize(group.rfind('/'))) {
-    limit = std::min(limit, read_limit("/sys/fs/cgroup" + group + "/" + file_name));
+  for (std::string group = own_cgroup(controller);; group.resize(group.rfind('/'))) {
+    limit = std::min(limit, read(root + group));
     if (group.size() <= 1) return limit;
   }
 }
 
+auto limit_in(const char* file) {
+  return [file](const std::string& folder) { return read_limit(folder + file); };
+}
+
 double processor_quota() {
-  const double version_1_quota = read_limit("/sys/fs/cgroup/cpu/cpu.cfs_quota_us");
-  if (version_1_quota == kUnlimited) return cgroup_limit("cpu.max");
-  return version_1_quota / read_limit("/sys/fs/cgroup/cpu/cpu.cfs_period_us");
+  const auto version_1_quota = [](const std::string& folder) {
+    const double quota = read_limit(folder + "/cpu.cfs_quota_us");
+    return quota == kUnlimited ? quota : quota / read_limit(folder + "/cpu.cfs_period_us");
+  };
+  return std::min(cgroup_limit("", limit_in("/cpu.max")), cgroup_limit("cpu", version_1_quota));
 }
 
 }  // namespace
@@ -74,9 +89,9 @@ size_t available_memory() {
   const auto physical = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   rlimit address_space = {};
   getrlimit(RLIMIT_AS, &address_space);  // half of it goes to reservations that are never touched
-  return static_cast<size_t>(
-      std::min({physical, static_cast<double>(address_space.rlim_cur) / 2, cgroup_limit("memory.max"),
-                read_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes")}));
+  return static_cast<size_t>(std::min({physical, static_cast<double>(address_space.rlim_cur) / 2,
+                                       cgroup_limit("", limit_in("/memory.max")),
+                                       cgroup_limit("memory", limit_in("/memory.limit_in_bytes"))}));
 }
 
 void* map_lazily(size_t bytes) {
