@@ -1,6 +1,7 @@
 // Templates that allocate. A small object comes off one of the thread's free lists, already zeroed.
 
 #include "jit/x64/method_compiler.h"
+#include "runtime/object/heap_tuning.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/loading.h"
 
@@ -21,6 +22,7 @@ void MethodCompiler::take_free_cell(const Gp& object, const Mem& list, const Cla
   as_.jz(if_empty);
   as_.mov(kScratch, x86::ptr(object));
   as_.mov(list, kScratch);
+  as_.prefetcht1(x86::ptr(object, tuning::kPrefetchAheadBytes));
   as_.mov(x86::qword_ptr(object, layout::kClass), metadata(&type));  // and unlocked
 }
 

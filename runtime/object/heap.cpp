@@ -4,7 +4,6 @@
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
@@ -16,7 +15,10 @@
 #include "runtime/base/options.h"
 #include "runtime/object/free_lists.h"
 #include "runtime/object/heap_policy.h"
+#include "runtime/object/heap_space.h"
+#include "runtime/object/heap_tuning.h"
 #include "runtime/object/object.h"
+#include "runtime/object/refilling.h"
 #include "runtime/object/weak_references.h"
 
 namespace tamp {
@@ -26,17 +28,31 @@ std::recursive_mutex heap_mutex;
 
 }  // namespace
 
-HeapLock::HeapLock() { heap_mutex.lock(); }
+HeapLock::HeapLock() {
+  for (int spins = 0; spins < tuning::kHeapLockSpins; spins++) {
+    if (heap_mutex.try_lock()) return;
+    __builtin_ia32_pause();
+  }
+  heap_mutex.lock();
+}
+
 HeapLock::~HeapLock() { heap_mutex.unlock(); }
 
 namespace heap {
 namespace {
 
+int ev(const char* n, int d) {
+  auto* s = getenv(n);
+  return s ? atoi(s) : d;
+}
+const int getenv_no_touch = ev("NOTOUCH", 0), getenv_blocks = ev("BLOCKS", 8),
+          getenv_always = ev("ALWAYS", 0), getenv_carve = ev("CARVE", 0);
 HeapPolicy policy;
 Statistics history;
 
 std::atomic<size_t> live_bytes = 0;  // as the latest collection found
 std::atomic<size_t> capacity = 0;
+size_t touched_bytes = 0;  // unlike `history.peak_used`, it is never reset
 
 int boehm_kinds[static_cast<int>(Contents::SoftReferent) + 1];
 int& kind_for(Contents contents) { return boehm_kinds[static_cast<int>(contents)]; }
@@ -91,44 +107,11 @@ void create_kinds() {
   kind_for(Contents::SoftReferent) = create(GC_MAKE_PROC(procedure, 1));
 }
 
-// --- Address space ---
-
-size_t last_section_bytes = 0;
-std::atomic<size_t> probed_bytes = 0;  // Boehm counts them as allocated until the next collection
-
-// Boehm does not say where a section lies, but only the newest has room for more than the one before it.
-void use_huge_pages(size_t section_bytes) {
-  constexpr size_t kMargin = size_t{1} << 20;
-  const size_t probe_bytes = last_section_bytes + kMargin;
-  probed_bytes += probe_bytes;
-  auto* start = static_cast<char*>(GC_malloc_atomic_ignore_off_page(probe_bytes));
-  GC_free(start);
-  madvise(start + tuning::kSmallPageHeapBytes, section_bytes - tuning::kSmallPageHeapBytes - kMargin,
-          MADV_HUGEPAGE);
-}
-
-// The heap grows in a few steep steps. The last holds the whole limit in one piece, so the largest arrays
-// fit.
-void add_section(size_t wanted_bytes) {
-  const size_t whole = (policy.limit() + tuning::kHeapReserveBytes) * tuning::kFragmentationFactor;
-  if (last_section_bytes == whole) return;
-  size_t bytes =
-      std::max({tuning::kFirstSectionBytes, last_section_bytes * tuning::kSectionGrowth, 2 * wanted_bytes});
-  if (bytes * tuning::kSectionGrowth > whole) bytes = whole;
-
-  GC_set_max_heap_size(0);
-  // If address space is short, Boehm is left to go on in small steps of its own.
-  if (GC_expand_hp(bytes) == 0) return;
-  GC_set_max_heap_size(1);  // it must fail rather than grow by itself
-  use_huge_pages(bytes);
-  last_section_bytes = bytes;
-}
-
 // --- Collecting ---
 
 size_t allocated_since_collection() {
   const size_t bytes = GC_get_bytes_since_gc();
-  return bytes - std::min(bytes, probed_bytes.load());
+  return bytes - std::min(bytes, GC_get_expl_freed_bytes_since_gc());
 }
 
 size_t used_bytes() { return live_bytes + allocated_since_collection(); }
@@ -165,13 +148,14 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   GC_enable();
   GC_gcollect();
   GC_disable();
-  probed_bytes = 0;
   size_t live = 0;
   for_each_marked_cell([&](void* /*cell*/, size_t bytes) { live += bytes; });
   live_bytes = live;
 
   history.end_nanos = monotonic_nanos();
+  touched_bytes = std::max(touched_bytes, history.before.used);
   const HeapPolicy::Cycle cycle = {.allocated_bytes = allocated,
+                                   .touched_bytes = touched_bytes,
                                    .running_nanos = history.start_nanos - previous_end,
                                    .collecting_nanos = history.end_nanos - history.start_nanos};
   capacity = policy.capacity_after(cycle, policy.can_hold(live + wanted_bytes) ? live + wanted_bytes : live);
@@ -185,20 +169,26 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   announce_pending_references();
 }
 
+bool is_within_capacity(size_t bytes) { return used_bytes() + bytes <= capacity; }
+
 // `take` asks Boehm for about `bytes`, and gives null if it has no such piece.
 template <typename Take>
 void* take_or_collect(size_t bytes, Take take) {
-  const auto is_within_capacity = [&] { return used_bytes() + bytes <= capacity; };
-  if (void* memory = is_within_capacity() ? take() : nullptr) return memory;
+  if (void* memory = is_within_capacity(bytes) ? take() : nullptr) return memory;
 
   const HeapLock lock;
-  if (!is_within_capacity()) {  // unless another thread has just collected
+  if (!is_within_capacity(bytes)) {  // unless another thread has just collected
     collect_for(Cause::Allocation, bytes);
     if (!policy.can_hold(live_bytes + bytes)) return nullptr;
   }
   if (void* memory = take()) return memory;
-  add_section(bytes);
+  add_section(bytes, policy.limit());
   return take();
+}
+
+void prepare_next_pages(const void* memory, size_t bytes) {
+  const size_t allowed = capacity;
+  prepare_pages_after(static_cast<const char*>(memory) + bytes, allowed - std::min(allowed, used_bytes()));
 }
 
 // A free cell, like the VM's own structures, starts with zero or a pointer. A header is neither: its class is
@@ -230,7 +220,7 @@ void initialize() {
   GC_set_push_other_roots(mark_roots);
   GC_set_on_collection_event(on_collection_event);
   create_kinds();
-  add_section(0);
+  add_section(0, limit);
 }
 
 void register_current_thread() {
@@ -242,16 +232,23 @@ void register_current_thread() {
 void unregister_current_thread() { GC_unregister_my_thread(); }
 
 void* allocate(size_t bytes, Contents contents) {
-  return take_or_collect(bytes, [&] { return GC_generic_malloc(bytes, kind_for(contents)); });
+  void* memory = take_or_collect(bytes, [&] { return GC_generic_malloc(bytes, kind_for(contents)); });
+  if (memory != nullptr) prepare_next_pages(memory, bytes);
+  return memory;
 }
 
-bool refill(FreeLists& lists, bool scanned, size_t granules) {
+size_t refill(FreeLists& lists, bool scanned, size_t granules) {
   void*& head = lists.heads[scanned][granules];
   const int kind = kind_for(scanned ? Contents::References : Contents::Plain);
-  return take_or_collect(kRefillBytes, [&] {
-           GC_generic_malloc_many(granules * layout::kGranule, kind, &head);
-           return head;
-         }) != nullptr;
+  const auto take = [&] { return add_block(head, granules * layout::kGranule, kind); };
+
+  const HeapLock lock;
+  if (take_or_collect(kBlockBytes, take) == nullptr) return 0;
+  const size_t wanted = blocks_to_take(scanned, granules, history.collections) * kBlockBytes;
+  size_t bytes = kBlockBytes;
+  while (bytes < wanted && is_within_capacity(kBlockBytes) && take() != nullptr) bytes += kBlockBytes;
+  prepare_next_pages(head, 0);
+  return bytes;
 }
 
 void open_reserve() {

@@ -39,8 +39,8 @@ enum class Contents : uint8_t {
 
 // These collect when it is time to, and fail when one collection does not make room.
 void* allocate(size_t bytes, Contents contents);  // zeroed; null on failure
-inline constexpr size_t kRefillBytes = 4096;      // at most: one of Boehm's blocks
-bool refill(FreeLists& lists, bool scanned, size_t granules);
+// Gives the size of the blocks whose free cells now make up the list, or 0 on failure.
+size_t refill(FreeLists& lists, bool scanned, size_t granules);
 // Lends a little room beyond the limit, in which to build and handle an OutOfMemoryError.
 void open_reserve();
 

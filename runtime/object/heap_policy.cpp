@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/tuning.h"
+#include "runtime/object/heap_tuning.h"
 
 namespace tamp {
 
@@ -14,8 +15,11 @@ size_t HeapPolicy::capacity_after(const Cycle& cycle, size_t live_bytes) const {
                                 static_cast<double>(std::max<int64_t>(cycle.running_nanos, 1));
   const double wanted =
       bytes_per_nano * static_cast<double>(cycle.collecting_nanos) / tuning::kCollectionTimeShare;
-  const double budget = std::clamp(wanted, tuning::kMinBudgetBytes + live * tuning::kMinBudgetPerLiveByte,
-                                   tuning::kMaxBudgetBytes + live * tuning::kMaxBudgetPerLiveByte);
+  const double affordable = static_cast<double>(cycle.touched_bytes) - live +
+                            static_cast<double>(cycle.collecting_nanos) / tuning::kNanosPerFreshByte;
+  const double budget =
+      std::clamp(std::min(wanted, affordable), tuning::kMinBudgetBytes + live * tuning::kMinBudgetPerLiveByte,
+                 tuning::kMaxBudgetBytes + live * tuning::kMaxBudgetPerLiveByte);
   return within_options(live_bytes + static_cast<size_t>(budget));
 }
 

@@ -11,6 +11,7 @@ class HeapPolicy {
   // One collection, and the running before it.
   struct Cycle {
     size_t allocated_bytes;
+    size_t touched_bytes;  // the most that has ever been in use
     int64_t running_nanos;
     int64_t collecting_nanos;
   };

@@ -24,7 +24,7 @@ using heap::Contents;
 constexpr jint kMaxArrayLength = INT32_MAX - 2;  // as on HotSpot
 
 // Following a new list to its end would cost a seventh of the time of allocating from it, so until someone
-// asks for `allocated_bytes` each list counts as a whole block.
+// asks for `allocated_bytes` each list counts as whole blocks.
 std::atomic<bool> counts_cells = false;
 
 size_t bytes_in_list(const FreeLists& lists, bool scanned, size_t granules) {
@@ -35,11 +35,11 @@ size_t bytes_in_list(const FreeLists& lists, bool scanned, size_t granules) {
 }
 
 bool refill(Thread& thread, bool scanned, size_t granules) {
-  if (!heap::refill(thread.free_lists, scanned, granules)) return false;
+  const size_t block_bytes = heap::refill(thread.free_lists, scanned, granules);
   thread.allocated_bytes += counts_cells.load(std::memory_order_relaxed)
                                 ? bytes_in_list(thread.free_lists, scanned, granules)
-                                : heap::kRefillBytes;
-  return true;
+                                : block_bytes;
+  return block_bytes != 0;
 }
 
 // A thread that waits in a native method may do so for good, as an idle worker of a pool does, with its last

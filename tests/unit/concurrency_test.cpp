@@ -20,8 +20,9 @@ namespace {
 constexpr size_t kMegabyte = size_t{1} << 20, kLimit = 4096 * kMegabyte;
 
 // 100 MB in a second.
-HeapPolicy::Cycle collecting_for(int64_t millis) {
+HeapPolicy::Cycle collecting_for(int64_t millis, size_t touched_bytes = kLimit) {
   return {.allocated_bytes = 100 * kMegabyte,
+          .touched_bytes = touched_bytes,
           .running_nanos = 1'000'000'000,
           .collecting_nanos = millis * 1'000'000};
 }
@@ -32,6 +33,17 @@ TEST(HeapPolicy, GivesMoreRoomWhenCollectingIsDear) {
   EXPECT_LT(policy.capacity_after(collecting_for(1), live), policy.capacity_after(collecting_for(60), live));
   EXPECT_LT(policy.capacity_after(collecting_for(60), live),
             policy.capacity_after(collecting_for(100), live));
+}
+
+TEST(HeapPolicy, IsSlowerToTakeFreshPagesThanToReuseOldOnes) {
+  const HeapPolicy policy(0, kLimit);
+  HeapPolicy::Cycle cycle = collecting_for(2, 30 * kMegabyte);
+  cycle.running_nanos /= 100;
+  const size_t grown = policy.capacity_after(cycle, kMegabyte);
+  EXPECT_GT(grown, 30 * kMegabyte);
+  EXPECT_LT(grown, 40 * kMegabyte);
+  cycle.touched_bytes = kLimit;
+  EXPECT_GT(policy.capacity_after(cycle, kMegabyte), 60 * kMegabyte);
 }
 
 TEST(HeapPolicy, KeepsTheHeapInProportionToWhatLives) {

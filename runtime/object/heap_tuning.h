@@ -1,0 +1,33 @@
+// The heap's thresholds and sizes, each beside the reason for its value.
+#pragma once
+
+#include <cstddef>
+
+namespace tamp::tuning {
+
+// --- When to collect ---
+
+// A collection lets the heap grow by only as much as the kernel clears in the same time, so a short program
+// does not pay more for fresh pages than they save. Clearing took 0.1 to 1.3 ns a byte in a virtual machine.
+inline constexpr double kNanosPerFreshByte = 0.4;
+
+// --- Refilling free lists ---
+
+// Threads that take turns at Boehm's lock spend most of a refill fetching its state from each other's caches,
+// so they take several blocks at once: one more for every few turns since the last collection.
+inline constexpr int kMaxRefillBlocks = 8, kTurnsPerRefillBlock = 2;
+// The length at which splitting off a run and searching for its blocks cost least together.
+inline constexpr int kShortRunBlocks = 16;
+// Boehm hands out blocks in rising order, so compiled code prefetches this far above each new object: beyond
+// the blocks that another thread has just taken, and within the second-level cache.
+inline constexpr int kPrefetchAheadBytes = 128 << 10;
+// Tries for the HeapLock before sleeping: enough to outlast another thread's longest refill.
+inline constexpr int kHeapLockSpins = 400;
+
+// --- Address space ---
+
+inline constexpr size_t kHugePageBytes = size_t{2} << 20;
+// How far ahead of the program a second processor touches fresh pages: some milliseconds of allocation.
+inline constexpr size_t kTouchAheadBytes = size_t{8} << 20;
+
+}  // namespace tamp::tuning

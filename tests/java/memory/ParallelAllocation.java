@@ -1,0 +1,50 @@
+// flags: -Xmx48m
+package memory;
+
+import java.util.Arrays;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Threads that refill their free lists in turn, across collections, get zeroed cells that nobody else has. */
+public class ParallelAllocation {
+    static final int THREADS = 4;
+    static final int ROUNDS = 200_000;
+    static final int KEPT = 1000;
+
+    /** Counts the arrays that were not zero at birth, or that had changed when they were dropped. */
+    static int faults(int thread) {
+        long[][] plain = new long[KEPT][];
+        Object[][] scanned = new Object[KEPT][];
+        int faults = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            // Every seventh stays long, so that collections leave blocks that are partly in use.
+            int slot = round % 7 == 0 ? round / 7 % KEPT : round % 10;
+            long mark = (long) thread << 32 | slot;
+            if (plain[slot] != null) {
+                for (int i = 0; i < plain[slot].length; i++) {
+                    faults += plain[slot][i] != mark || scanned[slot][i] != plain[slot] ? 1 : 0;
+                }
+            }
+            int length = 1 + round % 3 * 6;
+            plain[slot] = new long[length];
+            scanned[slot] = new Object[length];
+            for (int i = 0; i < length; i++) {
+                faults += plain[slot][i] != 0 || scanned[slot][i] != null ? 1 : 0;
+            }
+            Arrays.fill(plain[slot], mark);
+            Arrays.fill(scanned[slot], plain[slot]);
+        }
+        return faults;
+    }
+
+    public static void main(String[] args) throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(THREADS);
+        Future<?>[] results = new Future<?>[THREADS];
+        Arrays.setAll(results, thread -> pool.submit(() -> faults(thread)));
+        for (Future<?> result : results) {
+            System.out.println(result.get() + " faults");
+        }
+        pool.shutdown();
+    }
+}
