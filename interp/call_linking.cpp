@@ -75,9 +75,11 @@ void try_quicken(Method& caller, Call& call, const CallLink& link, Class* receiv
 
   const Prelude prelude = prelude_for(link);
   if (prelude != Prelude::None && prelude != Prelude::CheckNull)
-    call.link = caller.holder->loader->metadata.create<CallLink>(link);
+    call.link = caller.holder->owner->metadata.create<CallLink>(link);
   call.receiver_class = receiver;
   call.callee = &callee;
+  // Only a call that checks the receiver's class has a callee that depends on it.
+  link_weakly(&call, receiver, [](void* site) { static_cast<Call*>(site)->receiver_class = nullptr; });
   call.quicken(call_handler(prelude, choose_action(call, callee, triviality), call.copy_count));
 }
 

@@ -33,7 +33,7 @@ interp::Instruction* TranslatedCode::entry_at(int bci, int depth) {
 
 void TranslatedCode::add(std::span<Entry> entries) {
   if (entries.empty()) return;
-  auto* added = method->holder->loader->metadata.create<Entries>(Entries{entries, newest_entries.load()});
+  auto* added = method->holder->owner->metadata.create<Entries>(Entries{entries, newest_entries.load()});
   while (!newest_entries.compare_exchange_weak(added->older, added)) {
   }
 }

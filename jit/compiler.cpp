@@ -5,6 +5,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/dead_slots.h"
+#include "jit/code/dependencies.h"
 #include "jit/code/installation.h"
 #include "jit/code/null_traps.h"
 #include "jit/diagnostics/log.h"
@@ -33,10 +34,11 @@ struct Compiling {
   ~Compiling() { method_being_compiled = nullptr; }
 };
 
-const CompiledCode* find_or_compile(Method& method, int entry_bci) {
+// Gives the code's address, which keeps it from being freed as long as it is on the stack.
+const void* find_or_compile(Method& method, int entry_bci) {
   const std::lock_guard guard(compiler_lock);
   if (JitRecord::of(method).declined_because != nullptr) return nullptr;
-  if (const CompiledCode* code = installed_code(method, entry_bci)) return code;
+  if (const CompiledCode* code = installed_code(method, entry_bci)) return code->start;
   if (const char* reason = reason_to_interpret(method)) return decline(method, reason);
   if (!options.jit.limit.empty() && !matches_any(options.jit.limit, method))
     return decline(method, "outside the limit");
@@ -46,13 +48,14 @@ const CompiledCode* find_or_compile(Method& method, int entry_bci) {
   const FlowGraph graph(method.code, method.handlers, std::max(entry_bci, 0));
   if (graph.has_subroutines) return decline(method, "uses jsr and ret");
   const Compilation compilation = compile_method(method, graph, entry_bci);
+  settle_dependencies(compilation.code);
   if (compilation.code == nullptr) return decline(method, "the code cache is full");
   install(*compilation.code);
   const int64_t nanos = std::chrono::nanoseconds(Clock::now() - start).count();
   compiler_totals.nanos += nanos;
   compiler_totals.code_bytes += compilation.code->size;
   log_compilation(compilation, nanos);
-  return compilation.code;
+  return compilation.code->start;
 }
 
 class TemplateJit final : public Compiler {
@@ -60,8 +63,7 @@ class TemplateJit final : public Compiler {
   bool compile(Method& method) override { return find_or_compile(method, kMethodEntry) != nullptr; }
 
   const void* loop_entry(Method& method, int bci) override {
-    const CompiledCode* code = options.jit.allows(Optimization::Osr) ? find_or_compile(method, bci) : nullptr;
-    return code != nullptr ? code->start : nullptr;
+    return options.jit.allows(Optimization::Osr) ? find_or_compile(method, bci) : nullptr;
   }
 
   Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) override {
@@ -91,6 +93,7 @@ class TemplateJit final : public Compiler {
 
 Compiler& make_compiler() {
   jit::create_code_cache();
+  jit::install_code_keeper();
   jit::install_null_trap_handler();
   Method::uncompiled_entry = jit::make_uncompiled_entry_stub();
   return *new jit::TemplateJit;

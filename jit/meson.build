@@ -1,4 +1,5 @@
 vm_sources += files(
+  'code/dependencies.cpp',
   'compiler.cpp',
   'code/code_cache.cpp',
   'code/compiled_code.cpp',

@@ -129,9 +129,10 @@ constexpr PlainOption kPlainOptions[] = {
     {" -Xverify -Xverify:all -Xverify:remote -Xfuture ", [](Options& to) { to.verify = true; }},
     {" -Xverify:none ", [](Options& to) { to.verify = false; }},
     {" --enable-preview ", [](Options& to) { to.enable_preview = true; }},
+    {" -Xnoclassgc ", [](Options& to) { to.unload_classes = false; }},
     {" -Xrs ", [](Options& to) { to.handle_signals = false; }},
     // These tune or observe machinery that tamp does not have.
-    {" -verbose:jni -verbose:module -Xbatch -Xcheck:jni -Xdebug -Xlog -Xnoagent -Xnoclassgc -Xshare:auto "
+    {" -verbose:jni -verbose:module -Xbatch -Xcheck:jni -Xdebug -Xlog -Xnoagent -Xshare:auto "
      "-Xshare:off -Xshare:on ",
      [](Options& /*to*/) {}},
 };

@@ -21,6 +21,7 @@ void allow(Options& to, bool on) {
 
 constexpr Switch kSwitches[] = {
     {"BytecodeVerificationRemote", [](Options& to, bool on) { to.verify = on; }},
+    {"ClassUnloading", [](Options& to, bool on) { to.unload_classes = on; }},
     {"CrashOnOutOfMemoryError", [](Options& to, bool on) { to.exit_on_out_of_memory |= on; }},
     {"DisableExplicitGC", [](Options& to, bool on) { to.explicit_gc = !on; }},
     {"ExitOnOutOfMemoryError", [](Options& to, bool on) { to.exit_on_out_of_memory = on; }},

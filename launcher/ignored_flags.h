@@ -9,7 +9,7 @@ namespace tamp {
 inline constexpr std::string_view kIgnoredSwitches =
     " "
     // Collectors
-    "AggressiveHeap AlwaysPreTouch AlwaysTenure ClassUnloading ClassUnloadingWithConcurrentMark "
+    "AggressiveHeap AlwaysPreTouch AlwaysTenure ClassUnloadingWithConcurrentMark "
     "ExplicitGCInvokesConcurrent G1PeriodicGCInvokesConcurrent G1UseAdaptiveIHOP NeverTenure "
     "ParallelRefProcEnabled ResizePLAB ResizeTLAB ScavengeBeforeFullGC ShrinkHeapInSteps "
     "UseAdaptiveSizePolicy UseAdaptiveSizePolicyWithSystemGC UseCondCardMark UseDynamicNumberOfGCThreads "

@@ -63,7 +63,7 @@ Translation MethodTranslator::finish(size_t header_bytes) {
     follow_flow(block->bci);
   }
 
-  MetadataArena& arena = method_.holder->loader->metadata;
+  MetadataArena& arena = method_.holder->owner->metadata;
   auto* memory = static_cast<char*>(arena.allocate(header_bytes + code_.size()));
   const auto address_of = [&](const Block& block) {
     return block.earlier ? block.earlier

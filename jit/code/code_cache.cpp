@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "jit/code/compiled_code.h"
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/check.h"
+#include "runtime/base/free_ranges.h"
 #include "runtime/base/java_types.h"
 #include "runtime/base/machine.h"
 
@@ -19,8 +21,18 @@ constexpr size_t kWritableWindow = size_t{256} << 10;
 
 uint8_t* writable = nullptr;
 const uint8_t* executable = nullptr;
-size_t used_bytes = 0;
+FreeRanges* unused = nullptr;       // offsets
+size_t written_bytes = 0;           // since the writable mapping was last dropped
 uint32_t* owner_of_line = nullptr;  // metadata addresses
+
+size_t room_for(size_t bytes) {
+  return align_up(bytes + 1, kLineBytes);
+}  // a return address may follow the end
+
+void set_owner(size_t start, size_t bytes, const CompiledCode* owner) {
+  std::fill_n(owner_of_line + start / kLineBytes, bytes / kLineBytes,
+              static_cast<uint32_t>(reinterpret_cast<uintptr_t>(owner)));
+}
 
 }  // namespace
 
@@ -35,20 +47,30 @@ void create_code_cache() {
   if (table == nullptr || second == MAP_FAILED || mprotect(second, kBytes, PROT_READ | PROT_EXEC) != 0) {
     fatal("cannot reserve memory for compiled code; -Xint needs none");
   }
+  unused = new FreeRanges();
+  unused->add(0, kBytes);
   owner_of_line = static_cast<uint32_t*>(table);
   writable = static_cast<uint8_t*>(first);
   executable = static_cast<const uint8_t*>(second);
 }
 
 CodeSpace allocate_code(size_t bytes, CompiledCode* owner) {
-  const size_t start = used_bytes;
-  const size_t end = start + align_up(bytes + 1, kLineBytes);  // a return address may follow the last byte
-  if (end > tuning::kCodeCacheBytes) return {};
-  used_bytes = end;
-  if (start / kWritableWindow != end / kWritableWindow) madvise(writable, start, MADV_DONTNEED);
-  std::fill(owner_of_line + start / kLineBytes, owner_of_line + end / kLineBytes,
-            static_cast<uint32_t>(reinterpret_cast<uintptr_t>(owner)));
-  return {executable + start, writable + start};
+  const std::optional<size_t> start = unused->take(room_for(bytes));
+  if (!start) return {};
+  written_bytes += room_for(bytes);
+  if (written_bytes > kWritableWindow) {
+    madvise(writable, tuning::kCodeCacheBytes, MADV_DONTNEED);
+    written_bytes = 0;
+  }
+  set_owner(*start, room_for(bytes), owner);
+  return {executable + *start, writable + *start};
+}
+
+void free_code(const CompiledCode& code) {
+  size_t bytes = 0;
+  while (code_at(code.start + bytes) == &code) bytes += kLineBytes;
+  set_owner(code.start - executable, bytes, nullptr);
+  unused->add(code.start - executable, bytes);
 }
 
 CompiledCode* code_at(const void* address) {

@@ -17,6 +17,7 @@ void create_code_cache();
 
 // `owner` is null for a stub. The caller holds the compiler's lock.
 CodeSpace allocate_code(size_t bytes, CompiledCode* owner);
+void free_code(const CompiledCode& code);
 
 // Null unless the address lies in a compiled method. It takes no lock, so a signal handler may ask.
 CompiledCode* code_at(const void* address);

@@ -82,6 +82,7 @@ struct CompiledCode {
   int cell_count = 0;
   int32_t unresolved_countdown = 0;  // see tuning::kUnresolvedUsesBeforeRecompiling
   bool is_discarded = false;         // no call enters it, but activations may still run it
+  bool is_running = false;           // as far as the current collection has seen
   CompiledCode* next = nullptr;      // see JitRecord::code
 
   std::span<const Site> sites;
@@ -89,6 +90,7 @@ struct CompiledCode {
   std::span<const Exit> exits;
   std::span<const ExitValue> exit_values;
   std::span<const Slot> constants;
+  std::span<Object*> dependencies;  // see dependencies.h
 
   // Each gives null if there is none at that address.
   const Site* site_at(const void* return_address) const;

@@ -88,8 +88,8 @@ std::string name_in_loaded_classes(uint64_t address, bool names_members) {
   for (const Type type : kPrimitiveTypes)
     if (std::string name = name_in_class(&primitive_class(type), address, names_members); !name.empty())
       return name;
-  for (const ClassLoader* loader = newest_loader; loader != nullptr; loader = loader->next) {
-    for (const Class* type = loader->last_defined; type != nullptr; type = type->next_in_loader)
+  for (const ClassOwner* owner = newest_owner; owner != nullptr; owner = owner->next) {
+    for (const Class* type = owner->last_defined; type != nullptr; type = type->next_in_owner)
       if (std::string name = name_in_class(type, address, names_members); !name.empty()) return name;
   }
   return {};

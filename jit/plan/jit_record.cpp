@@ -6,7 +6,7 @@
 namespace tamp {
 
 JitRecord& JitRecord::of(Method& method) {
-  if (method.jit == nullptr) method.jit = method.holder->loader->metadata.create<JitRecord>();
+  if (method.jit == nullptr) method.jit = method.holder->owner->metadata.create<JitRecord>();
   return *method.jit;
 }
 

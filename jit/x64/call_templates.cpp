@@ -3,6 +3,7 @@
 // A call may have several arms, one for each likely receiver and a real call for the rest. Each arm ends with
 // a jump to the join after the call.
 
+#include "jit/code/dependencies.h"
 #include "jit/plan/inlining.h"
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
@@ -181,7 +182,7 @@ void MethodCompiler::call_method_handle_primitive(Method& primitive, Join& after
                                                                          : nullptr;
     }
     if (callee != nullptr && (!callee->flags.is_static() || callee->holder->is_initialized())) {
-      method_.holder->loader->keep_alive(callee->holder->mirror);
+      depend_on(*callee->holder->mirror);
       if (!is_basic) frame_.pop();
       return call_method(*callee, after);
     }

@@ -101,7 +101,6 @@ bool MethodCompiler::call_site_target(const Method& getter) {
                        JitRecord::of(method_).recompilations < tuning::kMaxCallSiteRecompilations;
   if (!guesses || !site->is_constant || field == nullptr) return false;
   auto* target = site->object().at<Object*>(field->offset);
-  method_.holder->loader->keep_alive(target);
   const Gp base = frame_.load_gp(site);
   as_.mov(kScratch, target);
   as_.cmp(kScratch, x86::ptr(base, static_cast<int32_t>(field->offset)));

@@ -102,9 +102,6 @@ Value* MethodCompiler::constant_content(const Field& field, const Value* object)
   Object& owner = object != nullptr ? object->object() : *field.holder->mirror;
   const Slot content = Slot::load(field.type, &owner.at<char>(field.offset));
   if (content.bits == 0 && !field.is_trusted_final) return nullptr;
-  if (field.type == Type::Reference && object != nullptr && content.bits != 0) {
-    method_.holder->loader->keep_alive(content.as<Object*>());  // the JDK does overwrite a few of its finals
-  }
   Value* constant = frame_.constant(kind_of(field.type), content.bits);
   constant->is_stable_array = field.is_stable && field.descriptor.text().front() == '[';
   return constant;

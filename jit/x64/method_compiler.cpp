@@ -2,6 +2,7 @@
 
 #include "jit/x64/method_compiler.h"
 
+#include "jit/code/dependencies.h"
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/liveness.h"
@@ -36,7 +37,7 @@ MethodCompiler::MethodCompiler(Method& method, int entry_bci, bool cautious)
     : method_(method),
       entry_bci_(entry_bci),
       cautious_(cautious),
-      memory_(method.holder->loader->metadata),
+      memory_(method.holder->owner->metadata),
       code_(*memory_.create<CompiledCode>()),
       throw_to_caller_(as_.newLabel()) {}
 
@@ -69,6 +70,7 @@ std::optional<Compilation> MethodCompiler::compile(const FlowGraph& graph) {
 
 Scope MethodCompiler::make_scope(Method& method, const FlowGraph& graph, int first_local, Join* after_call) {
   MethodProfile& profile = MethodProfile::of(method);
+  depend_on(profile);
   const bool speculates = allows(Optimization::Speculation) && options.jit.count > 0 &&
                           profile.was_interpreted &&
                           JitRecord::of(method).wrong_guesses < tuning::kMaxWrongGuesses &&

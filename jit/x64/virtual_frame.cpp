@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "jit/code/compiled_code.h"
+#include "jit/code/dependencies.h"
 #include "runtime/base/check.h"
 #include "runtime/object/object.h"
 
@@ -37,6 +38,7 @@ Value* VirtualFrame::constant(Kind kind, uint64_t bits) {
   Value* value = arena_.create(Value{.kind = kind, .is_constant = true, .bits = bits});
   if (kind == Kind::Int) learn(value, {.max = static_cast<uint32_t>(bits)});
   if (kind == Kind::Reference && bits != 0) {
+    depend_on(value->object());
     learn(value, {.type = &value->object().type(), .is_exact = true, .non_null = true});
   }
   return value;

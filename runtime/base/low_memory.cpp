@@ -18,24 +18,24 @@ char* next = nullptr;
 size_t remaining = 0;
 std::atomic<size_t> in_use = 0;
 
+}  // namespace
+
 // It will all be written soon, and one call that populates it is cheaper than a fault for each page.
-char* map_region(size_t bytes) {
+char* map_low_memory(size_t bytes) {
   void* region = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT | MAP_POPULATE, -1, 0);
   if (region == MAP_FAILED) fatal("out of memory for class metadata, which must fit in 1 GB");
   return static_cast<char*>(region);
 }
 
-}  // namespace
-
 void* allocate_low_memory(size_t bytes) {
   bytes = align_up(bytes, 8);
   in_use += bytes;
-  if (bytes > tuning::kLowMemoryRegionBytes / 4) return map_region(bytes);
+  if (bytes > tuning::kLowMemoryRegionBytes / 4) return map_low_memory(bytes);
 
   const SpinLock::Guard guard(lock);
   if (bytes > remaining) {
-    next = map_region(tuning::kLowMemoryRegionBytes);
+    next = map_low_memory(tuning::kLowMemoryRegionBytes);
     remaining = tuning::kLowMemoryRegionBytes;
   }
   remaining -= bytes;

@@ -7,6 +7,8 @@ namespace tamp {
 
 // Zeroed and 8-byte aligned; safe on any thread. The process ends when there is none left.
 void* allocate_low_memory(size_t bytes);
+// The same, but in pages of its own. It is not counted as in use.
+char* map_low_memory(size_t bytes);
 size_t low_memory_in_use();
 
 }  // namespace tamp

@@ -74,6 +74,7 @@ struct Options {
   bool verbose_gc = false;
   bool verbose_class = false;
   bool verify = true;  // classes of all loaders but the boot loader
+  bool unload_classes = true;
   bool enable_preview = false;
   bool handle_signals = true;  // false under -Xrs: leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone
   bool explicit_gc = true;     // whether System.gc() collects

@@ -32,6 +32,21 @@ inline constexpr size_t kLowMemoryRegionBytes = size_t{256} << 10;
 inline constexpr size_t kSmallMetadataChunkBytes = size_t{1} << 10;
 inline constexpr size_t kLargeMetadataChunkBytes = size_t{16} << 10;
 
+// --- Unloading ---
+
+// A collection comes when the metadata that may be unloaded has grown by the largest of: this many bytes
+// (about 2,000 small classes), and these shares of what the last one left of it and of the heap.
+inline constexpr size_t kMinMetadataBudgetBytes = size_t{8} << 20;
+inline constexpr double kMetadataBudgetPerMetadataByte = 0.5, kMetadataBudgetPerLiveByte = 0.25;
+// With half of the room for metadata gone, soft references no longer keep loaders.
+inline constexpr size_t kScarceMetadataBytes = size_t{512} << 20;
+// Searching the heap for instances costs about as much as marking it, so a class that only its instances keep
+// is taken to be alive for this many collections, unless one is asked for.
+inline constexpr int kCollectionsBetweenSearches = 16;
+// Each class that leaves an inline cache may cost a recompilation, so after this many the cache stays as it
+// is.
+inline constexpr int kMaxCacheEvictions = 8;
+
 // --- Threads ---
 
 inline constexpr size_t kThreadStackBytes = size_t{1} << 20;  // as with `java`

@@ -1,12 +1,15 @@
-// The table of symbols: open addressing, read without a lock.
-// Invariant: an entry is complete before a slot points to it, and a table is never freed.
+// The table of symbols: open addressing. Interned ones are found without a lock, and all else takes one.
+// Invariant: an entry is complete before a slot points to it, an interned entry never changes, and the memory
+// of tables and entries is never put to another use.
 #include "runtime/classfile/symbol.h"
 
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <new>
 #include <span>
 
+#include "runtime/base/java_types.h"
 #include "runtime/base/low_memory.h"
 #include "runtime/base/spin_lock.h"
 #include "runtime/base/tuning.h"
@@ -15,6 +18,8 @@ namespace tamp {
 namespace {
 
 using Entry = Symbol::Entry;
+
+constexpr uint32_t kForGood = UINT32_MAX;  // in Entry::holds
 
 template <typename Word>
 uint64_t load(const char* at) {
@@ -46,10 +51,14 @@ class Table {
  public:
   constexpr explicit Table(std::span<std::atomic<uint32_t>> slots) : slots_(slots) {}
 
-  const Entry* find(std::string_view text, uint32_t hash) const {
+  // Without the lock it may miss an entry that `remove` is moving.
+  template <bool kHasLock>
+  Entry* find(std::string_view text, uint32_t hash) const {
     for (size_t i = hash;; i++) {
-      const Entry* entry = entry_in(slot(i));
-      if (!entry || (entry->hash == hash && Symbol(entry) == text)) return entry;
+      Entry* entry = entry_in(slot(i));
+      if (!entry) return nullptr;
+      const bool stands_still = kHasLock || entry->holds.load(std::memory_order_acquire) == kForGood;
+      if (stands_still && entry->hash == hash && Symbol(entry) == text) return entry;
     }
   }
 
@@ -58,6 +67,17 @@ class Table {
     while (entry_in(slot(i))) i++;
     slot(i).store(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(entry)), std::memory_order_release);
     size_++;
+  }
+
+  // The entries that follow it are added anew, since a search for them may have led past it.
+  void remove(const Entry* entry) {
+    size_t i = entry->hash;
+    while (entry_in(slot(i)) != entry) i++;
+    for (; const Entry* taken = entry_in(slot(i)); i++) {
+      slot(i).store(0, std::memory_order_relaxed);
+      size_--;
+      if (taken != entry) add(taken);
+    }
   }
 
   bool is_full() const { return size_ * 2 > slots_.size(); }
@@ -72,8 +92,8 @@ class Table {
   }
 
  private:
-  static const Entry* entry_in(const std::atomic<uint32_t>& slot) {
-    return reinterpret_cast<const Entry*>(uintptr_t{slot.load(std::memory_order_acquire)});
+  static Entry* entry_in(const std::atomic<uint32_t>& slot) {
+    return reinterpret_cast<Entry*>(uintptr_t{slot.load(std::memory_order_acquire)});
   }
   std::atomic<uint32_t>& slot(size_t index) const { return slots_[index & (slots_.size() - 1)]; }
 
@@ -86,30 +106,93 @@ constinit Table first_table(first_slots);
 constinit std::atomic<Table*> current_table = &first_table;
 constinit SpinLock writer_lock;
 
-const Entry* new_entry(std::string_view text, uint32_t hash) {
-  auto* entry = new (allocate_low_memory(sizeof(Entry) + text.size() + 1))
-      Entry{.hash = hash, .length = static_cast<uint32_t>(text.size())};
-  text.copy(reinterpret_cast<char*>(entry + 1), text.size());
-  return entry;
+// Freed entries, by size. `hash` links them.
+class FreeEntries {
+ public:
+  void* take(size_t length) {
+    const size_t bytes = room_for(length);
+    uint32_t& first = list_for(bytes);
+    if (first == 0) return allocate_low_memory(bytes);
+    auto* entry = reinterpret_cast<Entry*>(uintptr_t{first});
+    first = entry->hash;
+    return entry;
+  }
+
+  void add(Entry& entry) {
+    uint32_t& first = list_for(room_for(entry.length));
+    entry.hash = first;
+    first = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&entry));
+  }
+
+ private:
+  static constexpr size_t kStep = 8, kSteps = 32;  // larger sizes are powers of two
+
+  static size_t room_for(size_t length) {
+    const size_t bytes = align_up(sizeof(Entry) + length + 1, kStep);
+    return bytes <= kStep * kSteps ? bytes : std::bit_ceil(bytes);
+  }
+  uint32_t& list_for(size_t bytes) {
+    return lists_[bytes <= kStep * kSteps ? bytes / kStep : kSteps + std::countr_zero(bytes)];
+  }
+
+  uint32_t lists_[kSteps + 64] = {};
+};
+
+constinit FreeEntries free_entries;
+
+// The caller holds the lock. A new entry has no holder yet.
+Entry& find_or_add(std::string_view text, uint32_t hash) {
+  Table* table = current_table;
+  if (Entry* known = table->find<true>(text, hash)) return *known;
+  auto* entry = new (free_entries.take(text.size()))
+      Entry{.hash = hash, .length = static_cast<uint32_t>(text.size()), .holds = 0};
+  auto* letters = reinterpret_cast<char*>(entry + 1);
+  letters[text.copy(letters, text.size())] = '\0';
+  table->add(entry);
+  if (table->is_full()) current_table = table->doubled();
+  return *entry;
 }
 
 }  // namespace
 
 Symbol Symbol::find(std::string_view text) {
-  return Symbol(current_table.load()->find(text, hash_text(text)));
+  const uint32_t hash = hash_text(text);
+  const SpinLock::Guard guard(writer_lock);
+  const Entry* entry = current_table.load()->find<true>(text, hash);
+  return Symbol(entry && entry->holds == kForGood ? entry : nullptr);
 }
 
 Symbol Symbol::intern(std::string_view text) {
   const uint32_t hash = hash_text(text);
-  if (const Entry* entry = current_table.load()->find(text, hash)) return Symbol(entry);
+  if (const Entry* entry = current_table.load()->find<false>(text, hash)) return Symbol(entry);
 
   const SpinLock::Guard guard(writer_lock);
-  Table* table = current_table;
-  if (const Entry* entry = table->find(text, hash)) return Symbol(entry);
-  const Entry* entry = new_entry(text, hash);
-  table->add(entry);
-  if (table->is_full()) current_table = table->doubled();
-  return Symbol(entry);
+  Entry& entry = find_or_add(text, hash);
+  entry.holds.store(kForGood, std::memory_order_release);
+  return Symbol(&entry);
+}
+
+Symbol HeldSymbols::hold(std::string_view text) {
+  const uint32_t hash = hash_text(text);
+  if (const Entry* entry = current_table.load()->find<false>(text, hash)) return Symbol(entry);
+
+  const SpinLock::Guard guard(writer_lock);
+  Entry& entry = find_or_add(text, hash);
+  if (entry.holds != kForGood) {
+    entry.holds++;
+    entries_.push_back(&entry);
+  }
+  return Symbol(&entry);
+}
+
+HeldSymbols::~HeldSymbols() {
+  if (entries_.empty()) return;
+  const SpinLock::Guard guard(writer_lock);
+  for (Entry* entry : entries_) {
+    if (entry->holds == kForGood || --entry->holds > 0) continue;
+    current_table.load()->remove(entry);
+    free_entries.add(*entry);
+  }
 }
 
 }  // namespace tamp

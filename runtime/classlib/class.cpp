@@ -47,7 +47,7 @@ Result<Object*> signers(Thread& thread, Class& self) {
 
 void set_signers(Thread& /*thread*/, Class& self, Array* signers) {
   if (self.is_primitive() || self.is_array() || signers == self.signers) return;
-  self.loader->keep_alive(signers);
+  self.owner->keep_alive(signers);
   self.signers = signers;
 }
 

@@ -35,10 +35,10 @@ constexpr KnownField<const uint8_t*> kBufferAddress = {kBuffer, "address"};
 constexpr KnownMethod kLoadClass = {known::kClassLoader, "loadClass",
                                     "(Ljava/lang/String;)Ljava/lang/Class;"};
 
-Symbol describe_loader(Object* loader) {
+Symbol describe_loader(Object* loader, ClassOwner& reader) {
   if (!loader) return boot_loader().description;
   Object* description = kNameAndId(*loader);  // null if the constructor has not run
-  return description ? symbol_of(description) : Symbol::intern(loader->type().java_name());
+  return reader.intern(description ? to_modified_utf8(*description) : loader->type().java_name());
 }
 
 // --- Finding ---
@@ -53,7 +53,7 @@ Result<Class*> for_name(Thread& thread, Object& dotted, bool initializes, Object
   const std::string name = internal_name(dotted);
   Class* type = nullptr;
   if (is_class_or_array_name(name))
-    type = TRY(try_load_class(thread, loader_of(loader), Symbol::intern(name)));
+    type = TRY(try_load_class(thread, loader_of(loader), HeldSymbols().hold(name)));
   if (!type) return thread.raise(JavaError::ClassNotFound, name);
   if (initializes) TRY(ensure_initialized(thread, *type));
   return type;
@@ -62,12 +62,13 @@ Result<Class*> for_name(Thread& thread, Object& dotted, bool initializes, Object
 Result<Class*> find_bootstrap_class(Thread& thread, Object* dotted) {
   const std::string name = dotted ? internal_name(*dotted) : "";
   if (!is_class_or_array_name(name)) return nullptr;
-  return try_load_class(thread, boot_loader(), Symbol::intern(name));
+  return try_load_class(thread, boot_loader(), HeldSymbols().hold(name));
 }
 
 Class* find_loaded(Thread& /*thread*/, Object& loader, Object* dotted) {
   const std::string name = dotted ? internal_name(*dotted) : "";
-  return is_class_or_array_name(name) ? find_loaded_class(loader_of(&loader), Symbol::intern(name)) : nullptr;
+  return is_class_or_array_name(name) ? find_loaded_class(loader_of(&loader), HeldSymbols().hold(name))
+                                      : nullptr;
 }
 
 // --- Defining ---
@@ -79,14 +80,19 @@ Result<Bytes> slice(Thread& thread, Array& bytes, jint offset, jint length) {
   return Bytes(bytes.data<uint8_t>() + offset, length);
 }
 
-Symbol expected_name(Object* dotted) { return dotted ? Symbol::intern(internal_name(*dotted)) : Symbol(); }
+Symbol expected_name(Object* dotted, HeldSymbols& held) {
+  return dotted ? held.hold(internal_name(*dotted)) : Symbol();
+}
 
 Result<Class*> define(Thread& thread, Object* loader, Object* name, Bytes bytes, Object* domain,
                       Object* source) {
   const std::string source_text = source ? to_utf8(*source) : "__JVM_DefineClass__";
-  return define_class(
-      thread, loader_of(loader),
-      {.bytes = bytes, .name = expected_name(name), .protection_domain = domain, .source = source_text});
+  HeldSymbols held;
+  return define_class(thread, loader_of(loader),
+                      {.bytes = bytes,
+                       .name = expected_name(name, held),
+                       .protection_domain = domain,
+                       .source = source_text});
 }
 
 Result<Class*> define_from_array(Thread& thread, Object* loader, Object* name, Array& bytes, jint offset,
@@ -102,12 +108,14 @@ Result<Class*> define_from_direct_buffer(Thread& thread, Object* loader, Object*
 Result<Class*> define_for_lookup(Thread& thread, Object* /*loader*/, Class& lookup, Object* name,
                                  Array& bytes, jint offset, jint length, Object* domain, bool initializes,
                                  jint flags, Object* class_data) {
-  constexpr jint kNestmate = 1, kHidden = 2, kUsesVmAnnotations = 8;
+  constexpr jint kNestmate = 1, kHidden = 2, kStrong = 4, kUsesVmAnnotations = 8;
   const std::string source = lookup.java_name();
-  ClassDefinition definition = {.name = expected_name(name),
+  HeldSymbols held;
+  ClassDefinition definition = {.name = expected_name(name, held),
                                 .protection_domain = domain,
                                 .source = source,
                                 .is_hidden = (flags & kHidden) != 0,
+                                .is_tied_to_loader = (flags & (kHidden | kStrong)) != kHidden,
                                 .trusts_annotations = (flags & kUsesVmAnnotations) != 0};
   definition.bytes = TRY(slice(thread, bytes, offset, length));
   if (flags & kNestmate) definition.nest_host = TRY(nest_host(thread, lookup));
@@ -134,7 +142,7 @@ Result<Array*> system_package_names(Thread& thread) {
 }
 
 Result<Object*> system_package_location(Thread& thread, Object& name) {
-  const Package* package = boot_loader().packages.find(symbol_of(&name));
+  const Package* package = boot_loader().packages.find(HeldSymbols().hold(to_modified_utf8(name)));
   return string_of(thread, package ? location_of(*package) : Symbol());
 }
 
@@ -170,11 +178,12 @@ constexpr Binding kTable[] = {
 
 extern constexpr Bindings kClassLoaderBindings = kTable;
 
+bool is_builtin_loader(Object& loader) { return kBuiltinLoader.among_superclasses_of(loader.type()); }
+
 void read_loader_traits(ClassLoader& loader) {
   Object& object = *loader.object;
-  loader.description = describe_loader(&object);
-  if (!kBuiltinLoader.among_superclasses_of(object.type()))
-    loader.parent_description = describe_loader(kParent(object));
+  loader.description = describe_loader(&object, loader);
+  if (!is_builtin_loader(object)) loader.parent_description = describe_loader(kParent(object), loader);
   loader.is_parallel_capable = kParallelLocks(object) != nullptr;
   loader.is_privileged = kPlatformLoader.is(object.type());
   loader.is_for_reflection = kReflectionLoader.is(object.type());
@@ -189,7 +198,7 @@ Result<Object*> call_load_class(Thread& thread, ClassLoader& loader, Symbol name
 // How libjli finds the Java half of the launcher.
 extern "C" JNIEXPORT jobject JVM_FindClassFromBootLoader(JNIEnv* env, const char* name) {
   return enter_vm(env, [&](Thread& thread) -> Result<Object*> {
-    const Class* type = TRY(try_load_class(thread, boot_loader(), Symbol::intern(name)));
+    const Class* type = TRY(try_load_class(thread, boot_loader(), HeldSymbols().hold(name)));
     return type ? type->mirror : nullptr;
   });
 }

@@ -21,16 +21,16 @@ Module& module_of(Object& module) {
   return named ? *named : loader_of(kLoader(module)).unnamed_module;
 }
 
-Symbol package_name(Object& dotted) { return Symbol::intern(internal_name(dotted)); }
-
 Result<void> define(Thread& thread, Object& module, bool is_open, Object* version, Object* location,
                     Array& dotted_packages) {
+  HeldSymbols held;
   std::vector<Symbol> packages;
-  for (Object* name : dotted_packages.elements<Object*>()) packages.push_back(package_name(*name));
+  for (Object* name : dotted_packages.elements<Object*>())
+    packages.push_back(held.hold(internal_name(*name)));
   const ModuleDefinition definition = {.object = &module,
-                                       .name = symbol_of(kName(module)),
-                                       .version = symbol_of(version),
-                                       .location = symbol_of(location),
+                                       .name = symbol_of(kName(module), held),
+                                       .version = symbol_of(version, held),
+                                       .location = symbol_of(location, held),
                                        .is_open = is_open,
                                        .packages = packages};
   kNamedModule(module) = TRY(define_module(thread, loader_of(kLoader(module)), definition));
@@ -42,15 +42,15 @@ void add_read(Thread& /*thread*/, Object& from, Object* to) {
 }
 
 Result<void> export_to(Thread& thread, Object& from, Object& package, Object& to) {
-  return add_exports(thread, module_of(from), package_name(package), &module_of(to));
+  return add_exports(thread, module_of(from), HeldSymbols().hold(internal_name(package)), &module_of(to));
 }
 
 Result<void> export_to_all(Thread& thread, Object& from, Object& package) {
-  return add_exports(thread, module_of(from), package_name(package), nullptr);
+  return add_exports(thread, module_of(from), HeldSymbols().hold(internal_name(package)), nullptr);
 }
 
 Result<void> export_to_all_unnamed(Thread& thread, Object& from, Object& package) {
-  return add_exports_to_all_unnamed(thread, module_of(from), package_name(package));
+  return add_exports_to_all_unnamed(thread, module_of(from), HeldSymbols().hold(internal_name(package)));
 }
 
 void set_unnamed_module(Thread& /*thread*/, Object& module) { set_boot_unnamed_module(module); }

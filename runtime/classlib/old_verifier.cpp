@@ -81,7 +81,8 @@ JNIEXPORT void JVM_ReleaseUTF(const char* /*text*/) {}
 
 JNIEXPORT jclass JVM_FindClassFromClass(JNIEnv* env, const char* name, jboolean initializes, jclass from) {
   return static_cast<jclass>(enter_vm(env, [&](Thread& thread) -> Result<Object*> {
-    const Symbol symbol = Symbol::intern(name);
+    HeldSymbols held;
+    const Symbol symbol = held.hold(name);
     Class* type = from && class_of(from).name == symbol
                       ? &class_of(from)
                       : TRY(load_class(thread, from ? *class_of(from).loader : boot_loader(), symbol));

@@ -16,11 +16,11 @@
 namespace tamp {
 namespace {
 
-constexpr InjectedField kInClass[] = {{"vmClass", "J"}, {"vmModifiers", "I"}};
-constexpr InjectedField kInClassLoader[] = {{"vmLoader", "J"}};
+constexpr InjectedField kInClass[] = {{"vmClass", "J"}, {"vmAnchor", "J"}, {"vmModifiers", "I"}};
+constexpr InjectedField kInClassLoader[] = {{"vmLoader", "J"}, {"vmAnchor", "J"}};
 constexpr InjectedField kInModule[] = {{"vmModule", "J"}};
 constexpr InjectedField kInMemberName[] = {{"vmField", "J"}};
-constexpr InjectedField kInResolvedMethodName[] = {{"vmMethod", "J"}};
+constexpr InjectedField kInResolvedMethodName[] = {{"vmMethod", "J"}, {"vmHolder", "Ljava/lang/Class;"}};
 
 struct Injection {
   const KnownClass& holder;
@@ -50,10 +50,12 @@ struct LayoutField {
 };
 constexpr LayoutField kLayoutFields[] = {
     {known::kClass, "vmClass", &LibraryLayout::mirror_class},
+    {known::kClass, "vmAnchor", &LibraryLayout::mirror_anchor},
     {known::kClass, "classLoader", &LibraryLayout::mirror_loader},
     {known::kClass, "module", &LibraryLayout::mirror_module},
     {known::kClass, "componentType", &LibraryLayout::mirror_component_type},
     {known::kClassLoader, "vmLoader", &LibraryLayout::loader_state},
+    {known::kClassLoader, "vmAnchor", &LibraryLayout::loader_anchor},
     {known::kString, "value", &LibraryLayout::string_value},
     {known::kString, "coder", &LibraryLayout::string_coder},
     {known::kThrowable, "detailMessage", &LibraryLayout::throwable_message},
@@ -100,6 +102,7 @@ class OpenJdk final : public ClassLibrary {
     attach_bindings(type);
   }
 
+  bool is_permanent_loader(Object& loader) override { return is_builtin_loader(loader); }
   void prepare_loader(ClassLoader& loader) override { read_loader_traits(loader); }
 
   Result<Object*> load_with(Thread& thread, ClassLoader& loader, Symbol name) override {

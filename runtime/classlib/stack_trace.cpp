@@ -1,5 +1,6 @@
 // Records a throwable's stack cheaply, and makes StackTraceElements of it only when somebody asks.
-// A backtrace is a long[] with one TraceEntry for each visible activation, innermost first.
+// A backtrace is a long[] with one TraceEntry for each visible activation, innermost first. If some of
+// their classes can be unloaded, it is an Object[] of that long[] and their mirrors.
 #include "runtime/classlib/stack_trace.h"
 
 #include <fmt/core.h>
@@ -47,7 +48,9 @@ static_assert(sizeof(TraceEntry) == sizeof(jlong));
 
 std::span<const TraceEntry> trace_of(Object& throwable) {
   Array* backtrace = kBacktrace(throwable);
-  return backtrace ? backtrace->elements<TraceEntry>() : std::span<TraceEntry>();
+  if (!backtrace) return {};
+  if (backtrace->type().element_type == Type::Reference) backtrace = backtrace->data<Array*>()[0];
+  return backtrace->elements<TraceEntry>();
 }
 
 // The throwable's own methods of this name are still making it, so they are not part of its trace.
@@ -72,6 +75,25 @@ std::vector<TraceEntry> collect_trace(const Thread& thread, const Object& throwa
     after_hidden = is_hidden;
   }
   return trace;
+}
+
+// The classes are those of this thread's frames, so they are alive meanwhile.
+Result<Array*> new_backtrace(Thread& thread, std::span<const TraceEntry> trace) {
+  Array* entries = TRY(allocate_array(thread, primitive_array_class(Type::Long), jint(trace.size())));
+  std::memcpy(entries->data<TraceEntry>(), trace.data(), trace.size_bytes());
+
+  std::vector<Object*> mirrors;
+  const ClassOwner* previous = nullptr;
+  for (const TraceEntry& entry : trace) {
+    const ClassOwner* owner = ClassOwner::at(entry.method_address);
+    if (owner && owner != std::exchange(previous, owner)) mirrors.push_back(entry.method().holder->mirror);
+  }
+  if (mirrors.empty()) return entries;
+  Class* objects = TRY(array_class_of(thread, *library_layout.object_class));
+  Array* backtrace = TRY(allocate_array(thread, *objects, jint(1 + mirrors.size())));
+  backtrace->data<Object*>()[0] = entries;
+  std::memcpy(backtrace->data<Object*>() + 1, mirrors.data(), std::span(mirrors).size_bytes());
+  return backtrace;
 }
 
 Object* fill_in_stack_trace(Thread& thread, Object& throwable, jint /*unused*/) {
@@ -114,14 +136,10 @@ extern constexpr Bindings kStackTraceBindings = kTable;
 
 void record_backtrace(Thread& thread, Object& throwable) {
   const std::vector<TraceEntry> trace = collect_trace(thread, throwable);
-  Array* backtrace = allocate_array(thread, primitive_array_class(Type::Long), jint(trace.size())).value();
-  if (backtrace) {
-    std::memcpy(backtrace->data<TraceEntry>(), trace.data(), trace.size() * sizeof(TraceEntry));
-  } else {
-    thread.take_exception();
-  }
+  Array* backtrace = new_backtrace(thread, trace).value();
+  if (!backtrace) thread.take_exception();
   kBacktrace(throwable) = backtrace;
-  kDepth(throwable) = backtrace ? backtrace->length : 0;
+  kDepth(throwable) = backtrace ? jint(trace.size()) : 0;
 }
 
 Result<void> fill_stack_trace_element(Thread& thread, Object& element, const Method& method, int bci) {

@@ -125,7 +125,8 @@ Result<Object*> static_field_base(Thread& thread, Unsafe /*unsafe*/, Object& ref
 }
 
 Result<jlong> named_field_offset(Thread& thread, Unsafe /*unsafe*/, Class& holder, Object& name) {
-  const Field* field = holder.find_field(symbol_of(&name));
+  HeldSymbols held;
+  const Field* field = holder.find_field(symbol_of(&name, held));
   if (field == nullptr) return thread.raise(JavaError::Internal);
   return field->offset;
 }
@@ -172,7 +173,7 @@ Result<Class*> define(Thread& thread, Unsafe /*unsafe*/, Object* name, Array& by
   }
   return define_class(thread, loader_of(loader),
                       {.bytes = bytes.elements<uint8_t>().subspan(offset, length),
-                       .name = name ? Symbol::intern(internal_name(*name)) : Symbol(),
+                       .name = name ? HeldSymbols().hold(internal_name(*name)) : Symbol(),
                        .protection_domain = protection_domain,
                        .source = "__JVM_DefineClass__"});
 }

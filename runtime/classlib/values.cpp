@@ -25,7 +25,9 @@ Result<Object*> string_of(Thread& thread, Symbol symbol) {
   return intern(thread, symbol.text());
 }
 
-Symbol symbol_of(Object* string) { return string ? Symbol::intern(to_modified_utf8(*string)) : Symbol(); }
+Symbol symbol_of(Object* string, HeldSymbols& held) {
+  return string ? held.hold(to_modified_utf8(*string)) : Symbol();
+}
 
 std::string internal_name(Object& dotted_name) {
   return replace_all(to_modified_utf8(dotted_name), '.', '/');

@@ -17,7 +17,7 @@ struct Thread;
 
 // An absent Symbol and a null string stand for each other.
 Result<Object*> string_of(Thread& thread, Symbol symbol);  // interned
-Symbol symbol_of(Object* string);
+Symbol symbol_of(Object* string, HeldSymbols& held);
 
 // Between "java.lang.String" and "java/lang/String".
 std::string internal_name(Object& dotted_name);

@@ -10,9 +10,10 @@ namespace tamp {
 namespace {
 
 jclass define(JNIEnv* env, const char* name, jobject loader, const jbyte* bytes, jsize length) {
+  HeldSymbols held;
   const ClassDefinition definition = {
       .bytes = {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(length < 0 ? 0 : length)},
-      .name = name ? Symbol::intern(name) : Symbol(),
+      .name = name ? held.hold(name) : Symbol(),
       .source = "JNI DefineClass",
   };
   return static_cast<jclass>(enter_vm(env, [&](Thread& thread) -> Result<Object*> {

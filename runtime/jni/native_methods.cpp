@@ -112,7 +112,7 @@ ffi_cif* prepare_ffi(MetadataArena& arena, std::span<const JniBinding::Parameter
 }
 
 JniBinding* prepare_binding(const Method& method) {
-  MetadataArena& arena = method.holder->loader->metadata;
+  MetadataArena& arena = method.holder->owner->metadata;
   const std::span parameters = arena.create_array<JniBinding::Parameter>(method.argument_slots);
   size_t count = 0, floats = 0;
   int slot = method.flags.is_static() ? 0 : 1;

@@ -37,7 +37,7 @@ std::string versioned_description(const Module& module) {
 }  // namespace
 
 void Class::index_methods() {
-  method_slots = loader->metadata.create_array<uint16_t>(std::bit_ceil(2 * methods.size() + 1));
+  method_slots = owner->metadata.create_array<uint16_t>(std::bit_ceil(2 * methods.size() + 1));
   const size_t mask = method_slots.size() - 1;
   for (size_t i = 0; i < methods.size(); i++) {
     size_t slot = hash_of(methods[i].name, methods[i].descriptor);

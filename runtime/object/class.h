@@ -14,6 +14,7 @@ namespace tamp {
 
 class ConstantPool;
 struct ClassLoader;
+struct ClassOwner;
 struct Field;
 struct Method;
 struct Module;
@@ -77,7 +78,8 @@ struct Class {
 
   // --- The rest is cold ---
 
-  Package* package = nullptr;        // of an array, its innermost element's
+  ClassOwner* owner = nullptr;  // the loader, but for a hidden class that is not tied to it, and its arrays
+  Package* package = nullptr;   // of an array, its innermost element's
   std::span<Class*> all_interfaces;  // each that it implements or extends, once, and after its own supertypes
   std::span<uint16_t> method_slots;  // a hash table of indices into `methods`, plus one
   AttributeTable attributes;         // see attributes.h
@@ -93,14 +95,14 @@ struct Class {
     uint32_t start, end;
   } gap = {};
 
-  // The loader keeps these alive.
+  // The owner keeps these alive.
   Object* protection_domain = nullptr;
   Object* signers = nullptr;
   Object* initialization_error = nullptr;  // the cause of later NoClassDefFoundErrors
 
   std::atomic<Class*> nest_host = nullptr;  // once `nest_host` in access.h has worked it out
   std::atomic<Thread*> initializing_thread = nullptr;
-  Class* next_in_loader = nullptr;  // the class that the loader defined before this one
+  Class* next_in_owner = nullptr;  // the class that was defined before this one
 
   uint32_t address() const { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(this)); }
   bool is_array() const { return element_type != Type::Void; }

@@ -58,7 +58,7 @@ std::span<Class*> collect_interfaces(const Class& type) {
     for (Class* extended : interface->all_interfaces) add(extended);
     add(interface);
   }
-  return all.size() == inherited.size() ? inherited : copy_to(type.loader->metadata, all);
+  return all.size() == inherited.size() ? inherited : copy_to(type.owner->metadata, all);
 }
 
 bool collide(std::span<Class* const> interfaces, uint32_t mask) {
@@ -83,7 +83,7 @@ void build_interface_table(Class& type) {
   uint32_t mask = std::bit_ceil(listed.size()) - 1;
   while (collide(listed, mask)) mask = mask * 2 + 1;
   type.interface_mask = mask;
-  type.interface_table = type.loader->metadata.create_array<InterfaceEntry>(mask + 1).data();
+  type.interface_table = type.owner->metadata.create_array<InterfaceEntry>(mask + 1).data();
   for (const Class* interface : listed)
     type.interface_table[interface->interface_id & mask].interface_address = interface->address();
 }
@@ -91,7 +91,7 @@ void build_interface_table(Class& type) {
 // --- Members ---
 
 void build_fields(Class& type, const MemberTable& declared, std::span<const InjectedField> injected) {
-  type.fields = type.loader->metadata.create_array<Field>(declared.size() + injected.size());
+  type.fields = type.owner->metadata.create_array<Field>(declared.size() + injected.size());
   Field* next = type.fields.data();
   const auto add = [&](Symbol name, Symbol descriptor, uint16_t flags) -> Field& {
     *next = {.holder = &type, .name = name, .descriptor = descriptor, .flags = {flags}};
@@ -115,7 +115,7 @@ void attach_code(Method& method, const CodeAttribute& attribute) {
   method.code = attribute.code;
   if (attribute.handler_count() == 0) return;
   const auto handlers =
-      method.holder->loader->metadata.create_array<ExceptionHandler>(attribute.handler_count());
+      method.holder->owner->metadata.create_array<ExceptionHandler>(attribute.handler_count());
   for (int i = 0; i < attribute.handler_count(); i++) handlers[i] = attribute.handler(i);
   method.handlers = handlers;
 }
@@ -140,7 +140,7 @@ void build_method(Method& method, Class& type, const MemberInfo& member) {
 }
 
 void build_methods(Class& type, const MemberTable& declared) {
-  type.methods = type.loader->metadata.create_array<Method>(declared.size());
+  type.methods = type.owner->metadata.create_array<Method>(declared.size());
   Method* next = type.methods.data();
   for (const MemberInfo member : declared) build_method(*next++, type, member);
   type.index_methods();
@@ -163,7 +163,7 @@ bool has_working_finalizer(const Class& type) {
 }
 
 void copy_header(Class& type, const ClassFile& file) {
-  MetadataArena& arena = type.loader->metadata;
+  MetadataArena& arena = type.owner->metadata;
   auto* resolved =
       static_cast<std::atomic<uint32_t>*>(arena.allocate(file.constants.size() * sizeof(uint32_t)));
   type.constants = arena.create<ConstantPool>(file.constants, resolved);
@@ -179,10 +179,11 @@ void copy_header(Class& type, const ClassFile& file) {
 
 // Arrays and primitive types have no members, and are born initialised.
 Class& build_memberless_class(const Class& sibling, std::string_view name, uint16_t visibility) {
-  Class& type = *sibling.loader->metadata.create<Class>();
+  Class& type = *sibling.owner->metadata.create<Class>();
   type.loader = sibling.loader;
+  type.owner = sibling.owner;
   type.package = sibling.package;
-  type.name = Symbol::intern(name);
+  type.name = type.owner->intern(name);
   type.flags.bits = visibility | Flags::kFinal | Flags::kAbstract;
   type.state = ClassState::Initialized;
   return type;
@@ -191,16 +192,18 @@ Class& build_memberless_class(const Class& sibling, std::string_view name, uint1
 }  // namespace
 
 Class& build_class(const ClassFile& file, const ClassParts& parts) {
-  Class& type = *parts.loader.metadata.create<Class>();
+  Class& type = *parts.owner.metadata.create<Class>();
   type.loader = &parts.loader;
+  type.owner = &parts.owner;
   type.package = &parts.package;
   type.is_hidden = parts.is_hidden;
-  type.name = parts.is_hidden ? Symbol::intern(fmt::format("{}+{:#018x}", parts.name.text(), type.address()))
-                              : parts.name;
+  type.name = parts.is_hidden
+                  ? parts.owner.intern(fmt::format("{}+{:#018x}", parts.name.text(), type.address()))
+                  : parts.owner.intern(parts.name.text());
   copy_header(type, file);
 
   type.super = parts.super;
-  type.interfaces = copy_to(parts.loader.metadata, parts.interfaces);
+  type.interfaces = copy_to(parts.owner.metadata, parts.interfaces);
   type.all_interfaces = collect_interfaces(type);
   if (type.is_interface()) type.interface_id = next_interface_id++;
   fill_display(type, type.super, !type.is_interface());

@@ -12,6 +12,7 @@ namespace tamp {
 
 struct ClassParts {
   ClassLoader& loader;
+  ClassOwner& owner;
   Package& package;
   Symbol name;
   Class* super;  // null for java.lang.Object

@@ -6,16 +6,12 @@
 
 namespace tamp {
 
-void ClassLoader::keep_alive(Object* referenced) {
-  if (referenced) kept_.add(referenced);
-}
-
 Package& ClassLoader::package(Symbol name, Module& module_if_new) {
   if (Package* known = packages.find(name)) return *known;
   const SpinLock::Guard guard(lock);
   if (Package* known = packages.find(name)) return *known;
   auto* created = metadata.create<Package>();
-  created->name = name;
+  created->name = intern(name.text());
   created->module = &module_if_new;
   created->next_in_loader = last_package;
   last_package = created;

@@ -1,11 +1,11 @@
-// The VM's side of a class loader. It owns the metadata of the classes that it defines.
+// The VM's side of a class loader. It owns the metadata of the classes that it defines, but for hidden
+// ones that are not tied to it.
 #pragma once
 
 #include <atomic>
 #include <string>
 
-#include "runtime/base/spin_lock.h"
-#include "runtime/object/metadata.h"
+#include "runtime/object/class_owner.h"
 #include "runtime/object/module.h"
 #include "runtime/object/roots.h"
 #include "runtime/object/symbol_map.h"
@@ -16,9 +16,8 @@ struct Class;
 struct LoaderConstraint;
 struct Object;
 
-struct ClassLoader {
+struct ClassLoader : ClassOwner {
   Object* object = nullptr;  // the java.lang.ClassLoader; null for the boot loader
-  MetadataArena metadata;
   Module unnamed_module;
   Symbol description;         // "'app'", "'bootstrap'", "com.example.Loader @1b6d3586"
   Symbol parent_description;  // absent for the JDK's own three loaders
@@ -32,23 +31,12 @@ struct ClassLoader {
   SymbolMap<Class> classes;  // those that it has defined or initiated, without arrays and hidden classes
   SymbolMap<LoaderConstraint> constraints;
   SymbolMap<Package> packages;
-  std::atomic<Class*> last_defined = nullptr;    // see Class::next_in_loader
   std::atomic<Package*> last_package = nullptr;  // see Package::next_in_loader
-  ClassLoader* next = nullptr;                   // see `newest_loader`
-  SpinLock lock;                                 // for those who add packages, or add to the lists
 
   bool is_boot() const { return object == nullptr; }
-  // Keeps `referenced` alive as long as this loader, so that its metadata and compiled code may point to it.
-  void keep_alive(Object* referenced);
 
   // Made on first use, in `module_if_new`.
   Package& package(Symbol name, Module& module_if_new);
-
- private:
-  KeptObjects kept_;
 };
-
-// The head of the list of all loaders, which ends with the boot loader.
-inline std::atomic<ClassLoader*> newest_loader = nullptr;
 
 }  // namespace tamp

@@ -1,10 +1,13 @@
 #include "runtime/object/constant_pool.h"
 
+#include "runtime/object/class_owner.h"
+
 namespace tamp {
 
 Symbol ConstantPool::utf8(int index) const {
   if (const auto* entry = resolved<const Symbol::Entry>(index)) return Symbol(entry);
-  const Symbol symbol = Symbol::intern(text(index));
+  ClassOwner* owner = ClassOwner::of(this);
+  const Symbol symbol = owner ? owner->intern(text(index)) : Symbol::intern(text(index));
   // Whoever else gets here stores the same.
   resolved_[index].store(reinterpret_cast<uintptr_t>(symbol.entry()), std::memory_order_release);
   return symbol;

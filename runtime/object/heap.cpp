@@ -13,12 +13,15 @@
 #include "runtime/base/check.h"
 #include "runtime/base/machine.h"
 #include "runtime/base/options.h"
+#include "runtime/object/class_owner.h"
 #include "runtime/object/free_lists.h"
 #include "runtime/object/heap_policy.h"
 #include "runtime/object/heap_space.h"
 #include "runtime/object/heap_tuning.h"
+#include "runtime/object/machine_stacks.h"
 #include "runtime/object/object.h"
 #include "runtime/object/refilling.h"
+#include "runtime/object/unloading.h"
 #include "runtime/object/weak_references.h"
 
 namespace tamp {
@@ -66,6 +69,7 @@ bool clears_soft_references = false;
 
 void mark_roots() {
   mark_machine_stacks();
+  unloading::mark_roots();
   for (Participant* participant : std::span(participants, participant_count)) participant->mark_roots();
 }
 
@@ -85,7 +89,9 @@ GC_ms_entry* mark_reference(GC_word* cell, GC_ms_entry* top, GC_ms_entry* limit,
 // Boehm would clear weak links only after the threads have resumed, too late for a plain read of a referent.
 void on_collection_event(GC_EventType event) {
   if (event != GC_EVENT_MARK_END) return;
+  unloading::mark_owners_of_instances();
   process_weak_references();
+  unloading::cut_off_the_dead();
   for (Participant* participant : std::span(participants, participant_count)) participant->sweep();
 }
 
@@ -145,12 +151,14 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   history.start_nanos = monotonic_nanos();
 
   clears_soft_references = cause == Cause::LastResort;
+  unloading::begin_collection(cause);
   GC_enable();
   GC_gcollect();
   GC_disable();
   size_t live = 0;
   for_each_marked_cell([&](void* /*cell*/, size_t bytes) { live += bytes; });
   live_bytes = live;
+  unloading::end_collection(live);
 
   history.end_nanos = monotonic_nanos();
   touched_bytes = std::max(touched_bytes, history.before.used);
@@ -219,6 +227,7 @@ void initialize() {
   mark_machine_stacks = GC_get_push_other_roots();
   GC_set_push_other_roots(mark_roots);
   GC_set_on_collection_event(on_collection_event);
+  watch_suspensions(GC_get_suspend_signal());
   create_kinds();
   add_section(0, limit);
 }
@@ -227,9 +236,13 @@ void register_current_thread() {
   GC_stack_base base = {};
   CHECK(GC_get_stack_base(&base) == GC_SUCCESS);
   GC_register_my_thread(&base);
+  add_machine_stack(base.mem_base);
 }
 
-void unregister_current_thread() { GC_unregister_my_thread(); }
+void unregister_current_thread() {
+  remove_machine_stack();
+  GC_unregister_my_thread();
+}
 
 void* allocate(size_t bytes, Contents contents) {
   void* memory = take_or_collect(bytes, [&] { return GC_generic_malloc(bytes, kind_for(contents)); });
@@ -251,6 +264,19 @@ size_t refill(FreeLists& lists, bool scanned, size_t granules) {
   return bytes;
 }
 
+void* allocate_for_vm(size_t bytes) {
+  const HeapLock lock;
+  const auto take = [&] { return GC_generic_malloc(bytes, GC_I_NORMAL); };
+  if (void* cell = take()) return cell;
+  add_section(bytes, policy.limit());
+  if (void* cell = take()) return cell;
+  GC_set_max_heap_size(0);  // this cannot throw, so Boehm may add a little to the last section
+  void* cell = take();
+  GC_set_max_heap_size(1);
+  if (cell == nullptr) fatal("out of native memory");
+  return cell;
+}
+
 void open_reserve() {
   const HeapLock lock;
   capacity = std::max(capacity.load(), policy.capacity_with_reserve(used_bytes()));
@@ -260,12 +286,14 @@ const char* name_of(Cause cause) {
   switch (cause) {
     case Cause::Allocation: return "Allocation Failure";
     case Cause::Explicit: return "System.gc()";
+    case Cause::Metadata: return "Metadata GC Threshold";
     case Cause::LastResort: return "Last Resort";
   }
   UNREACHABLE();
 }
 
 void collect(Cause cause) {
+  const std::lock_guard no_compilation(compiler_lock);  // so that it can unload classes
   const HeapLock lock;
   collect_for(cause, 0);
 }
@@ -318,10 +346,10 @@ void mark_range(const void* begin, const void* end) {
   GC_push_all_eager(const_cast<void*>(begin), const_cast<void*>(end));
 }
 
-bool is_marked(const Object* object) { return GC_is_marked(object) != 0; }
+bool is_marked(const void* cell) { return GC_is_marked(cell) != 0; }
 
 // Boehm's marker cannot be restarted once it has finished, so this traces by itself.
-void mark_late(Object& object) {
+void mark_late(void* start) {
   static auto** const stack =
       static_cast<void**>(map_lazily(policy.limit()));  // half a granule for each cell
   CHECK(stack != nullptr);
@@ -331,12 +359,27 @@ void mark_late(Object& object) {
     GC_set_mark_bit(cell);
     stack[depth++] = cell;
   };
-  for (reach(&object); depth > 0;) {
+  for (reach(start); depth > 0;) {
     auto** words = static_cast<void**>(stack[--depth]);
     size_t bytes = 0;
-    if (GC_get_kind_and_size(words, &bytes) != kind_for(Contents::Plain))
-      std::for_each(words, words + bytes / sizeof(void*), reach);
+    const int kind = GC_get_kind_and_size(words, &bytes);
+    if (const ClassOwner* owner = ClassOwner::at(reinterpret_cast<Object*>(words)->class_address))
+      reach(owner->anchor);
+    if (kind == kind_for(Contents::Plain)) continue;
+    const bool skips_referent = kind == kind_for(Contents::WeakReferent) ||
+                                (kind == kind_for(Contents::SoftReferent) && clears_soft_references);
+    for (size_t i = 0; i < bytes / sizeof(void*); i++) {
+      if (!skips_referent || i * sizeof(void*) != reference_layout.referent) reach(words[i]);
+    }
   }
+}
+
+void for_each_marked_object(void (*visit)(Object& object)) {
+  GC_enumerate_reachable_objects_inner(
+      [](void* cell, size_t /*bytes*/, void* closure) {
+        if (has_object_header(cell)) (*static_cast<decltype(visit)*>(closure))(*static_cast<Object*>(cell));
+      },
+      &visit);
 }
 
 // The marker follows the links of the scanned lists by itself.

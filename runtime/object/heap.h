@@ -41,16 +41,19 @@ enum class Contents : uint8_t {
 void* allocate(size_t bytes, Contents contents);  // zeroed; null on failure
 // Gives the size of the blocks whose free cells now make up the list, or 0 on failure.
 size_t refill(FreeLists& lists, bool scanned, size_t granules);
+// A zeroed and scanned cell that is no Java object, and starts with zero or a pointer. It never collects.
+void* allocate_for_vm(size_t bytes);
 // Lends a little room beyond the limit, in which to build and handle an OutOfMemoryError.
 void open_reserve();
 
 enum class Cause : uint8_t {
   Allocation,
   Explicit,
+  Metadata,    // classes that may be unloaded have spent their budget
   LastResort,  // before an OutOfMemoryError: soft references are cleared
 };
 const char* name_of(Cause cause);
-void collect(Cause cause);
+void collect(Cause cause);  // the caller does not hold the HeapLock
 
 struct Usage {
   size_t used;
@@ -98,8 +101,11 @@ void add_participant(Participant& participant);
 
 // For participants.
 void mark_range(const void* begin, const void* end);
-bool is_marked(const Object* object);
-void mark_late(Object& object);                // with all that it leads to, though marking is over
+bool is_marked(const void* cell);
+// With all that it leads to, though marking is over. An object leads to its class, but not to a weak
+// referent.
+void mark_late(void* cell);
+void for_each_marked_object(void (*visit)(Object& object));
 void keep_free_cells(const FreeLists& lists);  // in `sweep`
 
 }  // namespace heap

@@ -1,4 +1,9 @@
 vm_sources += files(
+  'class_owner.cpp',
+  'heap.cpp',
+  'heap_policy.cpp',
+  'machine_stacks.cpp',
+  'profile.cpp',
   'attributes.cpp',
   'class.cpp',
   'class_builder.cpp',
@@ -15,5 +20,6 @@ vm_sources += files(
   'refilling.cpp',
   'roots.cpp',
   'slot.cpp',
+  'unloading.cpp',
   'weak_references.cpp',
 )

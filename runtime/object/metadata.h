@@ -1,8 +1,9 @@
 // Memory for classes, methods and all that hangs off them. It lies below 2 GB, is zeroed, is not scanned by
-// the collector, and is freed only as a whole, with its class loader.
+// the collector, and is freed only as a whole, with its owner (see class_owner.h).
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <span>
 #include <utility>
@@ -30,9 +31,24 @@ class MetadataArena {
 
   static size_t bytes_in_use();  // by all arenas
 
- private:
-  size_t chunk_bytes() const;
+  // --- An arena can be freed only if it lies in a home, which is its own first chunk ---
 
+  static constexpr size_t kHomeBytes = 1000;
+  static void* new_home();
+  void settle_in(void* home, size_t bytes_taken);
+  // Frees the arena itself too.
+  void free();
+  // The home of the arena that an address lies in, or null. It takes any number, and no lock.
+  static void* home_of(uintptr_t address);
+  static size_t freeable_bytes();
+
+ private:
+  struct Chunk;
+
+  size_t chunk_bytes() const;
+  char* new_chunk(size_t bytes);
+
+  Chunk* newest_chunk_ = nullptr;  // null if the arena cannot be freed
   char* next_ = nullptr;
   char* limit_ = nullptr;
   size_t total_bytes_ = 0;

@@ -15,10 +15,10 @@ struct Object;
 // A list that only grows, so it is read without a lock.
 struct ModuleSet {
   struct Node {
-    const Module* module;
-    const Node* next;
+    std::atomic<const Module*> module;  // null once that is unloaded, and then free for another
+    Node* next;
   };
-  std::atomic<const Node*> first = nullptr;
+  std::atomic<Node*> first = nullptr;
 
   bool contains(const Module& module) const {
     for (const Node* node = first.load(std::memory_order_acquire); node; node = node->next)

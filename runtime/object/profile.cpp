@@ -40,7 +40,7 @@ MethodProfile* new_profile(const Method& method) {
     bci = bytecode.next_bci;
   }
 
-  MetadataArena& arena = method.holder->loader->metadata;
+  MetadataArena& arena = method.holder->owner->metadata;
   return arena.create<MethodProfile>(MethodProfile{
       .branches = new_sites<BranchProfile>(arena, {&bcis[0], branches_end}),
       .caches = new_sites<InlineCache>(arena, {&bcis[size], caches_end}),
@@ -59,6 +59,14 @@ Site& site_at(std::span<Site> sites, uint32_t bci) {
 
 SpinLock cache_filling;  // taken once for each entry
 
+template <int kEntry>
+void evict(void* site) {
+  auto& cache = *static_cast<InlineCache*>(site);
+  cache.entries[kEntry].receiver = nullptr;
+  cache.entries[kEntry].hits = 0;
+  cache.evictions++;
+}
+
 }  // namespace
 
 InlineCache::State InlineCache::state() const {
@@ -71,10 +79,12 @@ void InlineCache::record(Class& receiver, Method* target) {
   if (try_record(receiver)) return;
   const SpinLock::Guard guard(cache_filling);
   if (try_record(receiver)) return;
-  Entry& entry = entries[entries[0].receiver.load(std::memory_order_relaxed) ? 1 : 0];
+  const bool takes_second = entries[0].receiver.load(std::memory_order_relaxed) != nullptr;
+  Entry& entry = entries[takes_second ? 1 : 0];
   entry.target = target;
   entry.hits = 1;
   entry.receiver.store(&receiver, std::memory_order_release);
+  link_weakly(this, &receiver, takes_second ? evict<1> : evict<0>);
 }
 
 MethodProfile& MethodProfile::of(Method& method) {

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 
+#include "runtime/base/tuning.h"
+
 namespace tamp {
 
 struct Class;
@@ -22,8 +24,8 @@ struct BranchProfile {
 };
 
 // One for each invokevirtual and invokeinterface, shared by both tiers, and one for each checkcast,
-// instanceof and aastore, which leave `target` null. Invariant: an entry is filled once, `target` before
-// `receiver`, so a reader needs no lock.
+// instanceof and aastore, which leave `target` null. Invariant: an entry is filled `target` before
+// `receiver`, and emptied only when that class is unloaded, so a reader needs no lock.
 struct InlineCache {
   enum class State : uint8_t { Empty, Monomorphic, Polymorphic, Megamorphic };
   struct Entry {
@@ -35,7 +37,8 @@ struct InlineCache {
 
   Entry entries[kEntries];
   uint32_t misses;  // receivers that found the cache full, and went through the vtable or itable
-  uint32_t bci;
+  uint16_t bci;
+  uint16_t evictions;  // of unloaded classes
 
   State state() const;
   // Takes a free entry for `receiver`, or else counts a hit or a miss.
@@ -48,7 +51,7 @@ struct InlineCache {
         count_event(entry.hits);
         return true;
       }
-      if (!cached) return false;
+      if (!cached && evictions < tuning::kMaxCacheEvictions) return false;
     }
     count_event(misses);
     return true;

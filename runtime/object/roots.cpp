@@ -6,6 +6,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/object/heap.h"
+#include "runtime/object/unloading.h"
 
 namespace tamp {
 namespace {
@@ -76,8 +77,10 @@ struct Roots final : heap::Participant {
 
   void mark_roots() override {
     strong.mark();
-    for (Block* block = ring.next; block != &ring; block = block->next)
+    for (Block* block = ring.next; block != &ring; block = block->next) {
       heap::mark_range(block->memory(), block->memory() + block->bytes);
+      unloading::mark_owners_named_in(block->memory(), block->memory() + block->bytes);
+    }
   }
 
   void sweep() override { weak.clear_unmarked(); }
@@ -116,11 +119,6 @@ void free_root_memory(void* memory) {
   block->previous->next = block->next;
   block->next->previous = block->previous;
   std::free(block);
-}
-
-void KeptObjects::add(Object* object) {
-  const HeapLock lock;
-  objects_.push_back(object);
 }
 
 }  // namespace tamp

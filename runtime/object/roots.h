@@ -30,7 +30,7 @@ T* keep_forever(T* object) {
   return object;
 }
 
-// Zeroed memory, every word of which is a root until it is freed.
+// Zeroed memory, every word of which is a root until it is freed. A pointer to metadata keeps its class.
 void* allocate_root_memory(size_t bytes);
 void free_root_memory(void* memory);
 
@@ -50,14 +50,5 @@ struct RootAllocator {
 // A vector whose elements may be, or hold, pointers to objects. Its spare capacity is scanned too.
 template <typename T>
 using RootVector = std::vector<T, RootAllocator<T>>;
-
-// Objects that stay alive as long as this set does, such as those of a class loader.
-class KeptObjects {
- public:
-  void add(Object* object);
-
- private:
-  RootVector<Object*> objects_;
-};
 
 }  // namespace tamp

@@ -74,12 +74,12 @@ void process_weak_references() {
   if (has_finalizable) {
     for (Object* reference : references) {
       if (has_lost_referent(*reference) && reference->type().reference_kind == ReferenceKind::Final)
-        heap::mark_late(*referent_of(*reference));
+        heap::mark_late(referent_of(*reference));
     }
   }
 
   std::erase_if(references, [](Object* reference) {
-    if (has_lost_referent(*reference)) clear(*reference);  // only phantom references are left
+    if (has_lost_referent(*reference)) clear(*reference);  // phantom, or marked only just now
     return !heap::is_marked(reference);
   });
 }

@@ -22,11 +22,13 @@ struct LibraryLayout {
   Class* string_class = nullptr;
   Class* throwable_class = nullptr;
 
-  uint32_t mirror_class = 0;  // in a java.lang.Class: the Class* that it stands for
+  uint32_t mirror_class = 0;   // in a java.lang.Class: the Class* that it stands for
+  uint32_t mirror_anchor = 0;  // its owner's
   uint32_t mirror_loader = 0;
   uint32_t mirror_module = 0;
   uint32_t mirror_component_type = 0;
   uint32_t loader_state = 0;  // in a java.lang.ClassLoader: the ClassLoader* that is its VM side, or 0
+  uint32_t loader_anchor = 0;
   uint32_t string_value = 0;
   uint32_t string_coder = 0;
   uint32_t throwable_message = 0;
@@ -78,6 +80,8 @@ class ClassLibrary {
   // Sees each class that may use the JDK's annotations (all of the boot loader's among them) once it is laid
   // out, before it has a mirror or anyone can use it. It loads no class and runs no Java code.
   virtual void prepare_trusted_class(Class& type) = 0;
+  // Whether a java.lang.ClassLoader is one of those that the library keeps for good.
+  virtual bool is_permanent_loader(Object& loader) = 0;
   // Fills in a new loader's description, flags and `unnamed_module.object`. It runs no Java code.
   virtual void prepare_loader(ClassLoader& loader) = 0;
   // Calls `loadClass`, and gives the java.lang.Class or null.

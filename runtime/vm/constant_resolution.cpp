@@ -40,7 +40,7 @@ constexpr uintptr_t kFailed = 1;
 // Takes the pending exception if later attempts must fail with it too (JVMS 5.4.3); otherwise passes it on.
 Result<Object*> take_lasting_error(Thread& thread, Class& from) {
   if (!is_pending(thread, "java/lang/LinkageError")) return Thrown{};
-  from.loader->keep_alive(thread.pending_exception);
+  from.owner->keep_alive(thread.pending_exception);
   return thread.take_exception();
 }
 
@@ -140,11 +140,10 @@ Result<Object*> compute_constant(Thread& thread, Class& from, int index) {
 Result<ResolvedConstant*> new_constant(Thread& thread, Class& from, int index) {
   const Result<Object*> computed = compute_constant(thread, from, index);
   if (!computed.ok())
-    return from.loader->metadata.create<ResolvedConstant>(Slot{}, TRY(take_lasting_error(thread, from)));
+    return from.owner->metadata.create<ResolvedConstant>(Slot{}, TRY(take_lasting_error(thread, from)));
   const Type type = constant_type(*from.constants, index);
-  if (type == Type::Reference) from.loader->keep_alive(computed.value());
-  return from.loader->metadata.create<ResolvedConstant>(class_library->unbox(type, computed.value()),
-                                                        nullptr);
+  if (type == Type::Reference) from.owner->keep_alive(computed.value());
+  return from.owner->metadata.create<ResolvedConstant>(class_library->unbox(type, computed.value()), nullptr);
 }
 
 const CallSite* find_call_site(const Method& from, const Bytecode& call) {
@@ -184,7 +183,7 @@ Result<Class*> resolve_class(Thread& thread, Class& from, int index) {
     if (!loaded.ok()) {
       Object* error = TRY(take_lasting_error(thread, from));
       outcome =
-          reinterpret_cast<char*>(from.loader->metadata.create<ResolvedConstant>(Slot{}, error)) + kFailed;
+          reinterpret_cast<char*>(from.owner->metadata.create<ResolvedConstant>(Slot{}, error)) + kFailed;
     }
     constants.publish(index, outcome);
   }
@@ -247,8 +246,9 @@ Result<Adapter> resolve_call_site(Thread& thread, Method& from, const Bytecode& 
   if (!site) {
     const Result<Adapter> adapter = bootstrap_call_site(thread, caller, call.operand);
     Object* error = adapter.ok() ? nullptr : TRY(take_lasting_error(thread, caller));
-    caller.loader->keep_alive(adapter.value().appendix);
-    fresh = caller.loader->metadata.create<CallSite>(&from.code[call.bci], adapter.value(), error);
+    caller.owner->keep_alive(adapter.value().appendix);
+    if (adapter.ok()) caller.owner->keep_alive(*adapter.value().method->holder->owner);
+    fresh = caller.owner->metadata.create<CallSite>(&from.code[call.bci], adapter.value(), error);
     site = publish_call_site(*caller.constants, call.operand, fresh);
   }
   if (site->error) return raise_recorded(thread, *site->error, site == fresh);

@@ -12,6 +12,7 @@
 #include "runtime/classfile/names.h"
 #include "runtime/object/class_builder.h"
 #include "runtime/object/class_loader.h"
+#include "runtime/object/unloading.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/inheritance_checks.h"
 #include "runtime/vm/linkage_errors.h"
@@ -57,7 +58,7 @@ struct Supertypes {
 Result<Supertypes> load_supertypes(Thread& thread, ClassLoader& loader, const ClassFile& file) {
   if (thread.should_poll()) TRY(thread.poll());  // a hierarchy may be deeper than the stack
   const auto load = [&](int index) {
-    return load_class(thread, loader, Symbol::intern(file.constants.class_text(index)));
+    return load_class(thread, loader, HeldSymbols().hold(file.constants.class_text(index)));
   };
   Supertypes supertypes;
   for (const int index : file.interface_indices) supertypes.interfaces.push_back(TRY(load(index)));
@@ -92,13 +93,14 @@ Result<void> check_package_name(Thread& thread, const ClassLoader& loader, std::
                with_dots(name.substr(0, name.rfind('/'))));
 }
 
-// The bytes are well formed, and last as long as the loader.
-Result<Class*> derive_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+// The bytes are well formed, and last as long as the owner.
+Result<Class*> derive_class(Thread& thread, ClassLoader& loader, ClassOwner& owner,
+                            const ClassDefinition& definition) {
   const size_t constant_count = ClassFile::constant_count(definition.bytes);
-  auto* offsets = static_cast<uint32_t*>(loader.metadata.allocate(constant_count * sizeof(uint32_t)));
+  auto* offsets = static_cast<uint32_t*>(owner.metadata.allocate(constant_count * sizeof(uint32_t)));
   const ClassFile file(definition.bytes, {offsets, constant_count});
   const Symbol name =
-      definition.name ? definition.name : Symbol::intern(file.constants.class_text(file.own_index));
+      definition.name ? definition.name : owner.intern(file.constants.class_text(file.own_index));
   TRY(check_package_name(thread, loader, name.text()));
 
   // Nothing can extend a hidden class, and several may share a name.
@@ -107,6 +109,7 @@ Result<Class*> derive_class(Thread& thread, ClassLoader& loader, const ClassDefi
                                : load_acyclic_supertypes(thread, loader, file, name));
   const bool takes_injected_fields = loader.is_boot() && !definition.is_hidden;
   return &build_class(file, {.loader = loader,
+                             .owner = owner,
                              .package = package_of(loader, name),
                              .name = name,
                              .super = supertypes.super,
@@ -116,15 +119,17 @@ Result<Class*> derive_class(Thread& thread, ClassLoader& loader, const ClassDefi
                              .is_hidden = definition.is_hidden});
 }
 
-void log_class(const Class& type, std::string_view source) {
+void log_event(std::string_view tag, std::string_view text) {
   using Clock = std::chrono::steady_clock;
   static const Clock::time_point start = Clock::now();
   const std::chrono::duration<double> uptime = Clock::now() - start;
-  const std::string line =
-      fmt::format("[{:.3f}s][info][class,load] {} source: {}\n", uptime.count(), type.java_name(),
-                  source.empty() ? type.loader->description.text() : source);
-  std::fputs(line.c_str(), stdout);
+  std::fputs(fmt::format("[{:.3f}s][info][class,{}] {}\n", uptime.count(), tag, text).c_str(), stdout);
   std::fflush(stdout);
+}
+
+void log_class(const Class& type, std::string_view source) {
+  log_event("load", fmt::format("{} source: {}", type.java_name(),
+                                source.empty() ? type.loader->description.text() : source));
 }
 
 // Runs once for each class, under the lock of `record_class` unless the class is hidden.
@@ -139,33 +144,42 @@ void complete_class(Class& type, const ClassDefinition& definition) {
   class_count++;
   if (options.verbose_class) log_class(type, definition.source);
 
-  const SpinLock::Guard guard(loader.lock);
-  type.next_in_loader = loader.last_defined;
-  loader.last_defined = &type;
+  const SpinLock::Guard guard(type.owner->lock);
+  type.next_in_owner = type.owner->last_defined;
+  type.owner->last_defined = &type;
 }
 
 // Gives the class that the loader now has under this name, which is another one if that came first.
 Result<Class*> publish_class(Thread& thread, Class& type, const ClassDefinition& definition) {
   type.protection_domain = definition.protection_domain;
-  type.loader->keep_alive(type.protection_domain);
+  type.owner->keep_alive(type.protection_domain);
   TRY(create_mirror(thread, type));
   if (type.is_hidden) {
     type.nest_host = definition.nest_host ? TRY(nest_host(thread, *definition.nest_host)) : &type;
+    type.owner->keep_alive(*type.nest_host.load()->owner);
     complete_class(type, definition);
     return &type;
   }
   return record_class(thread, *type.loader, type, [&] { complete_class(type, definition); });
 }
 
-Bytes copy_bytes(ClassLoader& loader, Bytes bytes) {
-  auto* copy = static_cast<uint8_t*>(loader.metadata.allocate(bytes.size()));
+ClassOwner& owner_for(ClassLoader& loader, const ClassDefinition& definition) {
+  if (definition.is_tied_to_loader || !options.unload_classes) return loader;
+  auto& owner = ClassOwner::create<ClassOwner>(/*can_unload=*/true);
+  owner.keep_alive(loader);
+  return owner;
+}
+
+Bytes copy_bytes(ClassOwner& owner, Bytes bytes) {
+  auto* copy = static_cast<uint8_t*>(owner.metadata.allocate(bytes.size()));
   if (!bytes.empty()) std::memcpy(copy, bytes.data(), bytes.size());
   return {copy, bytes.size()};
 }
 
-Result<Class*> derive_checked_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+Result<Class*> derive_checked_class(Thread& thread, ClassLoader& loader, ClassOwner& owner,
+                                    const ClassDefinition& definition) {
   TRY(check_bytes(thread, definition));
-  Class* type = TRY(derive_class(thread, loader, definition));
+  Class* type = TRY(derive_class(thread, loader, owner, definition));
   TRY(check_inheritance(thread, *type));
   return type;
 }
@@ -183,21 +197,29 @@ LoaderLock::~LoaderLock() {
 
 Result<Class*> define_boot_class(Thread& thread, Symbol name, const BootClassFile& file) {
   const ClassDefinition definition = {.bytes = file.bytes, .name = name, .source = file.source};
-  Class* type = TRY(file.is_from_image ? derive_class(thread, boot_loader(), definition)
-                                       : derive_checked_class(thread, boot_loader(), definition));
+  Class* type =
+      TRY(file.is_from_image ? derive_class(thread, boot_loader(), boot_loader(), definition)
+                             : derive_checked_class(thread, boot_loader(), boot_loader(), definition));
   return publish_class(thread, *type, definition);
 }
 
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+  unloading::collect_if_due();
   const LoaderLock lock(thread, loader);
+  ClassOwner& owner = owner_for(loader, definition);
   ClassDefinition copy = definition;  // taken before the check, so that nobody can change what was checked
-  copy.bytes = copy_bytes(loader, definition.bytes);
-  Class* type = TRY(derive_checked_class(thread, loader, copy));
+  copy.bytes = copy_bytes(owner, definition.bytes);
+  Class* type = TRY(derive_checked_class(thread, loader, owner, copy));
   Class* recorded = TRY(publish_class(thread, *type, copy));
   if (recorded == type) return type;
   return raise(thread, JavaError::Linkage, "loader {} attempted duplicate {} definition for {}. ({})",
                loader.description.text(), type->kind_name(), type->java_name(),
                describe_origin_and_parent(*type));
+}
+
+void log_unloading(const Class& type) {
+  if (options.verbose_class)
+    log_event("unload", fmt::format("unloading class {} {:#018x}", type.java_name(), type.address()));
 }
 
 size_t loaded_class_count() { return class_count; }

@@ -21,4 +21,7 @@ class LoaderLock {
   Object* locked_;
 };
 
+// For -verbose:class.
+void log_unloading(const Class& type);
+
 }  // namespace tamp

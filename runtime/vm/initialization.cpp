@@ -70,7 +70,7 @@ Result<void> initialize_claimed(Thread& thread, Class& type) {
     return {};
   }
   type.initialization_error = summarize_initializer_exception(thread);
-  type.loader->keep_alive(type.initialization_error);
+  type.owner->keep_alive(type.initialization_error);
   finish(type, ClassState::Failed);
   return wrap_initializer_exception(thread);
 }

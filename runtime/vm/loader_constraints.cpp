@@ -11,7 +11,7 @@ namespace tamp {
 // One loader's obligation about one name. Loaders that must agree form a tree, whose root holds the answer.
 struct LoaderConstraint {
   LoaderConstraint* parent = nullptr;
-  Class* required = nullptr;  // null until one of the loaders has a class
+  std::atomic<Class*> required = nullptr;  // null until one of the loaders has a class
 
   LoaderConstraint& root() {
     LoaderConstraint* top = this;
@@ -25,12 +25,28 @@ namespace {
 
 constinit SpinLock records_lock;
 
+// Once a class is unloaded, no loader is left that has it.
+void require(LoaderConstraint& root, Class* type) {
+  root.required = type;
+  link_weakly(&root, type, [](void* site) { static_cast<LoaderConstraint*>(site)->required = nullptr; });
+}
+
 LoaderConstraint& constraint_on(ClassLoader& loader, Symbol name) {
   if (LoaderConstraint* known = loader.constraints.find(name)) return known->root();
   auto* constraint = loader.metadata.create<LoaderConstraint>();
-  constraint->required = loader.classes.find(name);
-  loader.constraints.insert(loader.metadata, name, constraint);
+  require(*constraint, loader.classes.find(name));
+  loader.constraints.insert(loader.metadata, loader.intern(name.text()), constraint);
   return *constraint;
+}
+
+// A node keeps its parent, so the one that is likely to live longer becomes the root.
+LoaderConstraint& merge(LoaderConstraint& one, LoaderConstraint& other) {
+  ClassOwner* owner = ClassOwner::of(&one);
+  ClassOwner* other_owner = ClassOwner::of(&other);
+  if (other_owner && (!owner || owner->birth < other_owner->birth)) return merge(other, one);
+  if (other_owner) owner->keep_alive(*other_owner);
+  one.parent = &other;
+  return other;
 }
 
 bool constrain_name(ClassLoader& first, ClassLoader& second, Symbol name) {
@@ -40,14 +56,12 @@ bool constrain_name(ClassLoader& first, ClassLoader& second, Symbol name) {
   const SpinLock::Guard guard(records_lock);
   LoaderConstraint& one = constraint_on(first, name);
   LoaderConstraint& other = constraint_on(second, name);
-  if (one.required && other.required) return one.required == other.required;
-  if (other.required) {
-    one.required = other.required;
-  } else if (one.required) {
-    other.required = one.required;
-  } else if (&one != &other) {
-    one.parent = &other;
-  }
+  if (&one == &other) return true;
+  Class* required = one.required;
+  Class* other_required = other.required;
+  if (required && other_required && required != other_required) return false;
+  LoaderConstraint& root = merge(one, other);
+  if (!root.required) require(root, required ? required : other_required);
   return true;
 }
 
@@ -57,7 +71,7 @@ std::string_view constrain_type(ClassLoader& first, ClassLoader& second, std::st
   if (descriptor[dimensions] != 'L') return {};
   const std::string_view name = class_name_in(descriptor.substr(dimensions));
   // Only the JDK's own loaders may define classes in java.*, so there is one for each name.
-  if (name.starts_with("java/") || constrain_name(first, second, Symbol::intern(name))) return {};
+  if (name.starts_with("java/") || constrain_name(first, second, HeldSymbols().hold(name))) return {};
   return dimensions > 0 ? descriptor : name;
 }
 
@@ -65,8 +79,8 @@ std::string_view constrain_type(ClassLoader& first, ClassLoader& second, std::st
 Class* accept_class(ClassLoader& loader, Class& type) {
   LoaderConstraint* constraint = loader.constraints.find(type.name);
   if (!constraint) return nullptr;
-  Class*& required = constraint->root().required;
-  if (!required) required = &type;
+  Class* required = constraint->root().required;
+  if (!required) require(constraint->root(), &type);
   return required == &type ? nullptr : required;
 }
 

@@ -2,11 +2,13 @@
 // runtime/vm/defining.cpp turns a class file into a class.
 #include "runtime/vm/loading.h"
 
+#include "runtime/base/options.h"
 #include "runtime/classfile/names.h"
 #include "runtime/classfile/syntax.h"
 #include "runtime/object/class_builder.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/object.h"
+#include "runtime/object/unloading.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/defining.h"
 #include "runtime/vm/linkage_errors.h"
@@ -29,7 +31,7 @@ Result<Class*> try_load_array_class(Thread& thread, ClassLoader& initiating, std
   const size_t dimensions = name.find_first_not_of('[');
   const std::string_view element = name.substr(dimensions);
   Class* type = element[0] == 'L'
-                    ? TRY(try_load_class(thread, initiating, Symbol::intern(class_name_in(element))))
+                    ? TRY(try_load_class(thread, initiating, HeldSymbols().hold(class_name_in(element))))
                     : &primitive_class(type_of(element[0]));
   for (size_t i = 0; type && i < dimensions; i++) type = TRY(array_class_of(thread, *type));
   return type;
@@ -42,6 +44,7 @@ Result<Class*> load_with_java_loader(Thread& thread, ClassLoader& loader, Symbol
   if (!mirror) return nullptr;
   Class& type = class_of_mirror(*mirror);
   if (type.name != name || type.is_primitive() || type.is_hidden) return nullptr;
+  loader.keep_alive(*type.owner);
   return record_class(thread, loader, type);
 }
 
@@ -51,17 +54,18 @@ Class* find_loaded_array_class(ClassLoader& initiating, std::string_view name) {
     component = find_loaded_array_class(initiating, name.substr(1));
   } else if (name[1] != 'L') {
     component = &primitive_class(type_of(name[1]));
-  } else if (const Symbol element = Symbol::find(class_name_in(name.substr(1)))) {
-    component = initiating.classes.find(element);
+  } else {
+    component = initiating.classes.find(HeldSymbols().hold(class_name_in(name.substr(1))));
   }
   return component ? component->array_class.load() : nullptr;
 }
 
 ClassLoader& new_loader(Object* java_loader) {
-  auto& loader = *new ClassLoader;
+  const bool can_unload =
+      java_loader && options.unload_classes && !class_library->is_permanent_loader(*java_loader);
+  auto& loader = ClassOwner::create<ClassLoader>(can_unload);
   loader.object = java_loader;
   loader.unnamed_module.loader = &loader;
-  loader.next = newest_loader;
   return loader;
 }
 
@@ -72,7 +76,6 @@ ClassLoader& boot_loader() {
     ClassLoader& loader = new_loader(nullptr);
     loader.description = Symbol::intern("'bootstrap'");
     loader.is_privileged = true;
-    newest_loader = &loader;
     return loader;
   }();
   return boot;
@@ -88,12 +91,14 @@ ClassLoader& loader_of(Object* java_loader) {
   ClassLoader& loader = new_loader(java_loader);
   loader.keep_alive(java_loader);
   class_library->prepare_loader(loader);
-  newest_loader = &loader;
+  java_loader->at<Anchor*>(library_layout.loader_anchor) = loader.anchor;
   state = &loader;
   return loader;
 }
 
 Result<void> load_first_classes(Thread& thread) {
+  options.unload_classes = false;  // not yet tested on real programs
+  unloading::before_unloading = log_unloading;
   const auto load = [&](std::string_view name) {
     return load_class(thread, boot_loader(), Symbol::intern(name));
   };
@@ -134,7 +139,7 @@ Class* find_loaded_class(ClassLoader& initiating, Symbol name) {
 Result<Class*> load_descriptor_class(Thread& thread, ClassLoader& initiating, std::string_view descriptor) {
   if (type_of(descriptor[0]) != Type::Reference) return &primitive_class(type_of(descriptor[0]));
   return load_class(thread, initiating,
-                    Symbol::intern(descriptor[0] == 'L' ? class_name_in(descriptor) : descriptor));
+                    HeldSymbols().hold(descriptor[0] == 'L' ? class_name_in(descriptor) : descriptor));
 }
 
 Result<Class*> array_class_of(Thread& thread, Class& component) {

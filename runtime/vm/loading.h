@@ -37,13 +37,14 @@ struct ClassDefinition {
   Object* protection_domain = nullptr;
   std::string_view source;  // for -verbose:class
   bool is_hidden = false;
+  bool is_tied_to_loader = true;    // if not, it is hidden and can be unloaded on its own
   bool trusts_annotations = false;  // whatever its loader
   Class* nest_host = nullptr;       // a hidden class joins this nest
 };
 // The class is neither linked nor initialised.
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition);
 
-// How many classes and interfaces have been defined. `newest_loader` leads to them all.
+// How many classes and interfaces have been defined. `newest_owner` leads to those that are left.
 size_t loaded_class_count();
 
 // Array classes are born initialised.

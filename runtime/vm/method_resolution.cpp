@@ -51,7 +51,8 @@ Method& primitive_for(const Method& declared, Symbol descriptor) {
   const SpinLock::Guard guard(lock);
   if (Method* known = table.find(descriptor)) return *known;
 
-  MetadataArena& arena = declared.holder->loader->metadata;
+  descriptor = Symbol::intern(descriptor.text());
+  MetadataArena& arena = declared.holder->owner->metadata;
   Method& primitive = *arena.create<Method>();
   primitive.holder = declared.holder;
   primitive.name = declared.name;
@@ -125,9 +126,10 @@ Result<ResolvedMethod*> resolve_entry(Thread& thread, Class& from, int index, Op
   if (method->is_signature_polymorphic) {
     Object* type = TRY(resolve_method_type(thread, from, reference.descriptor));
     adapter = TRY(class_library->link_method(thread, from, *method->holder, reference.name, type));
-    from.loader->keep_alive(adapter.appendix);
+    from.owner->keep_alive(adapter.appendix);
+    from.owner->keep_alive(*adapter.method->holder->owner);
   }
-  return constants.publish(index, from.loader->metadata.create<ResolvedMethod>(&named, method, adapter));
+  return constants.publish(index, from.owner->metadata.create<ResolvedMethod>(&named, method, adapter));
 }
 
 // --- Binding an instruction ---

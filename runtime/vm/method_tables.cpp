@@ -126,7 +126,7 @@ class TableBuilder {
       type_.vtable = super_->vtable;
       return;
     }
-    type_.vtable = static_cast<Method**>(type_.loader->metadata.allocate(slots_.size() * sizeof(Method*)));
+    type_.vtable = static_cast<Method**>(type_.owner->metadata.allocate(slots_.size() * sizeof(Method*)));
     std::copy(slots_.begin(), slots_.end(), type_.vtable);
   }
 

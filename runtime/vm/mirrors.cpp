@@ -21,7 +21,7 @@ std::vector<Class*> boot_classes() {
     for (; type; type = type->array_class) classes.push_back(type);
   };
   for (const Type type : kPrimitiveTypes) add_with_arrays(&primitive_class(type));
-  for (Class* type = boot_loader().last_defined; type; type = type->next_in_loader) add_with_arrays(type);
+  for (Class* type = boot_loader().last_defined; type; type = type->next_in_owner) add_with_arrays(type);
   return classes;
 }
 
@@ -39,9 +39,10 @@ Result<void> create_mirror(Thread& thread, Class& type) {
 
   Object* mirror = TRY(allocate_mirror(thread, *class_class, type.mirror_size));
   mirror->at<Class*>(library_layout.mirror_class) = &type;
+  mirror->at<Anchor*>(library_layout.mirror_anchor) = type.owner->anchor;
   mirror->at<Object*>(library_layout.mirror_loader) = type.loader->object;
   if (type.component) mirror->at<Object*>(library_layout.mirror_component_type) = type.component->mirror;
-  type.loader->keep_alive(mirror);
+  type.owner->keep_alive(mirror);
   type.mirror = mirror;
   update_module(type);
   return {};

@@ -13,8 +13,12 @@ constinit SpinLock modules_lock;  // for those who define modules or add to thei
 
 void add_to(ModuleSet& set, const Module& owner, const Module& added) {
   const SpinLock::Guard guard(modules_lock);
-  if (!set.contains(added))
-    set.first = owner.loader->metadata.create<ModuleSet::Node>(&added, set.first.load());
+  if (set.contains(added)) return;
+  ModuleSet::Node* node = set.first;
+  while (node && node->module) node = node->next;
+  if (!node) set.first = node = owner.loader->metadata.create<ModuleSet::Node>(nullptr, set.first.load());
+  node->module = &added;
+  link_weakly(node, &added, [](void* site) { static_cast<ModuleSet::Node*>(site)->module = nullptr; });
 }
 
 Result<Package*> exportable_package(Thread& thread, const Module& from, Symbol name) {
@@ -62,9 +66,10 @@ Result<Module*> define_module(Thread& thread, ClassLoader& loader, const ModuleD
 
   loader.keep_alive(definition.object);
   module.loader = &loader;
-  module.name = definition.name;
-  module.version = definition.version;
-  module.location = definition.location;
+  const auto keep = [&](Symbol symbol) { return symbol ? loader.intern(symbol.text()) : symbol; };
+  module.name = keep(definition.name);
+  module.version = keep(definition.version);
+  module.location = keep(definition.location);
   module.is_open = definition.is_open;
   for (const Symbol name : definition.packages) loader.package(name, module);
   module.object = definition.object;
@@ -115,8 +120,8 @@ bool is_exported(const Package& package, const Module& to) {
 
 Package& package_of(ClassLoader& loader, Symbol class_name) {
   const size_t slash = class_name.text().rfind('/');
-  const Symbol name =
-      Symbol::intern(class_name.text().substr(0, slash == std::string_view::npos ? 0 : slash));
+  HeldSymbols held;
+  const Symbol name = held.hold(class_name.text().substr(0, slash == std::string_view::npos ? 0 : slash));
   // Until java.base is defined, the boot loader loads from nowhere else.
   return loader.package(name, loader.is_boot() && !java_base().object ? java_base() : loader.unnamed_module);
 }

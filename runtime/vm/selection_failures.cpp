@@ -44,7 +44,7 @@ std::string abstract_prefix(const Method& method) { return method.flags.is_abstr
 }  // namespace
 
 Method& new_selection_failure(const Class& type, Method& resolved, Method* selected) {
-  auto& failure = *type.loader->metadata.create<SelectionFailure>();
+  auto& failure = *type.owner->metadata.create<SelectionFailure>();
   failure.resolved = &resolved;
   failure.selected = selected;
   failure.holder = resolved.holder;

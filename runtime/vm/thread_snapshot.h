@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "runtime/object/roots.h"
 #include "runtime/vm/stack_walk.h"
@@ -22,7 +21,7 @@ struct ThreadSnapshot {
   bool is_in_native_code = false;
   Object* awaited_monitor = nullptr;
   Thread* monitor_owner = nullptr;  // of that monitor
-  std::vector<Activation> stack;    // innermost first, without the frames that traces hide
+  RootVector<Activation> stack;     // innermost first, without the frames that traces hide
   RootVector<HeldMonitor> held_monitors;
 };
 

@@ -13,6 +13,7 @@
 #include "runtime/object/heap.h"
 #include "runtime/object/lock_word.h"
 #include "runtime/object/method.h"
+#include "runtime/object/unloading.h"
 
 namespace tamp {
 namespace {
@@ -40,7 +41,9 @@ struct ThreadList final : heap::Participant {
     heap::mark_range(threads.data(), threads.data() + threads.size());
     for (const Thread* thread : threads) {
       Frame& top = *thread->top_frame;
-      heap::mark_range(thread->bounds.slots, top.operands() + (top.method ? top.method->max_stack : 0));
+      const Slot* end = top.operands() + (top.method ? top.method->max_stack : 0);
+      heap::mark_range(thread->bounds.slots, end);
+      unloading::mark_owners_named_in(thread->bounds.slots, end);
     }
   }
 

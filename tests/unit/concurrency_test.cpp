@@ -75,10 +75,10 @@ class HeapTest : public VmTest {
 
 TEST_F(HeapTest, WeakRootsClearUnlessSomethingElseKeepsTheObject) {
   std::vector<Object**> kept, dropped;
-  KeptObjects keeper;
+  RootVector<Object*> keeper;
   for (int i = 0; i < 100; i++) {
     kept.push_back(new_weak_root(&new_object()));
-    keeper.add(*kept.back());
+    keeper.push_back(*kept.back());
     dropped.push_back(new_weak_root(&new_object()));
   }
   collect_garbage(thread());

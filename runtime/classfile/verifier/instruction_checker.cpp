@@ -15,7 +15,7 @@ constexpr int kFirstArrayTypeCode = 4, kLastArrayTypeCode = 11;  // JVMS 6.5, ne
 constexpr size_t kMaxParameters = 255;
 
 VType object_type() {
-  static const VType kObject = VType::named("java/lang/Object");
+  static const VType kObject = VType::named(Symbol::intern("java/lang/Object"));
   return kObject;
 }
 

@@ -154,6 +154,7 @@ class FlowChecker {
 
 Result<std::optional<Rejection>> check_types(const ClassToVerify& type,
                                              std::span<const MethodToVerify> methods) {
+  VerificationType::Names names;
   FlowChecker checker(type);
   for (const MethodToVerify& method : methods) {
     if (checker.check(method).ok()) continue;

@@ -28,11 +28,28 @@ class VerificationType {
     SecondHalf
   };
 
+  // Holds the names of the types that this thread makes meanwhile.
+  class Names {
+   public:
+    Names() : outer_(innermost) { innermost = this; }
+    ~Names() { innermost = outer_; }
+    Names(const Names&) = delete;
+    Names& operator=(const Names&) = delete;
+
+    static Symbol hold(std::string_view name) { return innermost->symbols_.hold(name); }
+
+   private:
+    [[gnu::tls_model("initial-exec")]] static inline thread_local Names* innermost = nullptr;
+
+    Names* outer_;
+    HeldSymbols symbols_;
+  };
+
   constexpr VerificationType(Sort sort = Top) : sort_(sort) {}
   static VerificationType named(Symbol class_name) {
     return {Named, static_cast<uint32_t>(reinterpret_cast<uintptr_t>(class_name.entry()))};
   }
-  static VerificationType named(std::string_view class_name) { return named(Symbol::intern(class_name)); }
+  static VerificationType named(std::string_view class_name) { return named(Names::hold(class_name)); }
   static VerificationType uninitialized(int new_bci) {
     return {Uninitialized, static_cast<uint32_t>(new_bci)};
   }

@@ -31,6 +31,7 @@ constexpr KnownField<jint> kFlags = {known::kMemberName, "flags"};
 constexpr KnownField<Object*> kResolvedMethod = {known::kMemberName, "method"};
 constexpr KnownField<Field*> kField = {known::kMemberName, "vmField"};
 constexpr KnownField<Method*> kTarget = {known::kResolvedMethodName, "vmMethod"};
+constexpr KnownField<Object*> kTargetHolder = {known::kResolvedMethodName, "vmHolder"};  // keeps it loaded
 
 // The bits of `flags`, above the member's modifiers.
 constexpr jint kIsMethod = 0x10000, kIsConstructor = 0x20000, kIsField = 0x40000,
@@ -65,6 +66,7 @@ Result<void> set_method(Thread& thread, Object& member, const CallTarget& call, 
   const HandleKind kind = kind_of_call(call, named);
   Object* resolved = TRY(known::kResolvedMethodName.allocate(thread));
   kTarget(*resolved) = &method;
+  kTargetHolder(*resolved) = method.holder->mirror;
   kResolvedMethod(member) = resolved;
   kFlags(member) = method.flags.bits | (method.is_constructor() ? kIsConstructor : kIsMethod) |
                    kind_bits(kind) | (method.is_caller_sensitive ? kIsCallerSensitive : 0);
@@ -104,13 +106,13 @@ Result<void> expand(Thread& thread, Object& member) {
 // --- Resolving ---
 
 // `type` is a Class, a MethodType or already a descriptor.
-Symbol descriptor_of(Object& type) {
-  if (known::kString.is(type.type())) return symbol_of(&type);
-  if (known::kClass.is(type.type())) return Symbol::intern(class_of_mirror(type).descriptor());
+Symbol descriptor_of(Object& type, HeldSymbols& held) {
+  if (known::kString.is(type.type())) return symbol_of(&type, held);
+  if (known::kClass.is(type.type())) return held.hold(class_of_mirror(type).descriptor());
   std::string text = "(";
   for (Object* parameter : kParameterTypes(type)->elements<Object*>())
     text += class_of_mirror(*parameter).descriptor();
-  return Symbol::intern(text + ")" + class_of_mirror(*kReturnType(type)).descriptor());
+  return held.hold(text + ")" + class_of_mirror(*kReturnType(type)).descriptor());
 }
 
 // The library itself checks access to a field, and whether it is static.
@@ -166,7 +168,9 @@ Result<void> resolve_member(Thread& thread, Object& member, Class* caller) {
   }
   if (named->is_array()) named = library_layout.object_class;
   TRY(link_class(thread, *named));
-  const MemberReference reference = {named, symbol_of(kName(member)), descriptor_of(*kType(member)), caller};
+  HeldSymbols held;
+  const MemberReference reference = {named, symbol_of(kName(member), held),
+                                     descriptor_of(*kType(member), held), caller};
   return kFlags(member) & kIsField ? resolve_field_member(thread, member, reference)
                                    : resolve_method_member(thread, member, reference);
 }

@@ -11,6 +11,7 @@
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"
 #include "runtime/object/heap.h"
+#include "runtime/object/unloading.h"
 #include "runtime/vm/compiler_totals.h"
 #include "runtime/vm/loading.h"
 #include "runtime/vm/strings.h"
@@ -49,7 +50,7 @@ Result<Array*> vm_arguments(Thread& thread, Object& /*bean*/) {
 }
 
 jlong loaded_classes(Object& /*bean*/) { return loaded_class_count(); }
-jlong unloaded_classes(Object& /*bean*/) { return 0; }  // tamp unloads none
+jlong unloaded_classes(Object& /*bean*/) { return unloading::unloaded_class_count(); }
 bool is_class_verbose(Object& /*bean*/) { return options.verbose_class; }
 void set_class_verbose(bool is_on) { options.verbose_class = is_on; }
 bool is_gc_verbose(Object& /*bean*/) { return options.verbose_gc; }
