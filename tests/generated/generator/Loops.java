@@ -6,6 +6,7 @@ import static jdk.internal.org.objectweb.asm.Type.*;
 
 import generator.Code.Context;
 import generator.Code.Local;
+import generator.Code.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -38,12 +39,13 @@ final class Loops {
         return code.declare(INT_TYPE, true);
     }
 
-    /** The body may replace the array with a shorter one, and may read next to the counter. */
+    /** The body may read another array, read next to the counter, or replace the array with a shorter one. */
     private void overArray(int nesting) {
         Dice dice = code.dice;
         Type type = dice.of(ARRAYS);
-        Runnable array = code.places.array(type.equals(arrayOf(BYTE_TYPE)) && !code.affords(3000) ? INTS : type);
-        Runnable indexed = dice.oneIn(4) || type.equals(arrayOf(BYTE_TYPE)) ? code.places.array(type) : array;
+        Runnable indexed = code.places.array(type);
+        boolean mayBeLong = type.equals(arrayOf(BYTE_TYPE)) && !code.affords(3000);
+        Runnable array = mayBeLong || dice.oneIn(3) ? code.places.array(INTS) : indexed;
         Runnable length = () -> {
             array.run();
             code.op(ARRAYLENGTH);
@@ -56,22 +58,20 @@ final class Loops {
         }
         Local index = counter(dice.oneIn(12) ? -1 : dice.of(0, 0, 0, 1, 2));
         int offset = dice.oneIn(10) ? dice.of(-1, 1) : 0;
-        for (int copies = 0; copies < 3; copies++) {
-            code.places.remember(code.places.element(type, indexed, () -> {
-                code.load(index);
-                if (offset != 0) code.op(ICONST_0 + offset, IADD);
-            }));
-        }
-        counted(nesting, index, limit, dice.oneIn(12) ? IF_ICMPLE : IF_ICMPLT, dice.of(1, 1, 1, 1, 2));
+        Place element = code.places.element(type, indexed, () -> {
+            code.load(index);
+            if (offset != 0) code.op(ICONST_0 + offset, IADD);
+        });
+        counted(nesting, index, element, limit, dice.oneIn(12) ? IF_ICMPLE : IF_ICMPLT, dice.of(1, 1, 1, 1, 2));
     }
 
     private void upToLimit(int nesting) {
         Dice dice = code.dice;
         if (dice.oneIn(8)) {
-            counted(nesting, counter(Integer.MAX_VALUE - 6), () -> code.push(Integer.MAX_VALUE), IF_ICMPLT, 1);
+            counted(nesting, counter(Integer.MAX_VALUE - 6), null, () -> code.push(Integer.MAX_VALUE), IF_ICMPLT, 1);
             return;
         }
-        int constant = dice.between(0, 13);
+        int constant = dice.between(0, 12);
         Runnable limit = () -> code.push(constant);
         if (dice.oneIn(2)) {
             code.expressions.emit(INT_TYPE, 1);
@@ -80,28 +80,36 @@ final class Loops {
             Local variable = code.declare(INT_TYPE, true);
             limit = () -> code.load(variable);
         }
-        Local index = counter(dice.of(0, 0, 0, 1, -2));
-        favourElementAt(index);
-        counted(nesting, index, limit, dice.of(IF_ICMPLT, IF_ICMPLT, IF_ICMPLE), dice.of(1, 1, 1, 3));
+        Local index = counter(dice.oneIn(12) ? -2 : dice.of(0, 0, 1));
+        int goesOn = dice.of(IF_ICMPLT, IF_ICMPLT, IF_ICMPLE);
+        counted(nesting, index, elementAt(index), limit, goesOn, dice.of(1, 1, 1, 3));
     }
 
     private void down(int nesting) {
-        Local index = counter(code.dice.between(1, 12));
-        favourElementAt(index);
-        counted(nesting, index, () -> code.push(0), code.dice.of(IF_ICMPGE, IF_ICMPGT), code.dice.of(-1, -1, -2));
+        Local index = counter(code.dice.between(1, 11));
+        int goesOn = code.dice.of(IF_ICMPGE, IF_ICMPGT);
+        counted(nesting, index, elementAt(index), () -> code.push(0), goesOn, code.dice.of(-1, -1, -2));
     }
 
-    private void favourElementAt(Local index) {
+    private Place elementAt(Local index) {
         Type type = code.dice.of(ARRAYS);
-        code.places.remember(code.places.element(type, code.places.array(type), () -> code.load(index)));
+        return code.places.element(type, code.places.array(type), () -> code.load(index));
     }
 
-    private void counted(int nesting, Local index, Runnable limit, int goesOn, int step) {
+    /** Most iterations read {@code element}, which may be null. */
+    private void counted(int nesting, Local index, Place element, Runnable limit, int goesOn, int step) {
+        if (element != null) code.places.remember(element);
         Runnable compare = () -> {
             code.load(index);
             limit.run();
         };
-        repeat(nesting, compare, goesOn, () -> code.increment(index, step));
+        repeat(nesting, compare, goesOn, () -> {
+            if (element != null && !code.dice.oneIn(4)) {
+                code.places.load(element);
+                code.statements.consume(element.type());
+            }
+            code.increment(index, step);
+        });
     }
 
     private void longCounter(int nesting) {

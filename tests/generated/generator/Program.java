@@ -235,12 +235,14 @@ final class Program {
     }
 
     private static void argument(Code call, Type type) {
-        if (isArray(type) || type.equals(CELL)) {
+        if (isArray(type) && !type.equals(INTS) || type.equals(CELL)) {
             call.getStatic(Places.staticFieldOf(type), type);
             return;
         }
         call.load(call.locals.get(2));
-        if (isReference(type)) {
+        if (type.equals(INTS)) {
+            call.invokeStatic(WORLD, "nextInts", "(Lrunner/Inputs;)[I");
+        } else if (isReference(type)) {
             call.invokeStatic(WORLD, "nextNode", "(Lrunner/Inputs;)Lworld/Node;");
         } else {
             String name = List.of("nextInt", "nextLong", "nextFloat", "nextDouble").get(NUMBERS.indexOf(type));

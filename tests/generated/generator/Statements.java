@@ -75,7 +75,7 @@ final class Statements {
         code.expressions.emit(type, code.dice.of(0, 1, 1, 1, 2, 2, 2, 3, code.dice.oneIn(4) ? 6 : 1));
     }
 
-    private void consume(Type type) {
+    void consume(Type type) {
         Local local = code.findAssignable(type);
         if (local != null) code.store(local);
         else if (type.getSize() == 0 || code.dice.oneIn(4)) code.discard(type);

@@ -69,7 +69,7 @@ public final class Inputs {
     }
 
     public Object nextArray(Class<?> component) {
-        int length = isTame || below(4) != 0 ? USUAL_LENGTH : below(USUAL_LENGTH + 4);
+        int length = isTame || below(3) != 0 ? USUAL_LENGTH : below(USUAL_LENGTH + 4);
         Object array = Array.newInstance(component, length);
         for (int n = 0; n < length; n++) {
             if (array instanceof boolean[] a) a[n] = below(2) == 0;

@@ -47,6 +47,7 @@ public abstract class World implements Subject {
     static Node[] nodes;
     static int[][] rows;
 
+    private static int[] otherInts;
     private static final List<Node> pool = new ArrayList<>();
     private static final List<Object> arrays = new ArrayList<>();
 
@@ -63,7 +64,7 @@ public abstract class World implements Subject {
         longs = array(inputs, long.class);
         floats = array(inputs, float.class);
         doubles = array(inputs, double.class);
-        int[] other = array(inputs, int.class);
+        otherInts = array(inputs, int.class);
 
         pool.add(FINAL_NODE);
         for (int n = 0; n < 3; n++) {
@@ -74,7 +75,7 @@ public abstract class World implements Subject {
         rows = new int[Inputs.USUAL_LENGTH][];
         for (int n = 0; n < nodes.length; n++) {
             nodes[n] = nextNode(inputs);
-            rows[n] = n % 3 == 0 ? other : ints;
+            rows[n] = n % 3 == 0 ? otherInts : ints;
         }
         for (Node each : pool) {
             each.next = nextNode(inputs);
@@ -105,6 +106,10 @@ public abstract class World implements Subject {
 
     static Node nextNode(Inputs inputs) {
         return inputs.wantsNull() ? null : pool.get(inputs.isTame() ? 1 + inputs.below(3) : inputs.below(4));
+    }
+
+    static int[] nextInts(Inputs inputs) {
+        return inputs.wantsNull() ? null : inputs.below(2) == 0 ? ints : otherInts;
     }
 
     static int hash(Object object) {
