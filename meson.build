@@ -22,7 +22,8 @@ gc = declare_dependency(dependencies: dependency('bdw-gc'), compile_args: '-DGC_
 asmjit = dependency('asmjit', method: 'cmake', modules: ['asmjit::asmjit'], include_type: 'system')
 zydis = dependency('zydis', method: 'cmake', modules: ['Zydis::Zydis'], include_type: 'system')
 fmt = dependency('fmt').partial_dependency(compile_args: true, includes: true)  # see launcher/static_libraries.cpp
-libraries = [jni, gc, asmjit, zydis, fmt, dependency('libffi'), dependency('threads'), dependency('dl')]
+json = dependency('nlohmann_json')
+libraries = [jni, gc, asmjit, zydis, fmt, json, dependency('libffi'), dependency('threads'), dependency('dl')]
 
 # --- The VM ---
 
@@ -71,7 +72,9 @@ libjvm = shared_library('jvm', dependencies: vm, link_args: quick_loading + '-Wl
 java = executable('tamp-java', 'launcher/main.cpp',
   link_args: quick_loading + ['-L' + jdk_home / 'lib', '-ljli', '-Wl,--disable-new-dtags,-rpath,' + jdk_home / 'lib'])
 
-make_home = [find_program('launcher/make-home'), jdk_home, java, libjvm]
+subdir('launcher/compare')
+
+make_home = [find_program('launcher/make-home'), jdk_home, java, libjvm, compare]
 tamp_home = custom_target('home', output: ['home', 'tamp'], command: make_home + '@OUTPUT@', build_by_default: true)
 tamp = tamp_home[1]
 meson.add_install_script(make_home, 'lib/tamp', get_option('bindir') / 'tamp')

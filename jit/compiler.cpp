@@ -13,6 +13,7 @@
 #include "jit/plan/jit_record.h"
 #include "jit/x64/compile_method.h"
 #include "jit/x64/stubs.h"
+#include "runtime/inspect/compilation_report.h"
 #include "runtime/object/method_selection.h"
 #include "runtime/vm/compiler_totals.h"
 #include "runtime/vm/thread.h"
@@ -44,6 +45,7 @@ const void* find_or_compile(Method& method, int entry_bci) {
     return decline(method, "outside the limit");
 
   const Compiling compiling(method);
+  const inspect::CompileTimer timer;
   const Clock::time_point start = Clock::now();
   const FlowGraph graph(method.code, method.handlers, std::max(entry_bci, 0));
   if (graph.has_subroutines) return decline(method, "uses jsr and ret");

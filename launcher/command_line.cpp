@@ -185,6 +185,17 @@ Refusal select_logs(CommandLine& line, std::string_view value) {
   return {};
 }
 
+Refusal select_profile(CommandLine& line, std::string_view value) {
+  if (value.empty()) {
+    line.recording.prints_flat_profile = true;
+  } else if (std::string_view file = value; consume(file, ":json=") && !file.empty()) {
+    line.recording.json_file = file;
+  } else {
+    return fmt::format("Unrecognized option: -Xprof{}. There are -Xprof and -Xprof:json=FILE.", value);
+  }
+  return {};
+}
+
 Refusal ignore_illegal_access(CommandLine& line, std::string_view value) {
   warn(line, fmt::format("Ignoring option --illegal-access={}; support was removed in 17.0", value));
   return {};
@@ -200,6 +211,9 @@ constexpr ValueOption kValueOptions[] = {
     {"-XX:", parse_hotspot_flag},
     {"-Xjit:", select_jit},
     {"-Xtrace:", parse_trace_options},
+    {"-Xprof", select_profile},
+    {"--compare", [](CommandLine& /*line*/,
+                     std::string_view /*rest*/) { return Refusal("--compare must be the first argument"); }},
     {"-Xmx", set_max_heap},
     {"-Xms", set_initial_heap},
     {"-Xmn", check_young_size},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/base/options.h"
+#include "runtime/inspect/recorder.h"
 
 namespace tamp {
 
@@ -20,6 +21,7 @@ struct CommandLine {
   bool echo_compile_commands = true;      // until -XX:CompileCommand=quiet
   std::vector<std::string> notices;       // lines for stderr
   std::vector<std::string> jit_patterns;  // those given with -Xjit, which are meant to match something
+  inspect::RecordingRequest recording;
 };
 
 // A later option overrides an earlier one.

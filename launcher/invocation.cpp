@@ -8,6 +8,7 @@
 
 #include "launcher/start.h"
 #include "runtime/classlib/java_threads.h"
+#include "runtime/inspect/recorder.h"
 #include "runtime/jni/environment.h"
 #include "runtime/vm/handshake.h"
 #include "runtime/vm/stack_walk.h"
@@ -89,6 +90,7 @@ jint destroy(JavaVM* vm) {
   shut_down_java(thread);
   life = Life::Destroyed;
   report_unmatched_patterns();
+  inspect::finish_recording();
   for (Thread* daemon : live_threads())
     if (daemon != &thread) suspend(*daemon);
   detach_current_thread();

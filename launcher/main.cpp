@@ -65,6 +65,18 @@ JliList& expand_arguments(int argc, char** argv) {
 
 constexpr const char* kHelp = R"(tamp also takes these options:
 
+    --compare [--runs <n>] [--with <java>] [--json <file>] [--html <file>]
+              [--sources <path>] <java arguments>
+                  as the first argument: time and profile the program under -Xint
+                  and -Xjit, and show how much the JIT gains, and where
+        --runs <n>           timed runs of each mode (default: 5)
+        --with <java>        time another VM's command too; may be repeated
+        --json <file>        write all the results as JSON
+        --html <file>        write a page with charts and the hot methods' code
+        --sources <path>     folders and archives in which to look for sources
+    -Xprof        print where the time went, by method and tier, to stderr at exit
+    -Xprof:json=<file>
+                  write the whole profile as JSON
     -Xint         only interpret
     -Xjit         interpret, and compile what is hot (the default; also -Xmixed)
     -Xcomp        compile each method before its first run (-Xjit:count=0)
@@ -102,6 +114,15 @@ FILE* help_stream(const JliList& arguments) {
   return nullptr;
 }
 
+// The arguments after --compare go to a program of their own.
+int run_comparison(std::string home, char** argv) {
+  const std::string program = home + "/lib/compare";
+  argv[1] = home.data();
+  execv(program.c_str(), argv);
+  std::perror(program.c_str());
+  return 1;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -112,6 +133,7 @@ int main(int argc, char** argv) {
         stderr);
     return 1;
   }
+  if (argc > 1 && std::string_view(argv[1]) == "--compare") return run_comparison(home, argv);
   const std::string version = jdk_version(home);
   JliList& arguments = expand_arguments(argc, argv);
   const int count = static_cast<int>(arguments.size);

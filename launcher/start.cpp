@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "interp/interpreter.h"
+#include "jit/code/code_cache.h"
 #include "jit/compiler.h"
 #include "launcher/command_line.h"
 #include "launcher/crash_report.h"
@@ -78,6 +79,8 @@ Refusal open_log(Log& log, const std::string& file) {
   return "Could not open log file '" + file + "': " + std::strerror(errno);
 }
 
+bool is_compiled_code(const void* address) { return jit::code_at(address) != nullptr; }
+
 }  // namespace
 
 bool configure(const JavaVMInitArgs& arguments) {
@@ -87,6 +90,7 @@ bool configure(const JavaVMInitArgs& arguments) {
 
   CommandLine line = {.options = options, .ignore_unrecognized = arguments.ignoreUnrecognized != JNI_FALSE};
   Refusal refusal = read_options(line, {arguments.options, static_cast<size_t>(arguments.nOptions)});
+  if (!line.recording.is_empty()) options.unload_classes = false;  // samples point to methods and code
   if (!refusal) refusal = find_home();
   if (!refusal) refusal = open_log(jit_log, options.jit.log_file);
   if (!refusal) refusal = open_log(trace_log, options.trace.log_file);
@@ -100,13 +104,17 @@ Thread& start_vm() {
   install_crash_report(abort_hook);
   before_halt = [](int status) {
     report_unmatched_patterns();
+    inspect::finish_recording();
     if (exit_hook) exit_hook(status);
   };
   add_vm_functions(jni_functions);
   add_library_functions(jni_functions);
   tiers.interpreter = &make_interpreter();
   if (options.jit.enabled) tiers.compiler = &make_compiler();
-  return boot();
+  inspect::start_recording(command_line->recording, options.jit.enabled ? is_compiled_code : nullptr);
+  Thread& thread = boot();
+  inspect::note_end_of_startup();
+  return thread;
 }
 
 void report_unmatched_patterns() {

@@ -97,25 +97,28 @@ std::vector<inspect::CodeSpan> spans_of(const CompilationNotes& notes) {
   return spans;
 }
 
-void record(const Compilation& compilation, int64_t nanos) {
-  const CompiledCode& code = *compilation.code;
+std::vector<inspect::InliningNote> inlining_of(const CompilationNotes& notes) {
   std::vector<inspect::InliningNote> inlining;
-  for (const CallDecision& call : without_repeats(compilation.notes->decisions)) {
+  for (const CallDecision& call : without_repeats(notes.decisions)) {
     if (call.callee == nullptr) continue;
     inlining.push_back({call.callee, call.position->bci, inlining_depth(*call.position),
                         call.outcome <= CallOutcome::Intrinsic, reason_with_guard(call)});
   }
+  return inlining;
+}
+
+void record(const Compilation& compilation, int64_t nanos) {
+  const CompiledCode& code = *compilation.code;
+  const std::shared_ptr<const CompilationNotes>& notes = compilation.notes;
   inspect::record_compilation({
       .method = code.method,
-      .loop_bci = code.entry_bci,
       .why = why_compiled(code),
       .nanos = nanos,
-      .inlined_bytes = compilation.inlined_bytes,
       .code = code.start,
       .code_bytes = code.size,
-      .spans = spans_of(*compilation.notes),
-      .inlining = std::move(inlining),
-      .listing = [&code, notes = compilation.notes] { return make_listing(code, *notes); },
+      .spans = [notes] { return spans_of(*notes); },
+      .inlining = [notes] { return inlining_of(*notes); },
+      .listing = [&code, notes] { return make_listing(code, *notes); },
   });
 }
 

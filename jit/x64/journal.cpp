@@ -1,5 +1,7 @@
 #include "jit/x64/journal.h"
 
+#include <algorithm>
+
 #include "runtime/inspect/compilation_report.h"
 #include "runtime/object/method_selection.h"
 #include "runtime/vm/resolution.h"
@@ -8,9 +10,9 @@ namespace tamp::jit {
 
 std::unique_ptr<Journal> Journal::open_if_wanted(const Method& method, const Assembler& assembler,
                                                  const VirtualFrame& frame) {
-  const bool is_wanted =
-      options.jit.log_inlining || inspect::is_recording() || matches_any(options.jit.disassemble, method);
-  return is_wanted ? std::make_unique<Journal>(assembler, frame) : nullptr;
+  const bool is_listed = matches_any(options.jit.disassemble, method);
+  const bool is_wanted = is_listed || options.jit.log_inlining || inspect::is_recording();
+  return is_wanted ? std::make_unique<Journal>(assembler, frame, is_listed) : nullptr;
 }
 
 // Until `finish`, an offset is an Assembler::Mark.
@@ -33,7 +35,7 @@ void Journal::note_step(Step::Type type, const Position& position) {
   if (is_call || type == Step::Type::Return) call_step_ = notes_.steps.size();
   awaits_decision_ |= is_call;
   Step& step = add_step(type, position);
-  if (is_bytecode) note_locals(step, position);
+  if (is_bytecode && follows_locals_) note_locals(step, position);
 }
 
 void Journal::note_locals(Step& step, const Position& position) {
@@ -47,8 +49,10 @@ void Journal::note_locals(Step& step, const Position& position) {
   step.local_count = notes_.locals.size() - step.first_local;
 }
 
+// Nearly every constant passes the top of the stack.
 void Journal::note_objects() {
-  for (int slot = kHiddenSlots; slot < frame_.size(); slot++) {
+  const int first = follows_locals_ ? kHiddenSlots : std::max<int>(kHiddenSlots, frame_.size() - 1);
+  for (int slot = first; slot < frame_.size(); slot++) {
     const Value* value = frame_.at(slot);
     if (value != nullptr && value->is_constant && value->kind == Kind::Reference && !value->is_null())
       notes_.objects.insert(&value->object());

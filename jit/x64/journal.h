@@ -12,7 +12,8 @@ class Journal {
  public:
   static std::unique_ptr<Journal> open_if_wanted(const Method& method, const Assembler& assembler,
                                                  const VirtualFrame& frame);
-  Journal(const Assembler& assembler, const VirtualFrame& frame) : as_(assembler), frame_(frame) {}
+  Journal(const Assembler& assembler, const VirtualFrame& frame, bool follows_locals)
+      : as_(assembler), frame_(frame), follows_locals_(follows_locals) {}
 
   // Each comes before the code that it describes, except the decision for an intrinsic.
   void note_step(Step::Type type, const Position& position);
@@ -32,6 +33,7 @@ class Journal {
 
   const Assembler& as_;
   const VirtualFrame& frame_;
+  const bool follows_locals_;  // which is dear enough to distort a profile
   CompilationNotes notes_;
 
   size_t call_step_ = 0;  // the latest at the call that is being compiled

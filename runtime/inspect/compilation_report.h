@@ -1,6 +1,5 @@
 // What the JIT tells the recorder about its work, while `is_recording()` (-Xprof and --compare).
-// The profiler is running meanwhile, so a report must be cheap to make: disassembly waits until it is asked
-// for.
+// The profiler is running meanwhile, so a report must be cheap to make.
 #pragma once
 
 #include <cstdint>
@@ -43,19 +42,27 @@ struct InliningNote {
 
 struct CompilationReport {
   const Method* method;
-  int loop_bci;  // where the code takes over a running activation; -1 if it starts at the method's entry
   std::string why;
   int64_t nanos;  // the compilation ends as it is reported
-  int inlined_bytes;
   const uint8_t* code;
   uint32_t code_bytes;
-  std::vector<CodeSpan> spans;  // sorted; code before the first belongs to the method's entry
-  std::vector<InliningNote> inlining;
-  std::function<std::vector<ListingLine>()> listing;  // called at exit, for hot methods only
+  // These are called at exit, and only for code that was sampled.
+  std::function<std::vector<CodeSpan>()> spans;  // sorted; code before the first is the method's entry
+  std::function<std::vector<InliningNote>()> inlining;
+  std::function<std::vector<ListingLine>()> listing;
 };
 
 inline bool recording = false;  // set before the VM starts
 inline bool is_recording() { return recording; }
+
+// While one lives, the thread's time counts as compiling.
+class CompileTimer {
+ public:
+  CompileTimer();
+  ~CompileTimer();
+  CompileTimer(const CompileTimer&) = delete;
+  CompileTimer& operator=(const CompileTimer&) = delete;
+};
 
 void record_compilation(CompilationReport report);
 void record_discard(const uint8_t* code, std::string why);

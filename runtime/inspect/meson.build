@@ -1,4 +1,9 @@
 vm_sources += files(
   'bytecode_text.cpp',
-  'event_log.cpp',
+  'analysis.cpp',
+  'method_details.cpp',
+  'profile_output.cpp',
+  'recorder.cpp',
+  'sampler.cpp',
+  'stack_capture.cpp',
 )

@@ -12,6 +12,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/base/machine.h"
+#include "runtime/base/observer.h"
 #include "runtime/base/options.h"
 #include "runtime/object/class_owner.h"
 #include "runtime/object/free_lists.h"
@@ -146,6 +147,7 @@ void log_collection() {
 void collect_for(Cause cause, size_t wanted_bytes) {
   const size_t allocated = allocated_since_collection();
   const int64_t previous_end = history.end_nanos;
+  if (observer != nullptr) observer->collection_starting();
   history.cause = cause;
   history.before = usage();
   history.start_nanos = monotonic_nanos();
@@ -172,6 +174,7 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   history.allocated_bytes += allocated;
   history.total_nanos += cycle.collecting_nanos;
   history.peak_used = std::max(history.peak_used, history.before.used);
+  if (observer != nullptr) observer->collection_ended();
   if (options.verbose_gc) log_collection();
   if (after_collection != nullptr) after_collection(history);
   announce_pending_references();

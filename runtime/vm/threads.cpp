@@ -9,6 +9,7 @@
 
 #include "runtime/base/futex.h"
 #include "runtime/base/machine.h"
+#include "runtime/base/observer.h"
 #include "runtime/base/options.h"
 #include "runtime/object/heap.h"
 #include "runtime/object/lock_word.h"
@@ -84,6 +85,7 @@ void become_current(Thread& thread) {
   Thread::current_or_null = &thread;
   thread.system_id = gettid();
   thread.bounds.machine_limit = machine_stack_limit(thread);
+  if (observer != nullptr) observer->thread_started();
   thread.enter_java();
 }
 
@@ -162,6 +164,7 @@ Thread* attach_current_thread() {
 
 void detach_current_thread() {
   Thread& thread = Thread::current();
+  if (observer != nullptr) observer->thread_ending();
   count_as_ended(thread);
   thread.system_id = 0;
   discard(thread);

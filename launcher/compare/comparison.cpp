@@ -1,0 +1,99 @@
+#include "launcher/compare/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tamp::compare {
+namespace {
+
+// Below this, starting the VM is a good part of a run, and the profiler gets a few dozen samples at most.
+constexpr double kShortestTellingMillis = 200;
+// Runs on a quiet machine stay within a few percent of their median.
+constexpr double kWidestTellingSpread = 0.1;
+constexpr size_t kHotMethods = 20;
+constexpr double kSmallestHotShare = 0.005;
+
+Spread spread_of(const std::vector<Run>& runs, double Run::*figure) {
+  std::vector<double> values(runs.size());
+  std::transform(runs.begin(), runs.end(), values.begin(), [&](const Run& run) { return run.*figure; });
+  std::sort(values.begin(), values.end());
+  return {(values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2, values.front(), values.back()};
+}
+
+void add_warnings(Comparison& comparison) {
+  const Mode& interpreter = comparison.modes[Comparison::kInterpreter];
+  const Mode& jit = comparison.modes[Comparison::kJit];
+  std::vector<std::string>& warnings = comparison.warnings;
+  const Mode& faster = jit.speedup > 1 ? jit : interpreter;
+  if (faster.wall_ms.median < kShortestTellingMillis) {
+    warnings.push_back(
+        fmt::format("Too short to judge: {} takes {:.0f} ms, so start-up and warm-up weigh heavily.",
+                    faster.name, faster.wall_ms.median));
+  }
+  if (jit.runs.size() == 1)
+    warnings.emplace_back("One run of each mode cannot show how noisy the times are.");
+  for (const Mode& mode : comparison.modes) {
+    if (mode.wall_ms.share() <= kWidestTellingSpread) continue;
+    warnings.push_back(fmt::format("Too noisy to judge: {} takes from {:.0f} to {:.0f} ms.", mode.name,
+                                   mode.wall_ms.min, mode.wall_ms.max));
+  }
+  if (jit.wall_ms.min <= interpreter.wall_ms.max && interpreter.wall_ms.min <= jit.wall_ms.max)
+    warnings.push_back(
+        fmt::format("No clear difference: the times of {} and {} overlap.", interpreter.name, jit.name));
+}
+
+// Gives the mode, and one side of each method, the means of the profiles.
+void average(const Profiles& profiles, Mode& mode, std::map<std::string, HotMethod>& methods,
+             MethodShare HotMethod::*side) {
+  const auto count = static_cast<double>(profiles.size());
+  inspect::TimeSplit split;
+  for (const inspect::RunProfile& profile : profiles)
+    for (const inspect::Phase& phase : inspect::kPhases)
+      split.*phase.millis += profile.split_ms.*phase.millis / count;
+  mode.split_ms = split;
+  mode.profile = profiles.front();
+
+  for (const inspect::RunProfile& profile : profiles) {
+    for (const inspect::MethodTime& time : profile.methods) {
+      if (time.samples == 0) continue;
+      MethodShare& share = methods.try_emplace(time.name, HotMethod{time.name}).first->second.*side;
+      share.ms += time.self_ms() / count;
+      share.share = share.ms / split.total();
+      share.samples += time.samples;
+    }
+  }
+}
+
+}  // namespace
+
+void summarise_runs(Comparison& comparison) {
+  for (Mode& mode : comparison.modes) {
+    mode.wall_ms = spread_of(mode.runs, &Run::wall_ms);
+    mode.cpu_ms = spread_of(mode.runs, &Run::cpu_ms);
+    mode.peak_mb = spread_of(mode.runs, &Run::peak_mb);
+    mode.speedup = comparison.modes[Comparison::kInterpreter].wall_ms.median / mode.wall_ms.median;
+  }
+  if (comparison.failures.empty()) add_warnings(comparison);
+}
+
+void summarise_profiles(Comparison& comparison, const Profiles& interpreter, const Profiles& jit) {
+  std::map<std::string, HotMethod> methods;
+  average(interpreter, comparison.modes[Comparison::kInterpreter], methods, &HotMethod::interpreter);
+  average(jit, comparison.modes[Comparison::kJit], methods, &HotMethod::jit);
+
+  std::vector<HotMethod>& hot = comparison.hot_methods;
+  for (auto& [name, method] : methods) {
+    if (method.interpreter.ms > 0 && method.jit.ms > 0)
+      method.speedup = method.interpreter.ms / method.jit.ms;
+    method.is_rough = std::min(method.interpreter.samples, method.jit.samples) < kSamplesToTrust;
+    if (method.interpreter.share + method.jit.share >= kSmallestHotShare) hot.push_back(method);
+  }
+  // By shares, or the slower mode alone would decide.
+  std::stable_sort(hot.begin(), hot.end(), [](const HotMethod& a, const HotMethod& b) {
+    return a.interpreter.share + a.jit.share > b.interpreter.share + b.jit.share;
+  });
+  hot.resize(std::min(hot.size(), kHotMethods));
+}
+
+}  // namespace tamp::compare

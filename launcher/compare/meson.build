@@ -1,0 +1,20 @@
+# `tamp --compare`. It is a program of its own, so that the `java` command stays small and starts quickly.
+embedded_page = custom_target(
+  input: ['page/page.html', 'page/page.css', 'page/elements.js', 'page/charts.js', 'page/code.js', 'page/page.js'],
+  output: 'embedded_page.cpp',
+  command: [find_program('page/embed'), '@INPUT@'],
+  capture: true)
+
+compare = executable('tamp-compare',
+  'comparison.cpp',
+  'formats.cpp',
+  'main.cpp',
+  'process.cpp',
+  'request.cpp',
+  'sources.cpp',
+  'text_report.cpp',
+  embedded_page,
+  '../option_text.cpp',
+  include_directories: '../..',
+  dependencies: [dependency('fmt'), json],
+  override_options: 'optimization=1')  # it only waits, and the JSON library then compiles sooner

@@ -1,0 +1,117 @@
+// Adds the bytecode, machine code, inlining and inline caches of the hottest methods to a profile.
+#include <algorithm>
+
+#include "runtime/inspect/bytecode_text.h"
+#include "runtime/inspect/recording.h"
+#include "runtime/object/class.h"
+#include "runtime/object/method.h"
+#include "runtime/object/module.h"
+#include "runtime/object/profile.h"
+
+namespace tamp::inspect {
+namespace {
+
+const char* name_of(InlineCache::State state) {
+  switch (state) {
+    case InlineCache::State::Empty: return "empty";
+    case InlineCache::State::Monomorphic: return "monomorphic";
+    case InlineCache::State::Polymorphic: return "polymorphic";
+    case InlineCache::State::Megamorphic: return "megamorphic";
+  }
+  UNREACHABLE();
+}
+
+const char* name_of(ListingLine::Kind kind) {
+  switch (kind) {
+    case ListingLine::Kind::Bytecode: return "bytecode";
+    case ListingLine::Kind::Instruction: return "instruction";
+    case ListingLine::Kind::Remark: return "remark";
+  }
+  UNREACHABLE();
+}
+
+CacheState describe(const InlineCache& cache) {
+  CacheState state = {
+      .bci = static_cast<int>(cache.bci), .state = name_of(cache.state()), .misses = cache.misses};
+  for (const InlineCache::Entry& entry : cache.entries)
+    if (const Class* receiver = entry.receiver)
+      state.receivers.push_back({stable_name(*receiver), entry.hits});
+  return state;
+}
+
+std::string source_path(const Class& type) {
+  if (!type.source_file) return "";
+  const std::string package(type.package->name.text());
+  return (package.empty() ? "" : package + '/') + type.source_file.c_str();
+}
+
+MethodDetails describe(const Method& method) {
+  const Module& module = method.holder->module();
+  MethodDetails details = {.name = stable_name(method),
+                           .module = module.is_named() ? module.name.c_str() : "",
+                           .source_file = source_path(*method.holder)};
+  for (int bci = 0; bci < std::ssize(method.code); bci = decode(method.code, bci).next_bci)
+    details.bytecode.push_back({bci, method.line_at(bci), bytecode_text(method, bci)});
+  if (const MethodProfile* profile = method.profile)
+    for (const InlineCache& cache : profile->caches) details.inline_caches.push_back(describe(cache));
+  return details;
+}
+
+int add_place(MachineCode& code, const CodePosition* position, std::map<const CodePosition*, int>& known) {
+  if (position == nullptr) return kNoIndex;
+  if (known.contains(position)) return known[position];
+  const int caller = add_place(code, position->caller, known);
+  const Method& method = *position->method;
+  code.places.push_back({stable_name(method), position->bci, method.line_at(position->bci), caller});
+  return known[position] = static_cast<int>(code.places.size()) - 1;
+}
+
+// A sample may name any byte of an instruction.
+void add_heat(MachineCode& code, const CompilationReport& report, const Heat& heat) {
+  auto sample = heat.nanos_at_instruction.lower_bound(report.code + report.code_bytes);
+  for (auto line = code.lines.rbegin(); line != code.lines.rend(); ++line) {
+    if (line->kind != name_of(ListingLine::Kind::Instruction)) continue;
+    const auto first = heat.nanos_at_instruction.lower_bound(report.code + line->offset);
+    while (sample != first) line->ms += to_millis((--sample)->second);
+  }
+}
+
+MachineCode describe(const CompilationReport& report, const Heat& heat) {
+  MachineCode code = {.method = stable_name(*report.method), .why = report.why, .bytes = report.code_bytes};
+  std::map<const CodePosition*, int> places;
+  for (const ListingLine& line : report.listing())
+    code.lines.push_back(
+        {name_of(line.kind), line.text, add_place(code, line.position, places), line.offset});
+  add_heat(code, report, heat);
+  for (const InliningNote& note : report.inlining())
+    code.inlining.push_back({stable_name(*note.callee), note.bci, note.depth, note.inlined, note.reason});
+  return code;
+}
+
+// The code in which the method spent most of its time, its own or not; else any of its own; else null.
+const CompilationReport* main_compilation(const MethodHeat& heat, const Recording& recording) {
+  const auto hottest = std::max_element(heat.nanos_in_code.begin(), heat.nanos_in_code.end(),
+                                        [](const auto& a, const auto& b) { return a.second < b.second; });
+  if (hottest != heat.nanos_in_code.end()) return hottest->first;
+  const auto own = std::find_if(recording.compilations.rbegin(), recording.compilations.rend(),
+                                [&](const auto& entry) { return entry.second.method == heat.method; });
+  return own != recording.compilations.rend() ? &own->second : nullptr;
+}
+
+}  // namespace
+
+void add_details(RunProfile& profile, const Recording& recording, const Heat& heat) {
+  std::map<const CompilationReport*, int> listed;
+  for (const MethodTime& time : profile.methods) {
+    if (profile.details.size() == tuning::kDetailedMethods) break;
+    const MethodHeat& method = heat.methods.at(time.name);
+    profile.details.push_back(describe(*method.method));
+    const CompilationReport* report = main_compilation(method, recording);
+    if (report == nullptr) continue;
+    const auto [entry, is_new] = listed.try_emplace(report, profile.compilations.size());
+    if (is_new) profile.compilations.push_back(describe(*report, heat));
+    profile.details.back().compilation = entry->second;
+  }
+}
+
+}  // namespace tamp::inspect

@@ -1,0 +1,48 @@
+// What the recorder has gathered by the end of a run, and how that becomes a RunProfile.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "runtime/inspect/call_tree.h"
+#include "runtime/inspect/compilation_report.h"
+#include "runtime/inspect/run_profile.h"
+
+namespace tamp {
+struct Class;
+}
+
+namespace tamp::inspect {
+
+struct Recording {
+  std::span<const CallTree::Node> calls;
+  std::map<const uint8_t*, CompilationReport> compilations;  // by the address of their code
+  std::vector<Event> events;
+  int64_t startup_cpu_nanos = 0, startup_wall_nanos = 0, wall_nanos = 0, overhead_nanos = 0;
+};
+
+inline double to_millis(int64_t nanos) { return static_cast<double>(nanos) / kNanosPerMilli; }
+
+// Without the address that a hidden class carries, so that runs can be compared.
+std::string stable_name(const Class& type);
+std::string stable_name(const Method& method);
+
+// Where the samples of one method, and of one compilation, fell.
+struct MethodHeat {
+  const Method* method = nullptr;
+  std::map<const CompilationReport*, int64_t> nanos_in_code;
+};
+struct Heat {
+  std::map<std::string, MethodHeat> methods;
+  std::map<const uint8_t*, int64_t> nanos_at_instruction;
+};
+
+// Fills in all but `details` and `compilations`, which `add_details` derives from the heat.
+RunProfile analyse(const Recording& recording, Heat& heat);
+void add_details(RunProfile& profile, const Recording& recording, const Heat& heat);
+
+void print_flat_profile(const RunProfile& profile);
+void write_json(const RunProfile& profile, const std::string& path);
+
+}  // namespace tamp::inspect

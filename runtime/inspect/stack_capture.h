@@ -1,0 +1,43 @@
+// Reads the current thread's Java stack at any instruction, from a signal handler.
+//
+// StackWalk needs the thread to be at a poll or a call. Waiting for one would charge a loop without polls to
+// whatever runs after it, so this walk trusts less: it reads no bytecode position, and checks that each
+// machine frame lies on the stack. At worst it misses a caller.
+#pragma once
+
+#include <ucontext.h>
+
+#include <span>
+
+#include "runtime/inspect/call_tree.h"
+#include "runtime/inspect/recorder.h"
+#include "runtime/object/frame.h"
+
+namespace tamp::inspect {
+
+class StackCapture {
+ public:
+  // `stack_end` is the highest address of the thread's machine stack.
+  StackCapture(CodeTest is_compiled, const void* stack_end)
+      : is_compiled_(is_compiled), stack_end_(stack_end) {}
+
+  void add(Step step);
+  // `interrupted` is null outside a signal handler.
+  void add_java_stack(const mcontext_t* interrupted);
+
+  std::span<const Step> steps() const { return {steps_, size_}; }  // innermost first
+
+ private:
+  bool is_full() const { return size_ == tuning::kSampledFrames; }
+  bool is_on_stack(const MachineFrame* frame, const void* above) const;
+  void add_running_code(const mcontext_t& interrupted);
+  void add_compiled_caller(const void* return_address);
+  void add_machine_frames(const MachineFrame* frame);
+
+  CodeTest is_compiled_;
+  const void* stack_end_;
+  size_t size_ = 0;
+  Step steps_[tuning::kSampledFrames];
+};
+
+}  // namespace tamp::inspect

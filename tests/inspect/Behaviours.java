@@ -1,0 +1,44 @@
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+
+/** Short programs that agree or disagree between the modes. */
+public class Behaviours {
+    static boolean hasJit() {
+        return ManagementFactory.getCompilationMXBean() != null;
+    }
+
+    /** Adds a line to the file, and answers how many it has. */
+    static int log(String file, Object line) throws Exception {
+        Files.writeString(Path.of(file), line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        return Files.readAllLines(Path.of(file)).size();
+    }
+
+    static long fixedWork() {
+        long x = 1;
+        for (int i = 0; i < 60_000_000; i++) {
+            x += (i ^ i >> 3) + (i & 7) * (i | 5);
+        }
+        return x;
+    }
+
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "nothing" -> { }
+            case "work" -> System.out.println(fixedWork());
+            case "fill" -> Arrays.fill(new byte[200 << 20], (byte) 1);
+            case "log-options" -> log(args[1], hasJit() + " " + ManagementFactory.getRuntimeMXBean().getInputArguments());
+            case "log-input" -> log(args[1], Arrays.hashCode(System.in.readAllBytes()));
+            case "read-a-little" -> System.out.println(System.in.read());
+            case "slow-at-first" -> Thread.sleep(log(args[1], "run") == 1 ? 1500 : 0);
+            case "disagree" -> System.out.println("same\n" + args[1] + hasJit() + "\nsame");
+            case "fail-with-jit" -> {
+                System.err.println("about to exit");
+                System.exit(hasJit() ? 3 : 0);
+            }
+            default -> throw new IllegalArgumentException(args[0]);
+        }
+    }
+}
