@@ -21,6 +21,8 @@ benchmark_sources = files(
   'growth/ManyThreads.java',
   'growth/MethodLength.java',
   'growth/Operators.java',
+  'growth/SharedMaps.java',
+  'growth/SharedTrees.java',
   'growth/SharedWork.java',
   'growth/Stopwatch.java',
   'growth/Tree.java',

@@ -32,7 +32,7 @@ GROWTH = {
     "MethodLength": ("bytes", 5000, 50000),
     "ManyThreads": ("threads", 20, 200),
 }
-SHARED_WORK = "SharedWork"  # on one thread and on two
+SHARED_WORK = ["SharedMaps", "SharedTrees"]
 ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
 
 Samples = list[list[float]]  # for each of a section's tables
@@ -179,30 +179,29 @@ def compile_speed(names: list[str], vms: list[Vm], options: Namespace) -> list[T
 # --- Growth ---
 
 
-def at_two_sizes(name: str, vms: list[Vm], options: Namespace, tables: list[Table], sizes: dict[str, int],
-                 rounds: int) -> list[str]:
-    def measure(label: str, vm: Vm) -> Samples:
-        run = vm.run(ASM, "-cp", str(CLASSES), f"growth.{name}", str(sizes[label]))
-        return [samples_in(run.output), [run.peak_megabytes]]
-
-    fill(tables, list(sizes), vms, rounds * options.rounds, measure)
-    return list(sizes)
-
-
 def growth(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
-    times, memory, threads = (Table(title, summary(options), has_mean=False)
+    times, memory, sharing = (Table(title, summary(options), has_mean=False)
                               for title in ["growth, ms", "growth, peak MB", "the same work, ms"])
+
+    def run_sizes(name: str, sizes: dict[str, int], tables: list[Table]) -> list[str]:
+        def measure(label: str, vm: Vm) -> Samples:
+            run = vm.run(ASM, "-cp", str(CLASSES), f"growth.{name}", str(sizes[label]))
+            return [samples_in(run.output), [run.peak_megabytes]]
+
+        fill(tables, list(sizes), vms, options.rounds, measure)
+        return list(sizes)
+
     for name in names:
-        if name == SHARED_WORK:
-            one, two = at_two_sizes(name, vms, options, [threads], {"1 thread": 1, "2 threads": 2}, 2)
-            threads.add_quotient("speed-up", one, two)
-            continue
-        unit, *sizes = GROWTH[name]
-        labelled = {f"{name}, {size} {unit}": size for size in sizes}
-        small, large = at_two_sizes(name, vms, options, [times, memory], labelled, 1)
-        for table in times, memory:
-            table.add_quotient(f"{name}, factor", large, small)
-    return [times, memory, threads]
+        if name in SHARED_WORK:
+            one, two = run_sizes(name, {f"{name}, 1 thread": 1, f"{name}, 2 threads": 2}, [sharing])
+            sharing.add_quotient(f"{name}, speed-up", one, two)
+        else:
+            unit, *sizes = GROWTH[name]
+            labelled = {f"{name}, {size} {unit}": size for size in sizes}
+            small, large = run_sizes(name, labelled, [times, memory])
+            for table in times, memory:
+                table.add_quotient(f"{name}, factor", large, small)
+    return [times, memory, sharing]
 
 
 @dataclass(frozen=True)
@@ -223,5 +222,5 @@ def sections(options: Namespace) -> dict[str, Section]:
         workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))
         found["apps"] = Section(real_programs, workloads, ["jit", "c2"])
     found["compile"] = Section(compile_speed, list(compiler_loads("")), ["jit", "c1"])
-    found["growth"] = Section(growth, [*GROWTH, SHARED_WORK], ["jit", "c2"])
+    found["growth"] = Section(growth, [*GROWTH, *SHARED_WORK], ["jit", "c2"])
     return found

@@ -1,26 +1,24 @@
 package growth;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntToLongFunction;
 
-/** Divides a fixed amount of allocating and computing among so many threads. */
-public final class SharedWork {
-    private static final int TREES = 60_000;
-    private static final int DEPTH = 8;
-    private static final int SAMPLES = 4;
+/** Divides a fixed number of tasks among so many threads. */
+final class SharedWork {
+    private static final int SAMPLES = 3;
 
-    private static long buildAndWeigh(int trees) {
-        long weight = 0;
-        for (int i = 0; i < trees; i++) {
-            weight += new Tree(DEPTH, 1).totalWeight();
-        }
-        return weight;
-    }
-
-    private static long divideAmong(int count) throws InterruptedException {
+    private static long divide(int tasks, IntToLongFunction task, int threadCount) throws InterruptedException {
         AtomicLong total = new AtomicLong();
-        Thread[] threads = new Thread[count];
-        for (int i = 0; i < count; i++) {
-            threads[i] = new Thread(() -> total.addAndGet(buildAndWeigh(TREES / count)));
+        Thread[] threads = new Thread[threadCount];
+        for (int i = 0; i < threadCount; i++) {
+            int first = i;
+            threads[i] = new Thread(() -> {
+                long sum = 0;
+                for (int number = first; number < tasks; number += threadCount) {
+                    sum += task.applyAsLong(number);
+                }
+                total.addAndGet(sum);
+            });
             threads[i].start();
         }
         for (Thread thread : threads) {
@@ -29,11 +27,11 @@ public final class SharedWork {
         return total.get();
     }
 
-    public static void main(String[] args) throws InterruptedException {
-        int count = Integer.parseInt(args[0]);
-        divideAmong(count); // to warm up
+    /** One thread warms up, and computes the result that the samples must reach. */
+    static void time(int tasks, IntToLongFunction task, int threadCount) throws InterruptedException {
+        long expected = divide(tasks, task, 1);
         for (int sample = 0; sample < SAMPLES; sample++) {
-            new Stopwatch().stop(divideAmong(count), (long) TREES * Tree.nodes(DEPTH));
+            new Stopwatch().stop(divide(tasks, task, threadCount), expected);
         }
     }
 }
