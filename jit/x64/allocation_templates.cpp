@@ -1,7 +1,7 @@
 // Templates that allocate. A small object comes off one of the thread's free lists, already zeroed.
 
 #include "jit/x64/method_compiler.h"
-#include "runtime/object/heap_tuning.h"
+#include "runtime/object/refilling.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/loading.h"
 
@@ -13,6 +13,12 @@ int free_list_offset(bool scanned, size_t granules) {
                           granules * sizeof(void*));
 }
 
+Mem prefetch_distance() {
+  Mem word = x86::qword_ptr_abs(heap::offset_of_prefetch_distance());
+  word.setSegment(x86::fs);
+  return word;
+}
+
 }  // namespace
 
 void MethodCompiler::take_free_cell(const Gp& object, const Mem& list, const Class& type,
@@ -22,7 +28,8 @@ void MethodCompiler::take_free_cell(const Gp& object, const Mem& list, const Cla
   as_.jz(if_empty);
   as_.mov(kScratch, x86::ptr(object));
   as_.mov(list, kScratch);
-  as_.prefetcht1(x86::ptr(object, tuning::kPrefetchAheadBytes));
+  as_.mov(kScratch, prefetch_distance());
+  as_.prefetcht1(x86::ptr(object, kScratch));
   as_.mov(x86::qword_ptr(object, layout::kClass), metadata(&type));  // and unlocked
 }
 

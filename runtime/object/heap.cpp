@@ -56,6 +56,7 @@ Statistics history;
 
 std::atomic<size_t> live_bytes = 0;  // as the latest collection found
 std::atomic<size_t> capacity = 0;
+std::atomic<size_t> thread_count = 0;
 size_t touched_bytes = 0;  // unlike `history.peak_used`, it is never reset
 
 int boehm_kinds[static_cast<int>(Contents::SoftReferent) + 1];
@@ -240,9 +241,11 @@ void register_current_thread() {
   CHECK(GC_get_stack_base(&base) == GC_SUCCESS);
   GC_register_my_thread(&base);
   add_machine_stack(base.mem_base);
+  thread_count++;
 }
 
 void unregister_current_thread() {
+  thread_count--;
   remove_machine_stack();
   GC_unregister_my_thread();
 }
@@ -260,7 +263,7 @@ size_t refill(FreeLists& lists, bool scanned, size_t granules) {
 
   const HeapLock lock;
   if (take_or_collect(kBlockBytes, take) == nullptr) return 0;
-  const size_t wanted = blocks_to_take(scanned, granules, history.collections) * kBlockBytes;
+  const size_t wanted = plan_refill(scanned, granules, history.collections, capacity / thread_count);
   size_t bytes = kBlockBytes;
   while (bytes < wanted && is_within_capacity(kBlockBytes) && take() != nullptr) bytes += kBlockBytes;
   prepare_next_pages(head, 0);

@@ -14,15 +14,18 @@ inline constexpr double kNanosPerFreshByte = 0.4;
 // --- Refilling free lists ---
 
 // Threads that take turns at Boehm's lock spend most of a refill fetching its state from each other's caches,
-// so they take several blocks at once: one more for every few turns since the last collection.
-inline constexpr int kMaxRefillBlocks = 8, kTurnsPerRefillBlock = 2;
+// so they take several blocks at once. Two that did little but allocate were 1.3 times as fast as one with 8
+// blocks, 1.5 times with 32, and hardly more with 100.
+inline constexpr int kMaxRefillBlocks = 32, kBlocksPerTurn = 4;
+// A refill takes at most this fraction of a thread's share of the heap, since an idle thread keeps its lists.
+inline constexpr size_t kRefillsPerShare = 32;
 // The length at which splitting off a run and searching for its blocks cost least together.
 inline constexpr int kShortRunBlocks = 16;
-// Boehm hands out blocks in rising order, so compiled code prefetches this far above each new object: beyond
-// the blocks that another thread has just taken, and within the second-level cache.
-inline constexpr int kPrefetchAheadBytes = 128 << 10;
+// Past the short runs, and within the second-level cache. It saves up to 14% where a program mostly
+// allocates.
+inline constexpr size_t kPrefetchAheadBytes = size_t{128} << 10;
 // Tries for the HeapLock before sleeping: enough to outlast another thread's longest refill.
-inline constexpr int kHeapLockSpins = 400;
+inline constexpr int kHeapLockSpins = 1000;
 
 // --- Address space ---
 

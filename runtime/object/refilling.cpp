@@ -3,6 +3,7 @@
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/object/free_lists.h"
@@ -11,10 +12,11 @@
 namespace tamp::heap {
 namespace {
 
-// How often, since a collection, a thread has refilled each list straight after another thread's refill.
+// What a thread takes for each list. It rises with a refill that comes straight after another thread's, falls
+// with any other, and starts anew after a collection.
 struct Turns {
   int64_t collection;
-  uint8_t counts[2][FreeLists::kMaxGranules + 1];
+  uint8_t blocks[2][FreeLists::kMaxGranules + 1];
 };
 thread_local Turns turns;
 const Turns* latest_turn = nullptr;
@@ -40,13 +42,16 @@ void* hold_short_run() {
 
 }  // namespace
 
-int blocks_to_take(bool scanned, size_t granules, int64_t collections) {
-  if (std::exchange(latest_turn, &turns) == &turns) return 1;
+size_t plan_refill(bool scanned, size_t granules, int64_t collections, size_t share_bytes) {
   if (turns.collection != collections) turns = {.collection = collections};
-  uint8_t& count = turns.counts[scanned][granules];
-  const int blocks = 1 + count / tuning::kTurnsPerRefillBlock;
-  if (blocks < tuning::kMaxRefillBlocks) count++;
-  return blocks;
+  uint8_t& blocks = turns.blocks[scanned][granules];
+  if (std::exchange(latest_turn, &turns) != &turns) {
+    blocks = std::min(blocks + tuning::kBlocksPerTurn, tuning::kMaxRefillBlocks);
+  } else if (blocks > 0) {
+    blocks--;
+  }
+  prefetch_distance = blocks == 0 ? tuning::kPrefetchAheadBytes : 0;
+  return std::min<size_t>(blocks * kBlockBytes, share_bytes / tuning::kRefillsPerShare);
 }
 
 void* add_block(void*& head, size_t cell_bytes, int boehm_kind) {
