@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/base/observer.h"
+#include "runtime/base/options.h"
 #include "runtime/inspect/recording.h"
 #include "runtime/inspect/sampler.h"
 #include "runtime/object/heap.h"
@@ -100,6 +101,7 @@ void start_recording(const RecordingRequest& request, CodeTest is_compiled) {
   if (request.is_empty()) return;
   observer = recorder = new Recorder(request, is_compiled);
   recording = true;
+  options.unload_classes = false;  // samples and reports point to methods and code until the end
 }
 
 void note_end_of_startup() {

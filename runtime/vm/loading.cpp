@@ -97,7 +97,6 @@ ClassLoader& loader_of(Object* java_loader) {
 }
 
 Result<void> load_first_classes(Thread& thread) {
-  options.unload_classes = false;  // not yet tested on real programs
   unloading::before_unloading = log_unloading;
   const auto load = [&](std::string_view name) {
     return load_class(thread, boot_loader(), Symbol::intern(name));

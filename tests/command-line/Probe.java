@@ -1,3 +1,4 @@
+import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 
@@ -21,6 +22,7 @@ public class Probe {
             case "total-memory" -> System.out.println(runtime.totalMemory() >> 20);
             case "growth" -> System.out.println(bytesTakenBy(32 << 20) >> 20);
             case "collect" -> System.gc();
+            case "drop-classes" -> dropClasses();
             case "compute" -> System.out.println(sumOfSquares(calledOnce()));
             case "vm-arguments" -> System.out.println(ManagementFactory.getRuntimeMXBean().getInputArguments());
             case "processors" -> System.out.println(runtime.availableProcessors());
@@ -45,6 +47,12 @@ public class Probe {
     private static long usedMemory() {
         System.gc();
         return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+
+    private static void dropClasses() throws Exception {
+        byte[] bytes = Probe.class.getResourceAsStream("Probe$WithoutMain.class").readAllBytes();
+        for (int i = 0; i < 20; i++) MethodHandles.lookup().defineHiddenClass(bytes, false);
+        System.gc();
     }
 
     private static int depth() {

@@ -2,6 +2,9 @@ import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 
@@ -25,6 +28,32 @@ public class Natives {
         StringBuilder line = new StringBuilder(label + ": ");
         outcome.chars().forEach(c -> line.append(c >= ' ' && c < 127 ? "" + (char) c : "<" + c + ">"));
         System.out.println(line);
+    }
+
+    public static class LibraryUser {
+        public static void load(String path) { System.load(path); }
+    }
+
+    /** A copy of the library goes with the loader that loaded it. */
+    static void unloading() throws Exception {
+        Path copy = Files.copy(Path.of("libnatives.so"), Path.of("libcopy.so").toAbsolutePath(),
+                               StandardCopyOption.REPLACE_EXISTING);
+        Callable<Object> isMapped = () -> Files.readString(Path.of("/proc/self/maps")).contains("libcopy.so");
+        byte[] bytes = Files.readAllBytes(Path.of("Natives$LibraryUser.class"));
+        Thread user = new Thread(() -> show("mapped", () -> {
+            Class<?> type = new ClassLoader() {
+                Class<?> define() { return defineClass(null, bytes, 0, bytes.length); }
+            }.define();
+            type.getMethod("load", String.class).invoke(null, copy.toString());
+            return isMapped.call();
+        }));
+        user.start();
+        user.join();
+        for (int round = 0; round < 100 && isMapped.call().equals(true); round++) {
+            System.gc();
+            Thread.sleep(round * 5);
+        }
+        show("mapped without its loader", isMapped);
     }
 
     interface Greeter {

@@ -95,6 +95,11 @@ JNIEXPORT jint JNI_OnLoad(JavaVM* loading_vm, void* reserved) {
   return JNI_VERSION_1_8;
 }
 
+JNIEXPORT void JNI_OnUnload(JavaVM* unloading_vm, void* reserved) {
+  puts("JNI_OnUnload");
+  fflush(stdout);
+}
+
 NATIVE(jint, onLoadRuns) { return on_load_runs; }
 NATIVE(jint, registered) { return 1; }
 static jint two(JNIEnv* env, jclass natives) { return 2; }

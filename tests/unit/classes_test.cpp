@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/free_ranges.h"
+#include "runtime/base/low_memory.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/format_check.h"
 #include "runtime/classfile/names.h"
@@ -30,6 +32,39 @@ TEST(SymbolTest, EqualTextIsOneSymbolEvenAfterTheTableHasGrown) {
     ASSERT_TRUE(Symbol::find(name(i)) == symbols[i]);
     ASSERT_EQ(symbols[i].c_str(), name(i));
   }
+}
+
+TEST(SymbolTest, AHeldSymbolIsFreedWithItsLastHolderUnlessItIsInterned) {
+  constexpr int kCount = 3000;
+  const auto name = [](const char* kind, int i) { return kind + std::to_string(kCount + i); };
+  HeldSymbols lasting;
+  std::vector<Symbol> kept, interned;
+  {
+    HeldSymbols passing;
+    for (int i = 0; i < kCount; i++) {
+      for (const char* kind : {"drop ", "kept ", "good "}) passing.hold(name(kind, i));
+      kept.push_back(lasting.hold(name("kept ", i)));
+      interned.push_back(Symbol::intern(name("good ", i)));
+    }
+  }
+  const size_t bytes = low_memory_in_use();
+  for (int i = 0; i < kCount; i++) lasting.hold(name("next ", i));  // they take the places of the dropped
+  EXPECT_EQ(low_memory_in_use(), bytes);
+  for (int i = 0; i < kCount; i++) {
+    ASSERT_TRUE(lasting.hold(name("kept ", i)) == kept[i] && kept[i] == name("kept ", i));
+    ASSERT_TRUE(Symbol::find(name("good ", i)) == interned[i]);
+  }
+}
+
+TEST(FreeRangesTest, TakesTheBestFitAndMergesNeighbours) {
+  FreeRanges ranges;
+  ranges.add(100, 30);
+  ranges.add(140, 10);
+  EXPECT_FALSE(ranges.take(31));
+  EXPECT_EQ(ranges.take(8), 140);
+  ranges.add(130, 18);
+  EXPECT_EQ(ranges.take(50), 100);
+  EXPECT_FALSE(ranges.take(1));
 }
 
 TEST(SyntaxTest, Descriptors) {
