@@ -152,6 +152,7 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   history.cause = cause;
   history.before = usage();
   history.start_nanos = monotonic_nanos();
+  const int64_t work_start = read_clock(CLOCK_THREAD_CPUTIME_ID);
 
   clears_soft_references = cause == Cause::LastResort;
   unloading::begin_collection(cause);
@@ -168,7 +169,8 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   const HeapPolicy::Cycle cycle = {.allocated_bytes = allocated,
                                    .touched_bytes = touched_bytes,
                                    .running_nanos = history.start_nanos - previous_end,
-                                   .collecting_nanos = history.end_nanos - history.start_nanos};
+                                   .collecting_nanos = history.end_nanos - history.start_nanos,
+                                   .working_nanos = read_clock(CLOCK_THREAD_CPUTIME_ID) - work_start};
   capacity = policy.capacity_after(cycle, policy.can_hold(live + wanted_bytes) ? live + wanted_bytes : live);
   history.after = usage();
   history.collections++;

@@ -16,7 +16,7 @@ size_t HeapPolicy::capacity_after(const Cycle& cycle, size_t live_bytes) const {
   const double wanted =
       bytes_per_nano * static_cast<double>(cycle.collecting_nanos) / tuning::kCollectionTimeShare;
   const double affordable = static_cast<double>(cycle.touched_bytes) - live +
-                            static_cast<double>(cycle.collecting_nanos) / tuning::kNanosPerFreshByte;
+                            static_cast<double>(cycle.working_nanos) / tuning::kNanosPerFreshByte;
   const double budget =
       std::clamp(std::min(wanted, affordable), tuning::kMinBudgetBytes + live * tuning::kMinBudgetPerLiveByte,
                  tuning::kMaxBudgetBytes + live * tuning::kMaxBudgetPerLiveByte);

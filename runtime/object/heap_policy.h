@@ -14,6 +14,7 @@ class HeapPolicy {
     size_t touched_bytes;  // the most that has ever been in use
     int64_t running_nanos;
     int64_t collecting_nanos;
+    int64_t working_nanos;  // the part of those in which the collecting thread had a processor
   };
 
   HeapPolicy() = default;

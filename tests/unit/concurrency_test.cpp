@@ -24,7 +24,8 @@ HeapPolicy::Cycle collecting_for(int64_t millis, size_t touched_bytes = kLimit) 
   return {.allocated_bytes = 100 * kMegabyte,
           .touched_bytes = touched_bytes,
           .running_nanos = 1'000'000'000,
-          .collecting_nanos = millis * 1'000'000};
+          .collecting_nanos = millis * 1'000'000,
+          .working_nanos = millis * 1'000'000};
 }
 
 TEST(HeapPolicy, GivesMoreRoomWhenCollectingIsDear) {
