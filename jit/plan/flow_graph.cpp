@@ -4,6 +4,7 @@
 
 #include "jit/plan/liveness.h"
 #include "jit/plan/loops.h"
+#include "runtime/classfile/covering_handlers.h"
 
 namespace tamp::jit {
 namespace {
@@ -81,19 +82,15 @@ class BlockFinder {
 
   void create_dispatch_blocks() {
     const int code_blocks = static_cast<int>(graph_.blocks.size());
+    CoveringHandlers covering(handlers_);
     for (int i = 0; i < code_blocks; i++) {
       const int bci = graph_.blocks[i].start;
-      const auto shares_handlers = [&](const ExceptionHandler& handler) {
-        return handler.covers(bci) == handler.covers(graph_.blocks[i - 1].start);
-      };
-      if (i > 0 && std::all_of(handlers_.begin(), handlers_.end(), shares_handlers)) {
+      if (!covering.move_to(bci) && i > 0) {
         graph_.blocks[i].dispatch = graph_.blocks[i - 1].dispatch;
         continue;
       }
       Block dispatch{.start = bci, .end = bci};
-      for (const ExceptionHandler& handler : handlers_) {
-        if (handler.covers(bci)) add_edge(dispatch, handler.target);
-      }
+      for (const size_t handler : covering.indices()) add_edge(dispatch, handlers_[handler].target);
       if (dispatch.successor_count == 0) continue;
       graph_.blocks[i].dispatch = static_cast<int>(graph_.blocks.size());
       graph_.blocks.push_back(std::move(dispatch));

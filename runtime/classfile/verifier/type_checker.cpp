@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "runtime/classfile/covering_handlers.h"
 #include "runtime/classfile/verifier/code_map.h"
 #include "runtime/classfile/verifier/instruction_checker.h"
 
@@ -46,15 +47,11 @@ class FlowChecker {
   std::optional<Rejection> rejection() const { return state_.rejection; }
 
  private:
-  struct Handler {
-    ExceptionHandler row;
-    VerificationType caught;
-  };
-
   bool is_boundary(int bci) const { return bci == std::ssize(code_->code) || map_.starts_instruction(bci); }
 
   Result<void> read_handlers() {
     handlers_.clear();
+    caught_types_.clear();
     for (int i = 0; i < code_->handler_count(); i++) {
       const ExceptionHandler row = code_->handler(i);
       if (!is_boundary(row.start))
@@ -70,8 +67,10 @@ class FlowChecker {
       if (!TRY(caught.is_assignable_to(throwable, class_.hierarchy)))
         return state_.reject(
             fmt::format("Catch type is not a subclass of Throwable in exception handler {}", row.target));
-      handlers_.push_back({row, caught});
+      handlers_.push_back(row);
+      caught_types_.push_back(caught);
     }
+    covering_ = CoveringHandlers(handlers_);
     return {};
   }
 
@@ -102,10 +101,11 @@ class FlowChecker {
 
   // A handler that accepted the locals at the previous instruction still does, unless they have changed.
   Result<void> check_handlers(int bci, bool locals_changed, bool is_this_uninitialized) {
-    for (const Handler& handler : handlers_) {
-      if (!(locals_changed ? handler.row.covers(bci) : handler.row.start == bci)) continue;
-      const TypeFrame thrown = {state_.frame().locals, {&handler.caught, 1}, is_this_uninitialized};
-      TRY(check_transfer(thrown, handler.row.target,
+    covering_.move_to(bci);
+    for (const size_t i : covering_.indices()) {
+      if (!locals_changed && handlers_[i].start != bci) continue;
+      const TypeFrame thrown = {state_.frame().locals, {&caught_types_[i], 1}, is_this_uninitialized};
+      TRY(check_transfer(thrown, handlers_[i].target,
                          "Stack map does not match the one at exception handler {}"));
     }
     return {};
@@ -147,7 +147,9 @@ class FlowChecker {
   TypeState state_;
   CodeMap map_;
   const CodeAttribute* code_ = nullptr;
-  std::vector<Handler> handlers_;
+  std::vector<ExceptionHandler> handlers_;
+  std::vector<VerificationType> caught_types_;  // of each
+  CoveringHandlers covering_;
 };
 
 }  // namespace
