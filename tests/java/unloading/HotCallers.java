@@ -17,7 +17,7 @@ import support.Plugins;
  */
 public class HotCallers {
     public static class Plugin0000000 implements IntUnaryOperator {
-        static final Integer STEP = Integer.valueOf("1" + "0000000".substring(4));
+        static final int STEP = Integer.parseInt("1" + "0000000".substring(4));
 
         public int applyAsInt(int value) {
             return value + STEP;

@@ -1,5 +1,7 @@
 package unloading;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -34,12 +36,24 @@ public class WhatKeepsAClass {
         public static Throwable failure() {
             return new IllegalStateException();
         }
+    }
 
-        public static void block() {
+    public static class PluginThatWaits implements Runnable {
+        static int state = 41;
+
+        /** `withoutThis` makes the first store overwrite `this`, so that only the frame is left. */
+        public void run() {
+            Object unused = null;
+            int marker = 0x1234;
             ENTERED.release();
             RELEASED.acquireUninterruptibly();
-            held = "went on with " + STATE[0];
+            held = "went on with " + state;
         }
+    }
+
+    static byte[] withoutThis() {
+        String file = new String(Plugins.bytesOf(PluginThatWaits.class.getName()), ISO_8859_1);
+        return file.replace("\1\114\21\22\64", "\1\113\21\22\64").getBytes(ISO_8859_1);  // astore_1, astore_0
     }
 
     public static class PluginThatReturns extends Plugin {
@@ -137,8 +151,8 @@ public class WhatKeepsAClass {
             return asker;
         }, kept -> supply(Plugins.instance(Class.forName(Plugin.class.getName(), true, (ClassLoader) kept))));
         check("running frame", plugins -> {
-            held = plugins.copyOf(Plugin.class).getMethod("block");
-            Thread thread = new Thread(() -> attempt(unused -> ((Method) held).invoke(null), null));
+            held = Plugins.instance(plugins.define(withoutThis()));
+            Thread thread = new Thread(() -> ((Runnable) held).run());
             thread.start();
             ENTERED.acquire();
             return thread;
