@@ -14,6 +14,7 @@
 #include "jit/code/compiled_code.h"
 #include "jit/compiler.h"
 #include "jit/diagnostics/crash_listing.h"
+#include "launcher/bus_errors.h"
 #include "runtime/object/class.h"
 #include "runtime/object/method.h"
 #include "runtime/vm/stack_walk.h"
@@ -90,13 +91,14 @@ void print_native_stack() {
 }
 
 void report(int number, siginfo_t* information, void* context) {
+  mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
+  if (number == SIGBUS && survive_bus_error(*information, registers)) return;
   if (pid_t first = 0; !reporting_thread.compare_exchange_strong(first, gettid())) {
     if (first != gettid()) sleep(kSecondsForReport);
     die();
   }
   alarm(kSecondsForReport);
 
-  const mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
   dprintf(STDERR_FILENO, "\ntamp: fatal signal SIG%s at pc 0x%llx", sigabbrev_np(number),
           registers.gregs[REG_RIP]);
   if (number == SIGSEGV || number == SIGBUS) dprintf(STDERR_FILENO, ", address %p", information->si_addr);

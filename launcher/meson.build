@@ -1,4 +1,5 @@
 vm_sources += files(
+  'bus_errors.cpp',
   'command_line.cpp',
   'crash_report.cpp',
   'hotspot_flags.cpp',

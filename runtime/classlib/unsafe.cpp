@@ -16,6 +16,7 @@
 #include "runtime/classlib/values.h"
 #include "runtime/object/field.h"
 #include "runtime/vm/allocation.h"
+#include "runtime/vm/handshake.h"
 #include "runtime/vm/initialization.h"
 #include "runtime/vm/loading.h"
 #include "runtime/vm/parking.h"
@@ -79,13 +80,21 @@ jlong reallocate_memory(Unsafe /*unsafe*/, jlong address, jlong bytes) {
 
 void free_memory(Unsafe /*unsafe*/, jlong address) { std::free(address_of(nullptr, address)); }
 
+// Beyond the end of a mapped file each instruction costs a signal, so a block's last byte is tried first.
+bool is_accessible(Object* base, jlong offset, jlong bytes) {
+  if (base || bytes == 0) return true;
+  get<jbyte>(nullptr, base, offset + bytes - 1);
+  return !is_memory_fault_pending();
+}
+
 void set_memory(Unsafe /*unsafe*/, Object* base, jlong offset, jlong bytes, jbyte value) {
-  std::memset(address_of(base, offset), value, bytes);
+  if (is_accessible(base, offset, bytes)) std::memset(address_of(base, offset), value, bytes);
 }
 
 void copy_memory(Unsafe /*unsafe*/, Object* from, jlong from_offset, Object* to, jlong to_offset,
                  jlong bytes) {
-  std::memmove(address_of(to, to_offset), address_of(from, from_offset), bytes);
+  if (is_accessible(from, from_offset, bytes) && is_accessible(to, to_offset, bytes))
+    std::memmove(address_of(to, to_offset), address_of(from, from_offset), bytes);
 }
 
 template <size_t Size>
@@ -97,6 +106,7 @@ void reverse_each(char* elements, jlong bytes) {
 void copy_swapped(Unsafe unsafe, Object* from, jlong from_offset, Object* to, jlong to_offset, jlong bytes,
                   jlong element_size) {
   copy_memory(unsafe, from, from_offset, to, to_offset, bytes);
+  if (is_memory_fault_pending()) return;
   const auto reverse = element_size == 2   ? reverse_each<2>
                        : element_size == 4 ? reverse_each<4>
                                            : reverse_each<8>;
@@ -156,12 +166,7 @@ Result<void> initialize_class(Thread& thread, Unsafe unsafe, Class& type) {
 }
 
 Result<Object*> allocate_instance(Thread& thread, Unsafe /*unsafe*/, Class& type) {
-  if (type.is_primitive()) return thread.raise(JavaError::InstantiationException);
-  if (type.is_array() || type.is_interface() || type.flags.is_abstract())
-    return thread.raise(JavaError::InstantiationException, type.java_name());
-  if (&type == library_layout.class_class)
-    return thread.raise(JavaError::IllegalAccessException, type.java_name());
-  return instantiate(thread, type);
+  return instantiate_reflectively(thread, type);
 }
 
 Result<Class*> define(Thread& thread, Unsafe /*unsafe*/, Object* name, Array& bytes, jint offset, jint length,

@@ -126,6 +126,15 @@ Result<Object*> instantiate(Thread& thread, Class& type) {
   return allocate(thread, type);
 }
 
+Result<Object*> instantiate_reflectively(Thread& thread, Class& type) {
+  if (type.is_primitive()) return thread.raise(JavaError::InstantiationException);
+  if (type.is_interface() || type.flags.is_abstract())  // as arrays are
+    return thread.raise(JavaError::InstantiationException, type.java_name());
+  if (&type == library_layout.class_class)
+    return thread.raise(JavaError::IllegalAccessException, type.java_name());
+  return instantiate(thread, type);
+}
+
 Result<Object*> allocate(Thread& thread, Class& type) {
   Object* object = TRY(allocate_cell(thread, type, type.instance_size, contents_of(type)));
   if (type.reference_kind != ReferenceKind::None) register_reference(*object);

@@ -13,6 +13,8 @@ namespace tamp {
 
 // The `new` instruction: throws InstantiationError for an abstract class, and initialises the class.
 Result<Object*> instantiate(Thread& thread, Class& type);
+// The same for JNI and Unsafe, which throw reflection's exceptions, and cannot make a java.lang.Class.
+Result<Object*> instantiate_reflectively(Thread& thread, Class& type);
 // Without either step. It registers an object that has a finalizer.
 Result<Object*> allocate(Thread& thread, Class& type);
 // An instance of java.lang.Class, with room for static fields behind its own.
@@ -50,16 +52,6 @@ inline Object* try_allocate(Thread& thread, const Class& type) {
 // A negative length gives a size that no array has.
 inline size_t array_bytes(Type element_type, jint length) {
   return layout::kArrayElements + (size_t{static_cast<uint32_t>(length)} << size_shift(element_type));
-}
-
-inline Array* try_allocate_array(Thread& thread, const Class& array_class, jint length) {
-  const Type element_type = array_class.element_type;
-  const size_t bytes = array_bytes(element_type, length);
-  if (bytes > FreeLists::kMaxBytes) return nullptr;
-  auto* array =
-      static_cast<Array*>(try_allocate_cell(thread, array_class, element_type == Type::Reference, bytes));
-  if (array != nullptr) array->length = length;
-  return array;
 }
 
 }  // namespace tamp

@@ -12,6 +12,8 @@
 namespace tamp {
 namespace {
 
+thread_local std::atomic<bool> has_memory_fault = false;
+
 void request_poll(Thread& target) {
   target.stack_limit = UINTPTR_MAX;
   target.slot_limit = 0;
@@ -36,7 +38,10 @@ Result<void> Thread::poll(const void* slots_end) {
     stack_limit = bounds.machine_limit;
     slot_limit = bounds.slot_limit;
     while (stop_requests != 0 || is_suspended) sleep_until(*this, [&] { return !is_suspended; });
+    const bool has_faulted = has_memory_fault.exchange(false);
     if (Object* throwable = asynchronous_exception.exchange(nullptr)) return raise(throwable);
+    if (has_faulted)
+      return raise(JavaError::Internal, "a fault occurred in an unsafe memory access operation");
   }
   if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < bounds.machine_limit ||
       reinterpret_cast<uintptr_t>(slots_end) > bounds.slot_limit)
@@ -85,5 +90,12 @@ void resume(Thread& target) {
   target.is_suspended = false;
   wake(target);
 }
+
+void throw_memory_fault_later() {
+  has_memory_fault = true;
+  request_poll(Thread::current());
+}
+
+bool is_memory_fault_pending() { return has_memory_fault; }
 
 }  // namespace tamp

@@ -30,4 +30,8 @@ void throw_asynchronously(Thread& target, Object& throwable);
 void suspend(Thread& target);
 void resume(Thread& target);
 
+// For a signal handler: makes the current thread throw InternalError at its next poll.
+void throw_memory_fault_later();
+bool is_memory_fault_pending();
+
 }  // namespace tamp
