@@ -51,10 +51,11 @@ std::span<Class*> collect_interfaces(const Class& type) {
   const std::span<Class*> inherited = type.super ? type.super->all_interfaces : std::span<Class*>();
   if (type.interfaces.empty()) return inherited;
   std::vector<Class*> all(inherited.begin(), inherited.end());
-  const auto add = [&](Class* interface) {
-    if (std::find(all.begin(), all.end(), interface) == all.end()) all.push_back(interface);
-  };
   for (Class* interface : type.interfaces) {
+    if (!interface->is_interface()) continue;  // it has no id, and the class is about to be refused
+    const auto add = [&all, earlier = std::ssize(all)](Class* other) {
+      if (std::count(all.begin(), all.begin() + earlier, other) == 0) all.push_back(other);
+    };
     for (Class* extended : interface->all_interfaces) add(extended);
     add(interface);
   }

@@ -13,14 +13,24 @@ Method* lookup_in_interface(const Class& interface, Symbol name, Symbol descript
   return of_object && of_object->flags.is_public() && !of_object->flags.is_static() ? of_object : nullptr;
 }
 
+bool has_field(const Class& interface, Symbol name, Symbol descriptor) {
+  for (const Class* extended : interface.all_interfaces)
+    if (extended->find_field(name, descriptor)) return true;
+  return interface.find_field(name, descriptor) != nullptr;
+}
+
+// Looking ahead keeps the search from trying every path through a lattice of interfaces.
+const Class* next_to_search(const Class& holder, Symbol name, Symbol descriptor) {
+  for (const Class* interface : holder.interfaces)
+    if (has_field(*interface, name, descriptor)) return interface;
+  return holder.super;
+}
+
 }  // namespace
 
 Field* lookup_field(const Class& type, Symbol name, Symbol descriptor) {
-  for (const Class* holder = &type; holder; holder = holder->super) {
+  for (const Class* holder = &type; holder; holder = next_to_search(*holder, name, descriptor))
     if (Field* field = holder->find_field(name, descriptor)) return field;
-    for (const Class* interface : holder->interfaces)
-      if (Field* field = lookup_field(*interface, name, descriptor)) return field;
-  }
   return nullptr;
 }
 

@@ -80,6 +80,7 @@ Result<void> initialize_claimed(Thread& thread, Class& type) {
 Result<void> initialize(Thread& thread, Class& type) {
   if (type.initializing_thread == &thread) return {};
   TRY(link_class(thread, type));
+  if (thread.should_poll()) TRY(thread.poll());  // a hierarchy may be deeper than the stack
   ClassState state = ClassState::Linked;
   if (type.state.compare_exchange_strong(state, ClassState::Initializing))
     return initialize_claimed(thread, type);
