@@ -63,6 +63,7 @@ constexpr Setting kSettings[] = {
     {"MaxRAM", [](Options& to, double bytes) { to.available_memory_bytes = bytes; }},
     {"MaxRAMFraction", [](Options& to, double parts) { to.max_heap_percent = 100 / std::max(parts, 1.0); }},
     {"MaxRAMPercentage", [](Options& to, double percent) { to.max_heap_percent = percent; }, 100},
+    {"ReservedCodeCacheSize", [](Options& to, double bytes) { to.jit.code_cache_bytes = bytes; }, 0x1p31},
     {"ThreadStackSize", [](Options& to, double kilobytes) { to.thread_stack_bytes = kilobytes * 1024; },
      kMaxInt},
     {"TieredStopAtLevel", [](Options& to, double level) { to.jit.enabled &= level != 0; }, 4},
@@ -98,8 +99,9 @@ Refusal apply_setting(Options& to, const Setting& setting, std::string_view text
 
 Refusal read_compile_commands(CommandLine& line, std::string_view path) {
   const std::optional<std::string> commands = read_file(path);
-  if (!commands) return fmt::format("Could not open CompileCommandFile '{}'", path);
-  return parse_compile_commands(line, *commands);
+  if (!commands) line.notices.push_back(fmt::format("Could not open CompileCommandFile '{}'", path));
+  parse_compile_commands(line, commands.value_or(""));
+  return {};
 }
 
 Refusal refuse_unknown(const CommandLine& line, std::string_view text) {
@@ -122,7 +124,10 @@ Refusal parse_switch(CommandLine& line, std::string_view name, bool on) {
 Refusal parse_setting(CommandLine& line, std::string_view text) {
   std::string_view value = text;
   const std::string_view name = take_until(value, "=:");
-  if (name == "CompileCommand") return parse_compile_commands(line, value);
+  if (name == "CompileCommand") {
+    parse_compile_commands(line, value);
+    return {};
+  }
   if (name == "CompileCommandFile") return read_compile_commands(line, value);
   if (const Setting* setting = find_flag(kSettings, name))
     return apply_setting(line.options, *setting, value);

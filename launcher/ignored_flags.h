@@ -71,7 +71,7 @@ inline constexpr std::string_view kIgnoredSettings =
     "LoopStripMiningIter LoopUnrollLimit MaxInlineLevel MaxInlineSize MaxNodeLimit MaxRecursiveInlineLevel "
     "MaxTrivialSize MaxVectorSize MinInliningThreshold NodeLimitFudgeFactor NonNMethodCodeHeapSize "
     "NonProfiledCodeHeapSize OnStackReplacePercentage PerBytecodeRecompilationCutoff "
-    "PerMethodRecompilationCutoff PerMethodTrapLimit ProfiledCodeHeapSize ReservedCodeCacheSize "
+    "PerMethodRecompilationCutoff PerMethodTrapLimit ProfiledCodeHeapSize "
     "Tier0InvokeNotifyFreqLog Tier0ProfilingStartPercentage Tier2InvokeNotifyFreqLog Tier3BackEdgeThreshold "
     "Tier3CompileThreshold Tier3InvocationThreshold Tier3InvokeNotifyFreqLog Tier3MinInvocationThreshold "
     "Tier4BackEdgeThreshold Tier4CompileThreshold Tier4InvocationThreshold Tier4MinInvocationThreshold "

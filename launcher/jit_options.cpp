@@ -163,23 +163,24 @@ std::string method_pattern_in(std::string_view words) {
   return pattern;
 }
 
-Refusal parse_compile_command(CommandLine& line, std::string_view command) {
+// A command is only a hint, so a bad one is reported and passed over, as on HotSpot.
+void parse_compile_command(CommandLine& line, std::string_view command) {
   std::string_view rest = command;
   std::string name(take_until(rest, ", \t"));
   for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
   if (name == "quiet") {
     line.echo_compile_commands = false;
-    return {};
+    return;
   }
-  if (is_listed(name, kIgnoredCompileCommands)) return {};
+  if (is_listed(name, kIgnoredCompileCommands)) return;
 
   const PatternList* list = find_list(kCompileCommands, name);
   const std::string pattern = method_pattern_in(rest);
-  if (!list || pattern.empty()) return fmt::format("Unrecognized CompileCommand '{}'", command);
+  if (!list || pattern.empty())
+    return line.notices.push_back(fmt::format("Ignoring unrecognized CompileCommand '{}'", command));
   (line.options.jit.*list->patterns).emplace_back(pattern);
   // JMH looks for this line to learn that a command is understood.
   if (line.echo_compile_commands) line.notices.push_back(fmt::format("CompileCommand: {} {}", name, pattern));
-  return {};
 }
 
 bool has_matched(const JitOptions& jit, std::string_view text) {
@@ -205,14 +206,12 @@ Refusal parse_trace_options(CommandLine& line, std::string_view text) {
   return {};
 }
 
-Refusal parse_compile_commands(CommandLine& line, std::string_view text) {
+void parse_compile_commands(CommandLine& line, std::string_view text) {
   while (!text.empty()) {
     std::string_view command = take_until(text, "\r\n");
     command.remove_prefix(std::min(command.find_first_not_of(" \t"), command.size()));
-    if (command.empty() || command.starts_with('#')) continue;
-    if (Refusal refusal = parse_compile_command(line, command)) return refusal;
+    if (!command.empty() && !command.starts_with('#')) parse_compile_command(line, command);
   }
-  return {};
 }
 
 std::vector<std::string> unmatched_patterns(const JitOptions& jit, std::span<const std::string> patterns) {

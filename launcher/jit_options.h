@@ -11,7 +11,7 @@ namespace tamp {
 [[nodiscard]] Refusal parse_trace_options(CommandLine& line, std::string_view text);
 
 // One command for each line of `text`, as -XX:CompileCommand and its file give them.
-[[nodiscard]] Refusal parse_compile_commands(CommandLine& line, std::string_view text);
+void parse_compile_commands(CommandLine& line, std::string_view text);
 
 // Those of `patterns` that have matched no method so far.
 std::vector<std::string> unmatched_patterns(const JitOptions& jit, std::span<const std::string> patterns);

@@ -23,6 +23,7 @@ struct StressOptions {
 struct JitOptions {
   bool enabled = true;  // false under -Xint
   int count = tuning::kCallsBeforeCompiling;
+  size_t code_cache_bytes = tuning::kCodeCacheBytes;
   bool verbose = false;
   bool log_inlining = false;
   bool perf_map = false;

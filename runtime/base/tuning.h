@@ -14,6 +14,7 @@ inline constexpr int kIterationsPerCall = 20;
 // Even with `count=0`, code that has just been given up must see its loop go round before it is compiled
 // anew.
 inline constexpr int kFewestLoopIterations = 16;
+inline constexpr size_t kCodeCacheBytes = size_t{256} << 20;  // address space; pages are touched on use
 
 // --- Interpreter ---
 

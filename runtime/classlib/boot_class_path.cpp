@@ -75,7 +75,7 @@ BootClassFile search_entries(Symbol module, Symbol name) {
     const Bytes bytes = entry.is_folder
                             ? read_file(fmt::format("{}/{}.class", entry.path.text(), name.text()))
                             : read_from_jar(entry, fmt::format("{}.class", name.text()));
-    if (!bytes.empty()) return {bytes, entry.path.text()};
+    if (bytes.data()) return {bytes, entry.path.text()};
   }
   return {};
 }
@@ -113,11 +113,11 @@ void append_to_boot_class_path(std::string_view path) { add_entries({}, path); }
 BootClassFile find_boot_class(Symbol name) {
   const Module* module = module_of(name);
   const BootClassFile outside = search_entries(module ? module->name : Symbol(), name);
-  if (!outside.bytes.empty() && !module) {
+  if (outside.bytes.data() && !module) {
     Package& package = package_of(boot_loader(), name);
     if (!package.source) package.source = Symbol::intern(outside.source);
   }
-  if (!outside.bytes.empty() || !module) return outside;
+  if (outside.bytes.data() || !module) return outside;
   return {.bytes = boot_class_path->image.find_class(module->name.text(), name.text()),
           .source = module->location ? module->location.text() : "jrt:/java.base",
           .is_from_image = true};

@@ -119,7 +119,7 @@ Result<Class*> try_load_class(Thread& thread, ClassLoader& initiating, Symbol na
   if (name.text().starts_with('[')) return try_load_array_class(thread, initiating, name.text());
   if (!initiating.is_boot()) return load_with_java_loader(thread, initiating, name);
   const BootClassFile file = class_library->find_boot_class(name);
-  if (file.bytes.empty()) return nullptr;
+  if (!file.bytes.data()) return nullptr;
   return define_boot_class(thread, name, file);
 }
 

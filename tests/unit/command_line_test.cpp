@@ -129,7 +129,6 @@ TEST_F(OptionParsing, RefusesByName) {
       {"-XX:+NewRatio", "Unexpected +/- setting in VM option 'NewRatio'"},
       {"-XX:MaxRAMPercentage=101", "Improperly specified VM option 'MaxRAMPercentage=101'"},
       {"-XX:StartFlightRecording", "Unsupported VM option 'StartFlightRecording'"},
-      {"-XX:CompileCommand=exlude,A.b", "Unrecognized CompileCommand 'exlude,A.b'"},
       {"-javaagent:a.jar", "Unsupported option: -javaagent:a.jar"},
       {"-Xmx1k", "Too small maximum heap"},
       {"-Xss1k", "The Java thread stack size specified is too small"},
