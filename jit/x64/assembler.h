@@ -80,7 +80,6 @@ class Assembler : public x86::Assembler {
   const uint8_t* finish(CompiledCode* owner);
   uint32_t offset_of(Mark mark) const;
   uint32_t hot_size() const { return static_cast<uint32_t>(sections_[0]->bufferSize()); }
-  uint32_t instructions_size() const { return offset_of(kDataSection << kSectionShift); }
   uint32_t total_size() const { return static_cast<uint32_t>(holder_.codeSize()); }
 
  private:

@@ -1,6 +1,5 @@
 // The natives of System, but for arraycopy, and the clocks of its helper class VM.
-#include <ctime>
-
+#include "runtime/base/machine.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/object/heap.h"
@@ -8,22 +7,12 @@
 namespace tamp {
 namespace {
 
-constexpr jlong kNanosPerMilli = 1'000'000, kNanosPerSecond = 1'000'000'000;
-
-jlong nanos_on(clockid_t clock) {
-  timespec now;
-  clock_gettime(clock, &now);
-  return now.tv_sec * kNanosPerSecond + now.tv_nsec;
-}
-
-jlong nano_time() { return nanos_on(CLOCK_MONOTONIC); }
-
-jlong current_time_millis() { return nanos_on(CLOCK_REALTIME) / kNanosPerMilli; }
+jlong current_time_millis() { return read_clock(CLOCK_REALTIME) / kNanosPerMilli; }
 
 // The nanoseconds since a second of the epoch, or -1 if that is 2^32 seconds away or more.
 jlong nano_time_adjustment(jlong base_seconds) {
   constexpr jlong kRange = jlong{1} << 32;
-  const jlong now = nanos_on(CLOCK_REALTIME);
+  const jlong now = read_clock(CLOCK_REALTIME);
   const jlong seconds = now / kNanosPerSecond;
   if (base_seconds <= seconds - kRange || base_seconds >= seconds + kRange) return -1;
   return (seconds - base_seconds) * kNanosPerSecond + now % kNanosPerSecond;
@@ -41,7 +30,7 @@ Result<void> set_stream(Thread& thread, Object* stream) {
 constexpr Binding kTable[] = {
     in_class(known::kSystem.name),
     bind_register_natives(),
-    bind_static<"nanoTime", "()J", nano_time>(),
+    bind_static<"nanoTime", "()J", monotonic_nanos>(),
     bind_static<"currentTimeMillis", "()J", current_time_millis>(),
     bind_static<"identityHashCode", "(Ljava/lang/Object;)I", identity_hash_code>(),
     bind_static<"setIn0", "(Ljava/io/InputStream;)V", set_stream<"in">>(),
@@ -57,11 +46,11 @@ constexpr Binding kTable[] = {
 extern constexpr Bindings kSystemBindings = kTable;
 
 // For libnet's timeouts.
-extern "C" [[gnu::visibility("default")]] jlong JVM_NanoTime() { return nano_time(); }
+extern "C" [[gnu::visibility("default")]] jlong JVM_NanoTime() { return monotonic_nanos(); }
 
 // For RMI's distributed collector: the milliseconds since the whole heap was last traced.
 extern "C" [[gnu::visibility("default")]] jlong JVM_MaxObjectInspectionAge() {
-  return (nano_time() - heap::statistics().end_nanos) / kNanosPerMilli;
+  return (monotonic_nanos() - heap::statistics().end_nanos) / kNanosPerMilli;
 }
 
 }  // namespace tamp

@@ -9,7 +9,6 @@
 #include "runtime/object/method.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/calls.h"
-#include "runtime/vm/class_library.h"
 #include "runtime/vm/initialization.h"
 #include "runtime/vm/resolution.h"
 
@@ -52,18 +51,9 @@ Result<Slot> call_with(Thread& thread, Method& method, Object* receiver, Argumen
   return invoke(thread, method, slots);
 }
 
-// Reflection's errors, not those of the `new` instruction.
-Result<Object*> allocate_for_native(Thread& thread, Class& type) {
-  if (&type == library_layout.class_class)
-    return thread.raise(JavaError::IllegalAccessException, type.java_name());
-  if (type.is_primitive() || type.is_array() || type.is_interface() || type.flags.is_abstract())
-    return thread.raise(JavaError::InstantiationException, type.java_name());
-  return instantiate(thread, type);
-}
-
 Result<Slot> dispatch(Thread& thread, Form form, Object* target, Method& method, Arguments arguments) {
   if (form == Form::Constructor) {
-    Object* object = TRY(allocate_for_native(thread, class_of_mirror(*target)));
+    Object* object = TRY(instantiate_reflectively(thread, class_of_mirror(*target)));
     TRY(call_with(thread, method, object, arguments));
     return Slot::of(object);
   }
@@ -114,7 +104,7 @@ struct Calls {
 };
 
 jobject allocate_object(JNIEnv* env, jclass type) {
-  return enter_vm(env, [&](Thread& thread) { return allocate_for_native(thread, class_of(type)); });
+  return enter_vm(env, [&](Thread& thread) { return instantiate_reflectively(thread, class_of(type)); });
 }
 
 }  // namespace

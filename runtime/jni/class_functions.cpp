@@ -3,6 +3,7 @@
 
 #include "runtime/jni/function_table.h"
 #include "runtime/jni/native_methods.h"
+#include "runtime/object/lookup.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/initialization.h"
 
@@ -26,38 +27,15 @@ jclass get_superclass(JNIEnv* env, jclass reference) {
   return type.super && !type.is_interface() ? local<jclass>(env, type.super->mirror) : nullptr;
 }
 
-bool is_assignable(const Class& from, const Class& to) {
-  return from.is_primitive() || to.is_primitive() ? &from == &to : from.is_subtype_of(to);
-}
-
 jboolean is_instance_of(JNIEnv* /*env*/, jobject reference, jclass type) {
   const Object* object = object_of(reference);
-  return !object || is_assignable(object->type(), class_of(type));
-}
-
-Method* find_in_superclasses(const Class& type, Symbol name, Symbol descriptor) {
-  for (const Class* holder = &type; holder; holder = holder->super)
-    if (Method* method = holder->find_method(name, descriptor)) return method;
-  return nullptr;
-}
-
-// A default method, the most specific, comes before an abstract one.
-Method* find_in_interfaces(const Class& type, Symbol name, Symbol descriptor) {
-  Method* best = nullptr;
-  for (const Class* interface : type.all_interfaces) {
-    Method* method = interface->find_method(name, descriptor);
-    if (!method || method->flags.is_static() || method->flags.is_private()) continue;
-    const bool is_better = !best || (!method->flags.is_abstract() &&
-                                     (best->flags.is_abstract() || interface->is_subtype_of(*best->holder)));
-    if (is_better) best = method;
-  }
-  return best;
+  return !object || object->type().is_subtype_of(class_of(type));
 }
 
 Method* find_method(const Class& type, Symbol name, Symbol descriptor) {
   if (name.text().starts_with('<')) return type.find_method(name, descriptor);
-  Method* method = find_in_superclasses(type, name, descriptor);
-  return method ? method : find_in_interfaces(type, name, descriptor);
+  Method* method = lookup_in_superclasses(type, name, descriptor);  // for an interface, all of Object's too
+  return method ? method : lookup_method(type, name, descriptor);
 }
 
 template <bool is_static>
@@ -75,7 +53,7 @@ jmethodID get_method_id(JNIEnv* env, jclass holder, const char* name, const char
 
 Result<void> register_native(Thread& thread, Class& type, const JNINativeMethod& entry) {
   const Symbol name = Symbol::intern(entry.name), descriptor = Symbol::intern(entry.signature);
-  Method* method = find_in_superclasses(type, name, descriptor);
+  Method* method = lookup_in_superclasses(type, name, descriptor);
   if (!method || !method->flags.is_native()) {
     const Method wanted = {.holder = &type, .name = name, .descriptor = descriptor};
     return thread.raise(JavaError::NoSuchMethod, fmt::format("Method '{}' {}", wanted.java_signature(),
@@ -123,7 +101,7 @@ void add_class_functions(JNINativeInterface_& table) {
     return local<jclass>(env, object_of(of)->type().mirror);
   };
   table.IsAssignableFrom = [](JNIEnv*, jclass from, jclass to) -> jboolean {
-    return is_assignable(class_of(from), class_of(to));
+    return class_of(from).is_subtype_of(class_of(to));
   };
   table.IsInstanceOf = is_instance_of;
   table.GetModule = get_module;

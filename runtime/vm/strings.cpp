@@ -113,11 +113,4 @@ std::string to_utf8(Object& string) {
   return text;
 }
 
-std::u16string to_utf16(Object& string) {
-  const StringChars chars(string);
-  std::u16string units(chars.length(), u'\0');
-  for (jint i = 0; i < chars.length(); i++) units[i] = chars[i];
-  return units;
-}
-
 }  // namespace tamp

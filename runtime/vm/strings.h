@@ -23,7 +23,6 @@ Object* intern(Object& string);
 
 std::string to_modified_utf8(Object& string);
 std::string to_utf8(Object& string);  // standard, for people to read
-std::u16string to_utf16(Object& string);
 
 // A string's characters, in place: one byte each if all are Latin-1, and otherwise two.
 class StringChars {

@@ -61,7 +61,6 @@ class VerificationType {
   int new_bci() const { return static_cast<int>(detail_); }
 
   bool is_wide() const { return sort_ == Long || sort_ == Double; }
-  bool is_object() const { return sort_ == Null || sort_ == Named; }
   bool is_reference() const { return sort_ >= Null && sort_ <= Uninitialized; }
   bool is_array() const { return sort_ == Named && name().c_str()[0] == '['; }
   Type element_type() const { return type_of(name().c_str()[1]); }            // of an array
