@@ -7,6 +7,7 @@
 #include <climits>
 
 #include "launcher/start.h"
+#include "runtime/base/tuning.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/inspect/recorder.h"
 #include "runtime/jni/environment.h"
@@ -106,10 +107,25 @@ constexpr JNIInvokeInterface_ kFunctions = {
 };
 JavaVM the_vm = {&kFunctions};
 
+// The start of JDK1_1InitArgs, in which libjli still asks how large to make the main thread's stack. Without
+// an answer it would go by `ulimit -s`.
+struct ArgumentsOfVersion1 {
+  jint version;
+  char** properties;
+  jint check_source;
+  jint native_stack_bytes;
+  jint java_stack_bytes;
+};
+
 }  // namespace
 
 extern "C" JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void* arguments) {
-  return is_supported(static_cast<JavaVMInitArgs*>(arguments)->version) ? JNI_OK : JNI_ERR;
+  const jint version = static_cast<JavaVMInitArgs*>(arguments)->version;
+  if (version == JNI_VERSION_1_1) {
+    static_cast<ArgumentsOfVersion1*>(arguments)->java_stack_bytes =
+        tuning::kThreadStackBytes * tuning::kMachineStackFactor + tuning::kMachineStackReserveBytes;
+  }
+  return is_supported(version) ? JNI_OK : JNI_ERR;
 }
 
 extern "C" JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* untyped_arguments) {

@@ -1,10 +1,12 @@
 #include "launcher/start.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 
 #include <climits>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 
 #include "interp/interpreter.h"
 #include "jit/code/code_cache.h"
@@ -13,6 +15,7 @@
 #include "launcher/crash_report.h"
 #include "launcher/jit_options.h"
 #include "runtime/base/log.h"
+#include "runtime/base/machine.h"
 #include "runtime/classlib/boot.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/jni_functions.h"
@@ -102,6 +105,8 @@ bool configure(const JavaVMInitArgs& arguments) {
 
 Thread& start_vm() {
   install_crash_report(abort_hook);
+  std::set_new_handler([] { exit_for_lack_of_memory("the VM's own data"); });
+  if (address_space_limit() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);  // each further arena reserves 64 MB
   before_halt = [](int status) {
     report_unmatched_patterns();
     inspect::finish_recording();

@@ -41,10 +41,31 @@ InlineDecision weigh(const CallSite& site) {
                                                        : no("too large for how often it is called");
 }
 
+// A branch takes at least three bytes, so the code of most methods is too short to need counting.
+const char* reason_for_size(const Method& method) {
+  const size_t slots = method.max_locals + method.max_stack;
+  const size_t most_branches = method.code.size() / 3;
+  if (most_branches <= tuning::kMaxCompiledLoops) return nullptr;
+  size_t branches = method.handlers.size();
+  size_t loops = 0;
+  for (int bci = 0; bci < std::ssize(method.code);) {
+    const Bytecode bytecode = decode(method.code, bci);
+    if (bytecode.flow() == Flow::Switch) branches += SwitchTable(method.code, bci).size();
+    if (bytecode.flow() == Flow::Branch || bytecode.flow() == Flow::Jump) {
+      branches++;
+      if (bytecode.operand <= bci) loops++;
+    }
+    bci = bytecode.next_bci;
+  }
+  if (loops > tuning::kMaxCompiledLoops) return "too many loops";
+  return slots * branches > tuning::kMaxSlotsTimesBranches ? "too many branches for so many locals" : nullptr;
+}
+
 }  // namespace
 
 const char* reason_to_interpret(Method& method) {
   if (method.max_locals + method.max_stack > tuning::kMaxCompiledSlots) return "too many locals and operands";
+  if (const char* reason = reason_for_size(method)) return reason;
   if (matches_any(options.jit.exclude, method)) return "excluded by an option";
   if (is_traced(method)) return "traced";
   return nullptr;

@@ -11,7 +11,14 @@ namespace tamp::tuning {
 // Locals plus operand stack. Every edge copies the state of all slots, and the frame must fit the stack
 // reserve.
 inline constexpr int kMaxCompiledSlots = 2000;
-inline constexpr size_t kCodeCacheBytes = size_t{256} << 20;  // address space; pages are touched on use
+// Compiling takes time and memory for each slot at each branch, and time for each pair of nested loops. These
+// keep a generated method from taking seconds: at these sizes it takes 0.2 s.
+inline constexpr size_t kMaxSlotsTimesBranches = 2'000'000;
+inline constexpr size_t kMaxCompiledLoops = 1000;
+// Under `ulimit -v`, each of the code cache's two mappings gets at most this part of the address space.
+inline constexpr size_t kCodeCacheDivisor = 32;
+// The part of the code cache that holds the stubs: a few dozen, most of them one cache line long.
+inline constexpr size_t kStubReserveBytes = size_t{16} << 10;
 
 // --- Inlining ---
 

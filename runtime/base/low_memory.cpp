@@ -5,8 +5,8 @@
 #include <atomic>
 #include <utility>
 
-#include "runtime/base/check.h"
 #include "runtime/base/java_types.h"
+#include "runtime/base/machine.h"
 #include "runtime/base/spin_lock.h"
 #include "runtime/base/tuning.h"
 
@@ -24,7 +24,7 @@ std::atomic<size_t> in_use = 0;
 char* map_low_memory(size_t bytes) {
   void* region = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT | MAP_POPULATE, -1, 0);
-  if (region == MAP_FAILED) fatal("out of memory for class metadata, which must fit in 1 GB");
+  if (region == MAP_FAILED) exit_for_lack_of_memory("class metadata");
   return static_cast<char*>(region);
 }
 

@@ -87,11 +87,15 @@ int available_processors() {
 
 size_t available_memory() {
   const auto physical = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  rlimit address_space = {};
-  getrlimit(RLIMIT_AS, &address_space);  // half of it goes to reservations that are never touched
-  return static_cast<size_t>(std::min({physical, static_cast<double>(address_space.rlim_cur) / 2,
-                                       cgroup_limit("", limit_in("/memory.max")),
+  const double mappable = static_cast<double>(address_space_limit()) / 2;  // the rest is never touched
+  return static_cast<size_t>(std::min({physical, mappable, cgroup_limit("", limit_in("/memory.max")),
                                        cgroup_limit("memory", limit_in("/memory.limit_in_bytes"))}));
+}
+
+size_t address_space_limit() {
+  rlimit limit = {};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur;
 }
 
 void* map_lazily(size_t bytes) {
@@ -101,5 +105,13 @@ void* map_lazily(size_t bytes) {
 }
 
 void unmap(void* pages, size_t bytes) { munmap(pages, bytes); }
+
+void exit_for_lack_of_memory(const char* purpose) {
+  std::fprintf(stderr, "Error: the system has no more memory for %s", purpose);
+  if (const size_t limit = address_space_limit(); limit != SIZE_MAX)
+    std::fprintf(stderr, " (ulimit -v is %zu MB)", limit >> 20);
+  std::fputc('\n', stderr);
+  _exit(1);
+}
 
 }  // namespace tamp

@@ -15,9 +15,13 @@ inline int64_t monotonic_nanos() { return read_clock(CLOCK_MONOTONIC); }
 // Both respect the limits of a container, and the second also `ulimit -v`.
 int available_processors();
 size_t available_memory();
+size_t address_space_limit();  // `ulimit -v`; SIZE_MAX if there is none
 
 // Zeroed pages that cost nothing until they are touched; null if the system refuses.
 void* map_lazily(size_t bytes);
 void unmap(void* pages, size_t bytes);
+
+// Ends the process with a message, where the VM cannot do without memory and cannot throw either.
+[[noreturn]] void exit_for_lack_of_memory(const char* purpose);
 
 }  // namespace tamp

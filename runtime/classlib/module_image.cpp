@@ -6,7 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 #include "runtime/base/check.h"
+#include "runtime/base/machine.h"
 
 namespace tamp::classlib {
 namespace {
@@ -37,6 +40,7 @@ const Header* map_image(const std::string& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const void* image =
       file < 0 ? MAP_FAILED : mmap(nullptr, lseek(file, 0, SEEK_END), PROT_READ, MAP_SHARED, file, 0);
+  if (image == MAP_FAILED && errno == ENOMEM) exit_for_lack_of_memory("the JDK's classes");
   if (image == MAP_FAILED) fatal("cannot read the JDK's classes in " + path);
   close(file);
   const auto* header = static_cast<const Header*>(image);

@@ -281,7 +281,7 @@ void* allocate_for_vm(size_t bytes) {
   GC_set_max_heap_size(0);  // this cannot throw, so Boehm may add a little to the last section
   void* cell = take();
   GC_set_max_heap_size(1);
-  if (cell == nullptr) fatal("out of native memory");
+  if (cell == nullptr) exit_for_lack_of_memory("the collector");
   return cell;
 }
 
@@ -360,7 +360,7 @@ bool is_marked(const void* cell) { return GC_is_marked(cell) != 0; }
 void mark_late(void* start) {
   static auto** const stack =
       static_cast<void**>(map_lazily(policy.limit()));  // half a granule for each cell
-  CHECK(stack != nullptr);
+  if (stack == nullptr) exit_for_lack_of_memory("the collector");
   size_t depth = 0;
   const auto reach = [&](void* cell) {
     if (cell == nullptr || GC_base(cell) != cell || GC_is_marked(cell) != 0) return;

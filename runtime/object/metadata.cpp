@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstring>
 
-#include "runtime/base/check.h"
 #include "runtime/base/free_ranges.h"
 #include "runtime/base/java_types.h"
 #include "runtime/base/low_memory.h"
@@ -64,7 +63,7 @@ class ChunkPool {
   void grow(size_t bytes) {
     if (homes_ == nullptr)
       homes_ = static_cast<uint32_t*>(map_lazily(kLowMemoryEnd / kUnitBytes * sizeof *homes_));
-    if (homes_ == nullptr) fatal("out of native memory");
+    if (homes_ == nullptr) exit_for_lack_of_memory("class metadata");
     const auto start = reinterpret_cast<uintptr_t>(map_low_memory(bytes));
     unused_.add(start, bytes);
     lowest_ = std::min(lowest_.load(), start);

@@ -1,10 +1,9 @@
 #include "runtime/object/roots.h"
 
-#include <algorithm>
 #include <array>
 #include <cstdlib>
 
-#include "runtime/base/check.h"
+#include "runtime/base/machine.h"
 #include "runtime/object/heap.h"
 #include "runtime/object/unloading.h"
 
@@ -27,13 +26,6 @@ class RootTable {
   void remove(Object** root) {
     *root = unused_mark();
     unused_.push_back(root);
-  }
-
-  bool contains(Object** address) const {
-    const auto holds = [&](const Chunk* chunk) {
-      return address >= chunk->begin() && address < chunk->end();
-    };
-    return std::any_of(chunks_.begin(), chunks_.end(), holds) && *address != unused_mark();
   }
 
   void mark() const {
@@ -96,15 +88,13 @@ Roots& roots(const HeapLock& /*lock*/) {
 
 Object** new_strong_root(Object* object) { return roots(HeapLock()).strong.add(object); }
 void delete_strong_root(Object** root) { roots(HeapLock()).strong.remove(root); }
-bool is_strong_root(Object** address) { return roots(HeapLock()).strong.contains(address); }
 
 Object** new_weak_root(Object* object) { return roots(HeapLock()).weak.add(object); }
 void delete_weak_root(Object** root) { roots(HeapLock()).weak.remove(root); }
-bool is_weak_root(Object** address) { return roots(HeapLock()).weak.contains(address); }
 
 void* allocate_root_memory(size_t bytes) {
   auto* block = static_cast<Block*>(std::calloc(1, sizeof(Block) + bytes));
-  if (block == nullptr) fatal("out of native memory");
+  if (block == nullptr) exit_for_lack_of_memory("references from native code");
   const HeapLock lock;
   Block& ring = roots(lock).ring;
   *block = {.previous = &ring, .next = ring.next, .bytes = bytes};

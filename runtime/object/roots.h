@@ -19,10 +19,6 @@ void delete_strong_root(Object** root);
 Object** new_weak_root(Object* object);
 void delete_weak_root(Object** root);
 
-// Whether an address is that of a root made above, and not deleted.
-bool is_strong_root(Object** address);
-bool is_weak_root(Object** address);
-
 // For an object that a global variable points to.
 template <typename T>
 T* keep_forever(T* object) {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <vector>
 
+#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
 #include "runtime/classfile/format_check.h"
 #include "runtime/classfile/names.h"
@@ -14,6 +15,7 @@
 #include "runtime/object/class_loader.h"
 #include "runtime/object/unloading.h"
 #include "runtime/vm/access.h"
+#include "runtime/vm/allocation.h"
 #include "runtime/vm/inheritance_checks.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/loader_constraints.h"
@@ -91,6 +93,15 @@ Result<void> check_package_name(Thread& thread, const ClassLoader& loader, std::
   if (loader.is_privileged || !name.starts_with("java/")) return {};
   return raise(thread, JavaError::Security, "Prohibited package name: {}",
                with_dots(name.substr(0, name.rfind('/'))));
+}
+
+// The limit leaves room for what the classes that exist will still need, since that cannot fail.
+Result<void> check_room(Thread& thread, size_t bytes) {
+  constexpr size_t kMostBytes = size_t{768} << 20;  // of the 1 GB that Linux maps below 2 GB
+  static const size_t limit = std::min(kMostBytes, address_space_limit() / 8);
+  const auto fits = [&] { return MetadataArena::bytes_in_use() + bytes <= limit; };
+  if (!fits()) collect_garbage(thread);
+  return fits() ? Result<void>() : throw_out_of_memory(thread, "Metaspace");
 }
 
 // The bytes are well formed, and last as long as the owner.
@@ -206,6 +217,7 @@ Result<Class*> define_boot_class(Thread& thread, Symbol name, const BootClassFil
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
   unloading::collect_if_due();
   const LoaderLock lock(thread, loader);
+  TRY(check_room(thread, definition.bytes.size()));
   ClassOwner& owner = owner_for(loader, definition);
   ClassDefinition copy = definition;  // taken before the check, so that nobody can change what was checked
   copy.bytes = copy_bytes(owner, definition.bytes);

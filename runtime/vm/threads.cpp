@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <new>
 #include <vector>
 
@@ -66,6 +67,16 @@ size_t machine_stack_bytes(const Thread& thread, size_t factor = tuning::kMachin
   return asked * factor + tuning::kMachineStackReserveBytes;
 }
 
+// Threads must not take the last of a limited address space: even their OutOfMemoryError needs some.
+bool leaves_room(size_t stack_bytes) {
+  constexpr size_t kRoomBytes = size_t{32} << 20;
+  static const bool is_limited = address_space_limit() != SIZE_MAX;
+  if (!is_limited) return true;
+  void* probe = map_lazily(stack_bytes + kRoomBytes);
+  if (probe != nullptr) unmap(probe, stack_bytes + kRoomBytes);
+  return probe != nullptr;
+}
+
 // The system thread may have been made by others, with more stack than -Xss allows or with very little.
 uintptr_t machine_stack_limit(const Thread& thread) {
   pthread_attr_t attributes;
@@ -87,6 +98,15 @@ void become_current(Thread& thread) {
   thread.bounds.machine_limit = machine_stack_limit(thread);
   if (observer != nullptr) observer->thread_started();
   thread.enter_java();
+}
+
+// Others may have blocked them in this thread. The threads that it starts inherit its mask.
+void unblock_vm_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (int number = 1; number < NSIG; number++)
+    if (number == SIGSEGV || number == SIGBUS || heap::uses_signal(number)) sigaddset(&signals, number);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
 void discard(Thread& thread) {
@@ -114,6 +134,7 @@ void* run_thread(void* argument) {
 }
 
 bool spawn(Launch* launch, size_t stack_bytes) {
+  if (!leaves_room(stack_bytes)) return false;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
@@ -152,6 +173,7 @@ Thread* attach_current_thread() {
     list = new ThreadList();
     heap::add_participant(*list);
   }
+  unblock_vm_signals();
   heap::register_current_thread();
   Thread* thread = create_thread(options.thread_stack_bytes);
   if (thread != nullptr) {

@@ -9,6 +9,12 @@ public class Embedded {
         System.out.println(System.getProperty("greeting") + " from " + Thread.currentThread().getName());
     }
 
+    static void collectElsewhere() throws InterruptedException {
+        Thread collector = new Thread(System::gc, "collector");
+        collector.start();
+        collector.join();
+    }
+
     static void startWorker() {
         System.err.println(System.getProperty("java.vm.name"));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("shutdown hook")));

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <jni.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,9 +17,13 @@ static void call(JNIEnv* env, const char* name) {
 }
 
 static void* end_while_attached(void* unused) {
+  sigset_t all;  // many libraries' threads block every signal
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, NULL);
   JNIEnv* env;
   (*vm)->AttachCurrentThreadAsDaemon(vm, (void**)&env, NULL);
   call(env, "greet");
+  call(env, "collectElsewhere");
   return NULL;
 }
 
