@@ -53,6 +53,13 @@ void MethodCompiler::begin_first_iteration(const Block& block) {
   for (int slot = 0; slot < frame_.size(); slot++) {
     if (frame_.at(slot) != nullptr) frame_.at(slot)->uses = 0;
   }
+  // Hoisting a load takes back the uses that it made, so those made before the loop must count too.
+  for (const Address* address : std::span(frame_.snapshot(kHiddenSlots).addresses, kLoadSlots)) {
+    if (address == nullptr) continue;
+    for (const Value* operand : {address->base, address->index}) {
+      if (operand != nullptr) operand->uses++;
+    }
+  }
 }
 
 // Arithmetic on what the loop does not change, such as `row * width`, is remembered like a load.
