@@ -154,6 +154,7 @@ void collect_for(Cause cause, size_t wanted_bytes) {
   history.start_nanos = monotonic_nanos();
   const int64_t work_start = read_clock(CLOCK_THREAD_CPUTIME_ID);
 
+  collections_begun++;
   clears_soft_references = cause == Cause::LastResort;
   unloading::begin_collection(cause);
   GC_enable();
@@ -205,6 +206,12 @@ void prepare_next_pages(const void* memory, size_t bytes) {
   prepare_pages_after(static_cast<const char*>(memory) + bytes, allowed - std::min(allowed, used_bytes()));
 }
 
+void* allocate_one(size_t bytes, int kind) {
+  void* memory = take_or_collect(bytes, [&] { return GC_generic_malloc(bytes, kind); });
+  if (memory != nullptr) prepare_next_pages(memory, bytes);
+  return memory;
+}
+
 // A free cell, like the VM's own structures, starts with zero or a pointer. A header is neither: its class is
 // below 2 GB, and its lock word is either zero or too large for an address.
 bool has_object_header(const void* cell) {
@@ -253,9 +260,17 @@ void unregister_current_thread() {
 }
 
 void* allocate(size_t bytes, Contents contents) {
-  void* memory = take_or_collect(bytes, [&] { return GC_generic_malloc(bytes, kind_for(contents)); });
-  if (memory != nullptr) prepare_next_pages(memory, bytes);
-  return memory;
+  const int kind = kind_for(contents);
+  if (bytes > tuning::kMaxSpareBytes) return allocate_one(bytes, kind);
+  if (void* spare = take_spare(bytes, kind)) return spare;
+  if (!is_repeated(bytes, kind)) return allocate_one(bytes, kind);
+
+  const HeapLock lock;
+  void* cell = allocate_one(bytes, kind);
+  const size_t wanted = cell != nullptr ? plan_spares(bytes, kind, capacity / thread_count) : 0;
+  size_t taken = bytes;
+  while (taken < wanted && is_within_capacity(bytes) && add_spare(bytes, kind)) taken += bytes;
+  return cell;
 }
 
 size_t refill(FreeLists& lists, bool scanned, size_t granules) {
@@ -265,7 +280,7 @@ size_t refill(FreeLists& lists, bool scanned, size_t granules) {
 
   const HeapLock lock;
   if (take_or_collect(kBlockBytes, take) == nullptr) return 0;
-  const size_t wanted = plan_refill(scanned, granules, history.collections, capacity / thread_count);
+  const size_t wanted = plan_refill(scanned, granules, capacity / thread_count);
   size_t bytes = kBlockBytes;
   while (bytes < wanted && is_within_capacity(kBlockBytes) && take() != nullptr) bytes += kBlockBytes;
   prepare_next_pages(head, 0);

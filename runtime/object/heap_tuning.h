@@ -19,6 +19,9 @@ inline constexpr double kNanosPerFreshByte = 0.4;
 inline constexpr int kMaxRefillBlocks = 32, kBlocksPerTurn = 4;
 // A refill takes at most this fraction of a thread's share of the heap, since an idle thread keeps its lists.
 inline constexpr size_t kRefillsPerShare = 32;
+// Spares are for the tables and buffers that collections make again and again, in a few sizes (a prime
+// number). Beyond these, clearing a cell takes longer than getting it, and should not hold the HeapLock.
+inline constexpr size_t kSpareSizes = 13, kMaxSpareBytes = size_t{5} << 10;
 // The length at which splitting off a run and searching for its blocks cost least together.
 inline constexpr int kShortRunBlocks = 16;
 // Past the short runs, and within the second-level cache. It saves up to 14% where a program mostly

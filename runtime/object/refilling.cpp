@@ -2,6 +2,7 @@
 
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
 
 #include <algorithm>
 #include <utility>
@@ -12,14 +13,43 @@
 namespace tamp::heap {
 namespace {
 
-// What a thread takes for each list. It rises with a refill that comes straight after another thread's, falls
-// with any other, and starts anew after a collection.
+// The number of blocks that a thread takes for one purpose. It rises with a turn that comes straight after
+// another thread's, and falls with any other.
+using Appetite = uint8_t;
+
+// The collector does not see these cells, so the next collection frees them.
+struct Spares {
+  void* head;
+  uint32_t key;
+  Appetite appetite;
+};
+
+// It starts anew after each collection.
 struct Turns {
-  int64_t collection;
-  uint8_t blocks[2][FreeLists::kMaxGranules + 1];
+  uint32_t collection;
+  Appetite lists[2][FreeLists::kMaxGranules + 1];
+  Spares spares[tuning::kSpareSizes];
 };
 thread_local Turns turns;
 const Turns* latest_turn = nullptr;
+
+bool is_current() { return turns.collection == collections_begun; }
+
+void begin_turn() {
+  if (!is_current()) turns = {.collection = collections_begun};
+}
+
+size_t bytes_for_turn(Appetite& appetite, size_t share_bytes) {
+  if (std::exchange(latest_turn, &turns) != &turns) {
+    appetite = std::min(appetite + tuning::kBlocksPerTurn, tuning::kMaxRefillBlocks);
+  } else if (appetite > 0) {
+    appetite--;
+  }
+  return std::min(appetite * kBlockBytes, share_bytes / tuning::kRefillsPerShare);
+}
+
+uint32_t key_of(size_t bytes, int boehm_kind) { return FreeLists::granules(bytes) << 8 | boehm_kind; }
+Spares& spares_for(uint32_t key) { return turns.spares[key % tuning::kSpareSizes]; }
 
 char*& link_of(char* cell) { return *reinterpret_cast<char**>(cell); }
 
@@ -42,16 +72,12 @@ void* hold_short_run() {
 
 }  // namespace
 
-size_t plan_refill(bool scanned, size_t granules, int64_t collections, size_t share_bytes) {
-  if (turns.collection != collections) turns = {.collection = collections};
-  uint8_t& blocks = turns.blocks[scanned][granules];
-  if (std::exchange(latest_turn, &turns) != &turns) {
-    blocks = std::min(blocks + tuning::kBlocksPerTurn, tuning::kMaxRefillBlocks);
-  } else if (blocks > 0) {
-    blocks--;
-  }
-  prefetch_distance = blocks == 0 ? tuning::kPrefetchAheadBytes : 0;
-  return std::min<size_t>(blocks * kBlockBytes, share_bytes / tuning::kRefillsPerShare);
+size_t plan_refill(bool scanned, size_t granules, size_t share_bytes) {
+  begin_turn();
+  Appetite& appetite = turns.lists[scanned][granules];
+  const size_t bytes = bytes_for_turn(appetite, share_bytes);
+  prefetch_distance = appetite == 0 ? tuning::kPrefetchAheadBytes : 0;
+  return bytes;
 }
 
 void* add_block(void*& head, size_t cell_bytes, int boehm_kind) {
@@ -64,6 +90,38 @@ void* add_block(void*& head, size_t cell_bytes, int boehm_kind) {
   if (head != nullptr) link_of(last_cell(static_cast<char*>(cells), cell_bytes)) = static_cast<char*>(head);
   head = cells;
   return cells;
+}
+
+// Once the cell is in a register a collection keeps it, so only one that began earlier can have freed it.
+void* take_spare(size_t bytes, int boehm_kind) {
+  const uint32_t key = key_of(bytes, boehm_kind);
+  Spares& spares = spares_for(key);
+  void* cell = spares.key == key ? spares.head : nullptr;
+  asm volatile("" : "+r"(cell) : : "memory");
+  if (cell == nullptr || !is_current()) return nullptr;
+  spares.head = std::exchange(link_of(static_cast<char*>(cell)), nullptr);
+  return cell;
+}
+
+bool is_repeated(size_t bytes, int boehm_kind) {
+  begin_turn();
+  const uint32_t key = key_of(bytes, boehm_kind);
+  Spares& spares = spares_for(key);
+  if (spares.key == key) return true;
+  if (spares.head == nullptr) spares = {.key = key};
+  return false;
+}
+
+size_t plan_spares(size_t bytes, int boehm_kind, size_t share_bytes) {
+  if (!is_repeated(bytes, boehm_kind)) return 0;  // a collection has come between
+  return bytes_for_turn(spares_for(key_of(bytes, boehm_kind)).appetite, share_bytes);
+}
+
+bool add_spare(size_t bytes, int boehm_kind) {
+  auto* cell = static_cast<char*>(GC_generic_malloc(bytes, boehm_kind));
+  if (cell == nullptr) return false;
+  link_of(cell) = static_cast<char*>(std::exchange(spares_for(key_of(bytes, boehm_kind)).head, cell));
+  return true;
 }
 
 }  // namespace tamp::heap

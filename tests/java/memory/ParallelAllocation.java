@@ -9,8 +9,9 @@ import java.util.concurrent.Future;
 /** Threads that refill their free lists in turn, across collections, get zeroed cells that nobody else has. */
 public class ParallelAllocation {
     static final int THREADS = 4;
-    static final int ROUNDS = 200_000;
+    static final int ROUNDS = 100_000;
     static final int KEPT = 1000;
+    static final int[] LENGTHS = {1, 7, 13, 1, 7, 13, 1, 7, 100, 101, 300};
 
     /** Counts the arrays that were not zero at birth, or that had changed when they were dropped. */
     static int faults(int thread) {
@@ -26,7 +27,7 @@ public class ParallelAllocation {
                     faults += plain[slot][i] != mark || scanned[slot][i] != plain[slot] ? 1 : 0;
                 }
             }
-            int length = 1 + round % 3 * 6;
+            int length = LENGTHS[round % LENGTHS.length];
             plain[slot] = new long[length];
             scanned[slot] = new Object[length];
             for (int i = 0; i < length; i++) {
