@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <array>
 
+#include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
 #include "jit/plan/jit_record.h"
 #include "jit/plan/liveness.h"
 #include "jit/x64/parallel_move.h"
+#include "runtime/base/low_memory.h"
 #include "runtime/object/profile.h"
 #include "runtime/vm/monitors.h"
 #include "tests/unit/vm_fixture.h"
@@ -185,7 +187,11 @@ Contents run_moves(ParallelMove moves, std::span<const Location> places, Content
   }
   as.pop(x86::rbp);
   as.ret();
-  reinterpret_cast<void (*)(uint64_t*)>(const_cast<uint8_t*>(as.finish(nullptr)))(contents.data());
+  // Without an owner it would count as a stub, and those have little room.
+  static auto* const owner = new (allocate_low_memory(sizeof(CompiledCode))) CompiledCode();
+  owner->start = as.finish(owner);
+  reinterpret_cast<void (*)(uint64_t*)>(const_cast<uint8_t*>(owner->start))(contents.data());
+  free_code(*owner);
   return contents;
 }
 
