@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/tuning.h"
 #include "runtime/object/heap_tuning.h"
 
 namespace tamp {

@@ -16,7 +16,6 @@
 #include "runtime/base/futex.h"
 #include "runtime/base/java_types.h"
 #include "runtime/base/machine.h"
-#include "runtime/base/tuning.h"
 #include "runtime/object/heap.h"
 #include "runtime/object/heap_tuning.h"
 

@@ -7,9 +7,20 @@ namespace tamp::tuning {
 
 // --- When to collect ---
 
+// Every collection marks all that lives, so the budget (what may be allocated before the next one) is chosen
+// to make marking this fraction of the running time...
+inline constexpr double kCollectionTimeShare = 0.05;
+// ...within bounds of so many bytes plus a multiple of the live size. The upper keeps the heap below G1's.
+inline constexpr size_t kMinBudgetBytes = size_t{24} << 20, kMaxBudgetBytes = size_t{64} << 20;
+inline constexpr double kMinBudgetPerLiveByte = 0.5, kMaxBudgetPerLiveByte = 2;
 // A collection lets the heap grow by only as much as the kernel clears in the same time, so a short program
 // does not pay more for fresh pages than they save. Clearing took 0.1 to 1.3 ns a byte in a virtual machine.
 inline constexpr double kNanosPerFreshByte = 0.4;
+// With less than this fraction of the limit free, a program would do little but collect: it is out of memory.
+inline constexpr double kMinFreeShare = 0.01;
+// Each OutOfMemoryError lends one portion beyond the limit, for itself and its handler, up to the whole
+// reserve.
+inline constexpr size_t kHeapReservePortionBytes = size_t{512} << 10, kHeapReserveBytes = size_t{4} << 20;
 
 // --- Refilling free lists ---
 
@@ -32,6 +43,13 @@ inline constexpr int kHeapLockSpins = 1000;
 
 // --- Address space ---
 
+// Nothing moves and mid-sized objects round up to whole pages, so the limit needs this much address space.
+inline constexpr size_t kFragmentationFactor = 2;
+// Each collection costs Boehm 0.25 ms for every gigabyte of address space, used or not, so that comes in
+// steps.
+inline constexpr size_t kFirstSectionBytes = size_t{1} << 30, kSectionGrowth = 4;
+// Small programs stay within this much heap, and so do not pay for clearing a huge page.
+inline constexpr size_t kSmallPageHeapBytes = size_t{2} << 20;
 inline constexpr size_t kHugePageBytes = size_t{2} << 20;
 // How far ahead of the program a second processor touches fresh pages: some milliseconds of allocation.
 inline constexpr size_t kTouchAheadBytes = size_t{8} << 20;

@@ -5,6 +5,7 @@
 
 #include "runtime/object/heap.h"
 #include "runtime/object/heap_policy.h"
+#include "runtime/object/heap_tuning.h"
 #include "runtime/object/lock_word.h"
 #include "runtime/object/roots.h"
 #include "runtime/vm/allocation.h"
