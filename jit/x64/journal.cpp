@@ -10,9 +10,10 @@ namespace tamp::jit {
 
 std::unique_ptr<Journal> Journal::open_if_wanted(const Method& method, const Assembler& assembler,
                                                  const VirtualFrame& frame) {
-  const bool is_listed = matches_any(options.jit.disassemble, method);
-  const bool is_wanted = is_listed || options.jit.log_inlining || inspect::is_recording();
-  return is_wanted ? std::make_unique<Journal>(assembler, frame, is_listed) : nullptr;
+  const auto open = [&](Detail detail) { return std::make_unique<Journal>(assembler, frame, detail); };
+  if (matches_any(options.jit.disassemble, method)) return open(Detail::Locals);
+  if (options.jit.log_inlining || inspect::records_details) return open(Detail::Bytecodes);
+  return inspect::is_recording() ? open(Detail::Methods) : nullptr;
 }
 
 // Until `finish`, an offset is an Assembler::Mark.
@@ -24,6 +25,10 @@ Step& Journal::add_step(Step::Type type, const CodePosition& position) {
 }
 
 void Journal::note_step(Step::Type type, const Position& position) {
+  if (detail_ == Detail::Methods) {
+    add_step(type, position);
+    return;
+  }
   const bool is_bytecode = type == Step::Type::Bytecode;
   // A branch notes itself, since it may have been fused with the bytecode before it.
   if (is_bytecode && notes_.steps.back().type == type && notes_.steps.back().position == &position) return;
@@ -35,7 +40,7 @@ void Journal::note_step(Step::Type type, const Position& position) {
   if (is_call || type == Step::Type::Return) call_step_ = notes_.steps.size();
   awaits_decision_ |= is_call;
   Step& step = add_step(type, position);
-  if (is_bytecode && follows_locals_) note_locals(step, position);
+  if (is_bytecode && detail_ == Detail::Locals) note_locals(step, position);
 }
 
 void Journal::note_locals(Step& step, const Position& position) {
@@ -51,7 +56,8 @@ void Journal::note_locals(Step& step, const Position& position) {
 
 // Nearly every constant passes the top of the stack.
 void Journal::note_objects() {
-  const int first = follows_locals_ ? kHiddenSlots : std::max<int>(kHiddenSlots, frame_.size() - 1);
+  if (detail_ == Detail::Methods) return;
+  const int first = detail_ == Detail::Locals ? kHiddenSlots : std::max<int>(kHiddenSlots, frame_.size() - 1);
   for (int slot = first; slot < frame_.size(); slot++) {
     const Value* value = frame_.at(slot);
     if (value != nullptr && value->is_constant && value->kind == Kind::Reference && !value->is_null())
@@ -60,6 +66,7 @@ void Journal::note_objects() {
 }
 
 void Journal::note_guard(const Class* receiver) {
+  if (detail_ == Detail::Methods) return;
   is_guarded_ = true;
   guarded_receiver_ = receiver;
   add_step(Step::Type::Guard, *notes_.steps[call_step_].position).decision = notes_.decisions.size();
@@ -67,6 +74,7 @@ void Journal::note_guard(const Class* receiver) {
 }
 
 void Journal::note_call(const Method& callee, CallOutcome outcome, const char* reason) {
+  if (detail_ == Detail::Methods) return;
   note_objects();  // an appendix is pushed and passed within one bytecode
   add_decision(&callee, outcome, reason);
 }

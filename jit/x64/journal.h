@@ -12,8 +12,16 @@ class Journal {
  public:
   static std::unique_ptr<Journal> open_if_wanted(const Method& method, const Assembler& assembler,
                                                  const VirtualFrame& frame);
-  Journal(const Assembler& assembler, const VirtualFrame& frame, bool follows_locals)
-      : as_(assembler), frame_(frame), follows_locals_(follows_locals) {}
+  // Each level notes more than the one before it, and distorts a profile more.
+  enum class Detail : uint8_t { Methods, Bytecodes, Locals };
+  Journal(const Assembler& assembler, const VirtualFrame& frame, Detail detail)
+      : as_(assembler), frame_(frame), detail_(detail) {}
+
+  // Whether a step in the method inlined at `caller` is worth a note.
+  bool wants_step(const CodePosition* caller) const {
+    return detail_ != Detail::Methods || notes_.steps.empty() ||
+           notes_.steps.back().position->caller != caller;
+  }
 
   // Each comes before the code that it describes, except the decision for an intrinsic.
   void note_step(Step::Type type, const Position& position);
@@ -33,7 +41,7 @@ class Journal {
 
   const Assembler& as_;
   const VirtualFrame& frame_;
-  const bool follows_locals_;  // which is dear enough to distort a profile
+  const Detail detail_;
   CompilationNotes notes_;
 
   size_t call_step_ = 0;  // the latest at the call that is being compiled

@@ -72,7 +72,8 @@ class MethodCompiler {
 
   // --- For listings and logs: see Journal ---
   void note(Step::Type step) {
-    if (journal_ != nullptr) [[unlikely]]
+    if (journal_ != nullptr &&
+        journal_->wants_step(scope_->caller != nullptr ? position(*scope_->caller) : nullptr)) [[unlikely]]
       journal_->note_step(step, *position(*scope_));
   }
   void note_guard(const Class* receiver) {

@@ -54,6 +54,8 @@ struct CompilationReport {
 
 inline bool recording = false;  // set before the VM starts
 inline bool is_recording() { return recording; }
+// A flat profile asks only for `spans`, and of those only for the methods.
+inline bool records_details = false;
 
 // While one lives, the thread's time counts as compiling.
 class CompileTimer {

@@ -62,7 +62,7 @@ class Recorder final : public Observer {
     RunProfile profile = analyse(recording, heat);
     if (request_.prints_flat_profile) print_flat_profile(profile);
     if (request_.json_file.empty()) return;
-    add_details(profile, recording, heat);
+    if (records_details) add_details(profile, recording, heat);
     write_json(profile, request_.json_file);
   }
 
@@ -101,6 +101,7 @@ void start_recording(const RecordingRequest& request, CodeTest is_compiled) {
   if (request.is_empty()) return;
   observer = recorder = new Recorder(request, is_compiled);
   recording = true;
+  records_details = !request.json_file.empty();
   options.unload_classes = false;  // samples and reports point to methods and code until the end
 }
 
