@@ -211,7 +211,7 @@ void MethodCompiler::compile_block(int index) {
   if (block.is_dispatch()) return compile_dispatch();
 
   for (int bci = block.start; bci < block.end && reachable_; bci = bytecode().next_bci) {
-    scope_->bytecode = decode(scope_->method.code, bci);
+    new (&scope_->bytecode) Bytecode(decode(scope_->method.code, bci));  // a copy would wait for its stores
     note(Step::Type::Bytecode);
     frame_.unpin();
     frame_.drop_stale_fields();

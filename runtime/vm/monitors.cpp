@@ -36,9 +36,10 @@ void release(Monitor& monitor) {
 // The thread counts among the monitor's users. Having slept, it cannot tell whether others still do, so it
 // takes the lock with that mark set.
 void acquire(Thread& thread, Monitor& monitor) {
-  for (int spins = 0; spins < tuning::kLockSpins; spins++) {
+  // Each look takes the lock's cache line from its owner, so they come ever more rarely.
+  for (int pauses = tuning::kLockSpins / 4; pauses <= tuning::kLockSpins; pauses *= 2) {
     if (try_acquire(monitor, thread.lock_id)) return;
-    _mm_pause();
+    for (int i = 0; i < pauses; i++) _mm_pause();
   }
   const StatusScope blocked(thread, ThreadStatus::Blocked, monitor.object);
   const OutsideJava outside(thread);
