@@ -10,8 +10,8 @@ constexpr x86::Gpq kReceiver = x86::rdi;
 }  // namespace
 
 // Pops `slots` of arguments into place, and saves all other values in the frame. If `callee_on_top`, the
-// Method lies above the arguments, and goes to rax.
-void MethodCompiler::pass_arguments(int slots, bool callee_on_top) {
+// Method lies above the arguments, and goes to rax. Slots from `in_registers` on go to Thread::arguments.
+void MethodCompiler::pass_arguments(int slots, bool callee_on_top, int in_registers) {
   const int first = frame_.size() - slots - (callee_on_top ? 1 : 0);
   frame_.clobber_all();
   frame_.spill_below(first);
@@ -19,8 +19,7 @@ void MethodCompiler::pass_arguments(int slots, bool callee_on_top) {
   for (int slot = 0; first + slot < frame_.size(); slot++) {
     const Value* value = frame_.at(first + slot);
     if (value == nullptr) continue;
-    Location to =
-        slot < kRegisterArguments ? Location::reg(kArgumentRegisters[slot]) : Location::argument(slot);
+    Location to = slot < in_registers ? Location::reg(kArgumentRegisters[slot]) : Location::argument(slot);
     if (slot == slots) to = Location::reg(kRax);
     moves.add(to, Location::of(*value, value->place));
   }
@@ -61,18 +60,8 @@ void MethodCompiler::call_direct(Method& callee) {
 // A plain C++ call, with all arguments in Thread::arguments. If it declines, the real method gets them.
 void MethodCompiler::call_shortcut(Method& callee) {
   note_call(callee, CallOutcome::Called, "has a shortcut in C++");
-  const int first = frame_.size() - callee.argument_slots;
-  escape_from(first);
-  frame_.clobber_all();
-  frame_.spill_below(first);
-  ParallelMove moves;
-  for (int slot = 0; slot < callee.argument_slots; slot++) {
-    const Value* value = frame_.at(first + slot);
-    if (value != nullptr) moves.add(Location::argument(slot), Location::of(*value, value->place));
-  }
-  moves.emit(as_);
-  frame_.resize(first);
-  frame_.forget_registers();
+  escape_from(frame_.size() - callee.argument_slots);
+  pass_arguments(callee.argument_slots, /*callee_on_top=*/false, /*in_registers=*/0);
 
   const Label declined = as_.newLabel();
   const Label done = as_.newLabel();

@@ -231,11 +231,7 @@ bool MethodCompiler::inline_call(Method& callee, Join& after) {
       make_scope(callee, JitRecord::graph_of(callee), frame_.size() - callee.argument_slots, &after);
   scope_ = &scope;
   frame_.resize(scope.first_operand());
-  if (scope.is_synchronized()) {
-    frame_.set(scope.lock_slot(), callee.flags.is_static() ? object_constant(callee.holder->mirror)
-                                                           : frame_.at(scope.first_local));
-    lock(frame_.at(scope.lock_slot()));
-  }
+  lock_if_synchronized();
   compile_scope();
   scope_ = scope.caller;
   note(Step::Type::Return);

@@ -127,6 +127,15 @@ void MethodCompiler::monitor_instruction() {
   frame_.pop();
 }
 
+// On entry to the outermost method or an inlined one.
+void MethodCompiler::lock_if_synchronized() {
+  if (!scope_->is_synchronized()) return;
+  const Method& method = scope_->method;
+  frame_.set(scope_->lock_slot(), method.flags.is_static() ? object_constant(method.holder->mirror)
+                                                           : frame_.at(scope_->first_local));
+  lock(frame_.at(scope_->lock_slot()));
+}
+
 void MethodCompiler::lock(Value* object) {
   frame_.clobber_all();
   if (!allows(Optimization::InlineLocks)) return call_runtime<runtime::lock>(object);

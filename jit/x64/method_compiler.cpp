@@ -98,10 +98,7 @@ void MethodCompiler::prologue() {
 
   receive_arguments();
   poll(true);
-  if (!scope_->is_synchronized()) return;
-  frame_.set(scope_->lock_slot(), method_.flags.is_static() ? object_constant(method_.holder->mirror)
-                                                            : frame_.at(scope_->first_local));
-  lock(frame_.at(scope_->lock_slot()));
+  lock_if_synchronized();
 }
 
 void MethodCompiler::receive_arguments() {

@@ -148,6 +148,7 @@ class MethodCompiler {
   void compile_dispatch();
   void enter_handler(const ExceptionHandler& handler, int block);
   void compile_unwind();
+  void lock_if_synchronized();
   void lock(Value* object);
   void unlock(Value* object, Scope* failure_goes_to);
   void monitor_instruction();
@@ -223,7 +224,7 @@ class MethodCompiler {
   bool would_inline(Method& callee, float frequency, bool logs);
 
   // --- call_sequences.cpp: real calls ---
-  void pass_arguments(int slots, bool callee_on_top = false);
+  void pass_arguments(int slots, bool callee_on_top = false, int in_registers = kRegisterArguments);
   void finish_call(Type result);
   void record_call();
   void take_result(Type type);
