@@ -7,6 +7,7 @@
 
 #include "launcher/hotspot_flags.h"
 #include "launcher/jit_options.h"
+#include "launcher/log_options.h"
 #include "launcher/option_text.h"
 
 namespace tamp {
@@ -55,10 +56,6 @@ bool is_module_property(std::string_view name) {
   return false;
 }
 
-void warn(CommandLine& line, std::string_view message) {
-  line.notices.push_back(fmt::format("tamp: warning: {}", message));
-}
-
 Refusal refuse_agent(std::string_view option) {
   return fmt::format("Unsupported option: {}: tamp cannot run agents", option);
 }
@@ -69,7 +66,7 @@ Refusal define_property(CommandLine& line, std::string_view value) {
     return fmt::format("-D{}={} is not supported.  Use -classpath instead.", name, value);
   if (name == "com.sun.management.jmxremote.port") return refuse_agent(fmt::format("-D{}", name));
   if (is_module_property(name)) {
-    warn(line, fmt::format("Ignoring -D{}: the name is reserved for internal use", name));
+    line.warn(fmt::format("Ignoring -D{}: the name is reserved for internal use", name));
     return {};
   }
   if (name == "java.compiler" && (value.empty() || value == "NONE")) line.options.jit.enabled = false;
@@ -124,15 +121,13 @@ constexpr PlainOption kPlainOptions[] = {
      }},
     {" -esa -enablesystemassertions ", [](Options& to) { to.assertions.system_default = true; }},
     {" -dsa -disablesystemassertions ", [](Options& to) { to.assertions.system_default = false; }},
-    {" -verbose ", [](Options& to) { to.verbose_class = true; }},
     {" -Xverify -Xverify:all -Xverify:remote -Xfuture ", [](Options& to) { to.verify = true; }},
     {" -Xverify:none ", [](Options& to) { to.verify = false; }},
     {" --enable-preview ", [](Options& to) { to.enable_preview = true; }},
     {" -Xnoclassgc ", [](Options& to) { to.unload_classes = false; }},
     {" -Xrs ", [](Options& to) { to.handle_signals = false; }},
     // These tune or observe machinery that tamp does not have.
-    {" -Xbatch -Xcheck:jni -Xdebug -Xlog -Xnoagent -Xshare:auto -Xshare:off -Xshare:on ",
-     [](Options& /*to*/) {}},
+    {" -Xbatch -Xcheck:jni -Xdebug -Xnoagent -Xshare:auto -Xshare:off -Xshare:on ", [](Options& /*to*/) {}},
 };
 
 // --- Options with a value ---
@@ -168,31 +163,6 @@ Refusal select_jit(CommandLine& line, std::string_view sub_options) {
   return parse_jit_options(line, sub_options);
 }
 
-// Other kinds in the list, such as `jni` and `module`, print nothing.
-Refusal select_verbose(CommandLine& line, std::string_view kinds) {
-  while (!kinds.empty()) {
-    const std::string_view kind = take_until(kinds, ",");
-    if (kind == "class") line.options.verbose_class = true;
-    if (kind == "gc") line.options.verbose_gc = true;
-  }
-  return {};
-}
-
-// Of -Xlog:SELECTIONS:OUTPUT:..., tamp has what -verbose:gc and -verbose:class print.
-Refusal select_logs(CommandLine& line, std::string_view value) {
-  std::string_view selections = take_until(value, ":");
-  const std::string_view output = take_until(value, ":");
-  if (!output.empty() && output != "stdout" && output != "stderr") return {};
-  while (!selections.empty()) {
-    std::string_view level = take_until(selections, ",");
-    const std::string_view tags = take_until(level, "=");
-    const bool on = !is_listed(level, " off error warning ");
-    if (tags == "gc" || tags == "gc*") line.options.verbose_gc = on;
-    if (tags == "class+load" || tags == "class+load*") line.options.verbose_class = on;
-  }
-  return {};
-}
-
 Refusal select_profile(CommandLine& line, std::string_view value) {
   if (value.empty()) {
     line.recording.prints_flat_profile = true;
@@ -205,7 +175,7 @@ Refusal select_profile(CommandLine& line, std::string_view value) {
 }
 
 Refusal ignore_illegal_access(CommandLine& line, std::string_view value) {
-  warn(line, fmt::format("Ignoring option --illegal-access={}; support was removed in 17.0", value));
+  line.warn(fmt::format("Ignoring option --illegal-access={}; support was removed in 17.0", value));
   return {};
 }
 
@@ -231,9 +201,9 @@ constexpr ValueOption kValueOptions[] = {
     {"-Xms", set_initial_heap},
     {"-Xmn", check_young_size},
     {"-Xss", set_stack_size},
-    {"-verbose:", select_verbose},
-    {"-Xlog:", select_logs},
-    {"-Xloggc:", ignore_value},
+    {"-verbose:", parse_verbose},
+    {"-Xlog:", parse_log_option},
+    {"-Xloggc:", log_collections_to_file},
     {"-Xminf", ignore_value},
     {"-Xmaxf", ignore_value},
     {"-Xbootclasspath/a:", append_to_boot_class_path},
@@ -243,6 +213,8 @@ constexpr ValueOption kValueOptions[] = {
 constexpr std::string_view kAgentPrefixes[] = {"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"};
 
 Refusal parse_option(CommandLine& line, const std::string_view option) {
+  if (option == "-verbose") return parse_verbose(line, "class");
+  if (option == "-Xlog") return parse_log_option(line, "");
   std::string_view value = option;
   for (const ValueOption& known : kValueOptions)
     if (consume(value, known.prefix)) return known.apply(line, value);

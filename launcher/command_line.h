@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/event_log.h"
 #include "runtime/base/options.h"
 #include "runtime/inspect/recorder.h"
 
@@ -22,7 +23,10 @@ struct CommandLine {
   bool echo_compile_commands = true;      // until -XX:CompileCommand=quiet
   std::vector<std::string> notices;       // lines for stderr
   std::vector<std::string> jit_patterns;  // those given with -Xjit, which are meant to match something
+  std::vector<LogOutput> logs = {{.name = std::string(LogOutput::kStdout)}};
   inspect::RecordingRequest recording;
+
+  void warn(std::string_view message) { notices.push_back("tamp: warning: " + std::string(message)); }
 };
 
 // A later option overrides an earlier one.

@@ -4,6 +4,7 @@
 
 #include "launcher/compile_commands.h"
 #include "launcher/ignored_flags.h"
+#include "launcher/log_options.h"
 #include "launcher/option_text.h"
 
 namespace tamp {
@@ -22,14 +23,12 @@ void allow(Options& to, bool on) {
 constexpr Switch kSwitches[] = {
     {"BytecodeVerificationRemote", [](Options& to, bool on) { to.verify = on; }},
     {"ClassUnloading", [](Options& to, bool on) { to.unload_classes = on; }},
-    {"CrashOnOutOfMemoryError", [](Options& to, bool on) { to.exit_on_out_of_memory |= on; }},
+    {"CrashOnOutOfMemoryError", [](Options& to, bool on) { to.out_of_memory.crashes = on; }},
     {"DisableExplicitGC", [](Options& to, bool on) { to.explicit_gc = !on; }},
-    {"ExitOnOutOfMemoryError", [](Options& to, bool on) { to.exit_on_out_of_memory = on; }},
+    {"ExitOnOutOfMemoryError", [](Options& to, bool on) { to.out_of_memory.exits = on; }},
     {"Inline", allow<Optimization::Inlining>},
     {"MaxFDLimit", [](Options& to, bool on) { to.raise_open_file_limit = on; }},
     {"PrintCompilation", [](Options& to, bool on) { to.jit.verbose = on; }},
-    {"PrintGC", [](Options& to, bool on) { to.verbose_gc = on; }},
-    {"PrintGCDetails", [](Options& to, bool on) { to.verbose_gc |= on; }},
     {"PrintInlining", [](Options& to, bool on) { to.jit.log_inlining = on; }},
     {"ReduceSignalUsage", [](Options& to, bool on) { to.handle_signals = !on; }},
     {"ShowCodeDetailsInExceptionMessages",
@@ -111,6 +110,7 @@ Refusal refuse_unsupported(std::string_view name) {
 }
 
 Refusal parse_switch(CommandLine& line, std::string_view name, bool on) {
+  if (is_listed(name, " PrintGC PrintGCDetails ")) return on ? parse_verbose(line, "gc") : Refusal();
   if (const Switch* flag = find_named(kSwitches, name)) flag->apply(line.options, on);
   if (is_switch(name)) return {};
   if (is_listed(name, kUnsupportedFlags)) return on ? refuse_unsupported(name) : Refusal();

@@ -6,6 +6,7 @@ vm_sources += files(
   'hotspot_flags.cpp',
   'invocation.cpp',
   'jit_options.cpp',
+  'log_options.cpp',
   'option_text.cpp',
   'start.cpp',
   'static_libraries.cpp',

@@ -106,6 +106,7 @@ jint configure(const JavaVMInitArgs& arguments) {
   if (!refusal) refusal = find_home();
   if (!refusal) refusal = open_log(jit_log, options.jit.log_file);
   if (!refusal) refusal = open_log(trace_log, options.trace.log_file);
+  if (!refusal) refusal = open_event_logs(line.logs);
   if (refusal) line.notices.push_back(*refusal);
   for (const std::string& notice : line.notices) jio_fprintf(stderr, "%s\n", notice.c_str());
   if (refusal) return line.has_unrecognized ? JNI_ERR : JNI_EINVAL;

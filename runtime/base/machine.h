@@ -18,6 +18,8 @@ int available_processors();
 size_t available_memory();
 size_t address_space_limit();  // `ulimit -v` or `-d`; SIZE_MAX if there is none
 
+size_t default_heap_limit();  // without -Xmx
+
 std::span<std::byte> own_machine_stack();
 
 // Zeroed pages that cost nothing until they are touched; null if the system refuses.

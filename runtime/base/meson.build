@@ -1,9 +1,11 @@
 vm_sources += files(
   'cgroup.cpp',
   'check.cpp',
+  'event_log.cpp',
   'futex.cpp',
   'low_memory.cpp',
   'machine.cpp',
   'method_pattern.cpp',
   'options.cpp',
+  'shell_commands.cpp',
 )

@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "runtime/base/method_pattern.h"
 #include "runtime/base/optimizations.h"
+#include "runtime/base/shell_commands.h"
 #include "runtime/base/tuning.h"
 
 namespace tamp {
@@ -57,6 +59,13 @@ struct AssertionOptions {
   std::vector<Rule> rules;
 };
 
+// What happens at the first OutOfMemoryError for the heap or for class metadata.
+struct OutOfMemoryOptions {
+  ShellCommands commands;
+  bool crashes = false;
+  bool exits = false;
+};
+
 struct SystemProperty {
   std::string name;
   std::string value;
@@ -66,20 +75,22 @@ struct Options {
   JitOptions jit;
   TraceOptions trace;
   AssertionOptions assertions;
-  size_t max_heap_bytes = 0;  // 0: `max_heap_percent` of the memory available
+  OutOfMemoryOptions out_of_memory;
+  size_t max_heap_bytes = 0;  // 0: `default_heap_limit`, which the next four steer
   double max_heap_percent = 25;
+  std::optional<double> small_heap_percent;
+  size_t max_default_heap_bytes = 0;  // 0: no bound
   size_t available_memory_bytes = 0;  // 0: what the machine or its container has
   size_t initial_heap_bytes = 0;
+  size_t max_metadata_bytes = SIZE_MAX;
   size_t thread_stack_bytes = tuning::kThreadStackBytes;
   int processor_count = 0;  // 0: as many as the process may use
-  bool verbose_gc = false;
-  bool verbose_class = false;
+  bool respect_container_limits = true;
   bool verify = true;  // classes of all loaders but the boot loader
   bool unload_classes = true;
   bool enable_preview = false;
   bool handle_signals = true;  // false under -Xrs: leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone
   bool explicit_gc = true;     // whether System.gc() collects
-  bool exit_on_out_of_memory = false;
   bool raise_open_file_limit = true;
   bool helpful_null_pointer_messages = true;
   int max_stack_trace_depth = 1024;  // 0: no limit

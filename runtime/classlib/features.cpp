@@ -1,4 +1,5 @@
 // The natives through which the class library asks which optional features the VM has.
+#include "runtime/base/options.h"
 #include "runtime/classlib/binding.h"
 
 namespace tamp {
@@ -9,7 +10,7 @@ bool has_archive() { return false; }
 jlong no_fixed_seed() { return 0; }
 void initialize_from_archive(Class* /*type*/) {}
 
-bool respects_containers() { return true; }
+bool respects_containers() { return options.respect_container_limits; }
 bool has_atomic_longs() { return std::atomic<jlong>::is_always_lock_free; }
 
 // The incubating vector API then computes with arrays.

@@ -81,8 +81,9 @@ Result<void> launch(Thread& thread, Object& object, void (*body)(Thread&)) {
     kVmThread(object) = nullptr;
     object.at<jint>(thread_layout.status) = 0;
   }
-  return throw_out_of_memory(
-      thread, "unable to create native thread: possibly out of memory or process/resource limits reached");
+  return thread.raise(
+      JavaError::OutOfMemory,
+      "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
 void report_uncaught(Thread& thread, Object* exception) {

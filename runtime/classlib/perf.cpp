@@ -15,7 +15,7 @@ namespace {
 // Counters are never freed.
 Result<Object*> new_counter(Thread& thread, const void* value, jint value_bytes, jint bytes) {
   void* memory = std::calloc(1, bytes);
-  if (memory == nullptr) return throw_out_of_memory(thread, "no room for a performance counter");
+  if (memory == nullptr) return thread.raise(JavaError::OutOfMemory, "no room for a performance counter");
   std::memcpy(memory, value, std::min(value_bytes, bytes));
   return new_direct_buffer(thread, memory, bytes);
 }

@@ -8,13 +8,13 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdio>
 #include <cstring>
 #include <mutex>
 #include <utility>
 #include <vector>
 
 #include "runtime/base/check.h"
+#include "runtime/base/event_log.h"
 #include "runtime/base/machine.h"
 #include "runtime/base/observer.h"
 #include "runtime/base/options.h"
@@ -61,14 +61,6 @@ bool may_keep_blocks = false;  // in this collection
 
 // --- Setting up ---
 
-size_t default_limit() {
-  const size_t memory = options.available_memory_bytes ? options.available_memory_bytes : available_memory();
-  // As with `java`, a small container gives up to half of its memory.
-  const size_t least = std::min({size_t{128} << 20, memory / 2, address_space_limit() / 8});
-  const auto share = static_cast<size_t>(memory * options.max_heap_percent / 100);
-  return align_up(std::max({share, least, size_t{1}}), size_t{1} << 20);
-}
-
 // Variables such as GC_DONT_GC are meant for other programs that use Boehm, and would undo these settings.
 void start_boehm() {
   GC_set_all_interior_pointers(0);
@@ -102,13 +94,10 @@ void on_collection_event(GC_EventType event) {
 
 void log_collection() {
   const auto millis = [](int64_t nanos) { return static_cast<double>(nanos) / kNanosPerMilli; };
-  const std::string line =
-      fmt::format("[{:.3f}s][info][gc] GC({}) Pause Full ({}) {}M->{}M({}M) {:.3f}ms\n",
-                  millis(history.end_nanos - history.creation_nanos) / 1000, history.collections - 1,
-                  name_of(history.cause), history.before.used >> 20, history.after.used >> 20,
-                  history.after.capacity >> 20, millis(history.end_nanos - history.start_nanos));
-  std::fputs(line.c_str(), stdout);
-  std::fflush(stdout);
+  log_event(LogTopic::Gc,
+            fmt::format("GC({}) Pause Full ({}) {}M->{}M({}M) {:.3f}ms", history.collections - 1,
+                        name_of(history.cause), history.before.used >> 20, history.after.used >> 20,
+                        history.after.capacity >> 20, millis(history.end_nanos - history.start_nanos)));
 }
 
 // The caller holds the HeapLock, and is about to allocate `wanted_bytes`. Unless the collection is routine,
@@ -147,7 +136,7 @@ void collect_for(Cause cause, size_t wanted_bytes, bool is_routine = false) {
   history.total_nanos += cycle.collecting_nanos;
   history.peak_used = std::max(history.peak_used, history.before.used);
   if (observer != nullptr) observer->collection_ended();
-  if (options.verbose_gc) log_collection();
+  if (is_logged(LogTopic::Gc)) log_collection();
   if (after_collection != nullptr) after_collection(history);
   announce_pending_references();
 }
@@ -220,8 +209,9 @@ bool claim_blocks(FreeLists& lists, size_t list) {
 
 void initialize() {
   history.creation_nanos = history.end_nanos = monotonic_nanos();
-  const size_t limit = options.max_heap_bytes != 0 ? options.max_heap_bytes
-                                                   : std::max(default_limit(), options.initial_heap_bytes);
+  const size_t limit = options.max_heap_bytes != 0
+                           ? options.max_heap_bytes
+                           : std::max(default_heap_limit(), options.initial_heap_bytes);
   policy = HeapPolicy(options.initial_heap_bytes, limit);
   history.initial_capacity = policy.first_capacity();
   budget.set_capacity(history.initial_capacity);

@@ -8,6 +8,7 @@
 #include "runtime/base/java_types.h"
 #include "runtime/base/low_memory.h"
 #include "runtime/base/machine.h"
+#include "runtime/base/options.h"
 #include "runtime/base/tuning.h"
 
 namespace tamp {
@@ -141,5 +142,12 @@ void* MetadataArena::home_of(uintptr_t address) { return pool().home_of(address)
 size_t MetadataArena::freeable_bytes() { return pool().bytes_in_use(); }
 
 size_t MetadataArena::bytes_in_use() { return low_memory_in_use() + freeable_bytes(); }
+
+// It leaves room for what the classes that exist will still need, since that cannot fail.
+size_t MetadataArena::limit() {
+  constexpr size_t kMostBytes = size_t{768} << 20;  // of the 1 GB that Linux maps below 2 GB
+  static const size_t bytes = std::min({options.max_metadata_bytes, kMostBytes, address_space_limit() / 8});
+  return bytes;
+}
 
 }  // namespace tamp

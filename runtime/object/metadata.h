@@ -30,6 +30,7 @@ class MetadataArena {
   }
 
   static size_t bytes_in_use();  // by all arenas
+  static size_t limit();         // beyond it no class is defined, though those that exist still grow
 
   // --- An arena can be freed only if it lies in a home, which is its own first chunk ---
 

@@ -1,9 +1,7 @@
 #include "runtime/vm/allocation.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <cstring>
 
 #include "runtime/base/options.h"
@@ -12,6 +10,7 @@
 #include "runtime/vm/finalization.h"
 #include "runtime/vm/handshake.h"
 #include "runtime/vm/initialization.h"
+#include "runtime/vm/out_of_memory.h"
 #include "runtime/vm/stack_walk.h"
 #include "runtime/vm/threads.h"
 
@@ -145,11 +144,7 @@ Result<Object*> clone(Thread& thread, Object& original) {
 }
 
 Thrown throw_out_of_memory(Thread& thread, std::string_view message) {
-  if (options.exit_on_out_of_memory) {
-    std::puts(fmt::format("Terminating due to java.lang.OutOfMemoryError: {}", message).c_str());
-    std::fflush(stdout);
-    _exit(3);
-  }
+  react_to_out_of_memory(thread, message);
   heap::open_reserve();
   return thread.raise(JavaError::OutOfMemory, message);
 }

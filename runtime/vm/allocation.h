@@ -27,7 +27,8 @@ Result<Array*> allocate_multi_array(Thread& thread, Class& array_class, std::spa
 // A shallow copy of an object or array, unlocked. It does not ask for Cloneable.
 Result<Object*> clone(Thread& thread, Object& original);
 
-// Opens the heap's reserve while the error is built.
+// For the VM's own limits, not the system's: -XX:OnOutOfMemoryError and its like apply. It opens the heap's
+// reserve while the error is built.
 Thrown throw_out_of_memory(Thread& thread, std::string_view message);
 
 // As System.gc() does: it also frees what only the dead slots of this and of waiting threads point to.

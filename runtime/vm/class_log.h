@@ -1,4 +1,4 @@
-// The lines of -verbose:class, in HotSpot's layout. Without that option these do nothing.
+// The lines of -Xlog:class+load and class+unload, in HotSpot's words. Without those options these do nothing.
 #pragma once
 
 #include <string_view>

@@ -11,6 +11,7 @@
 #include "runtime/classfile/names.h"
 #include "runtime/object/class_builder.h"
 #include "runtime/object/class_loader.h"
+#include "runtime/object/heap.h"
 #include "runtime/object/unloading.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/allocation.h"
@@ -78,12 +79,10 @@ Result<void> check_package_name(Thread& thread, const ClassLoader& loader, std::
                with_dots(name.substr(0, name.rfind('/'))));
 }
 
-// The limit leaves room for what the classes that exist will still need, since that cannot fail.
 Result<void> check_room(Thread& thread, size_t bytes) {
-  constexpr size_t kMostBytes = size_t{768} << 20;  // of the 1 GB that Linux maps below 2 GB
-  static const size_t limit = std::min(kMostBytes, address_space_limit() / 8);
-  const auto fits = [&] { return MetadataArena::bytes_in_use() + bytes <= limit; };
+  const auto fits = [&] { return MetadataArena::bytes_in_use() + bytes <= MetadataArena::limit(); };
   if (!fits()) collect_garbage(thread);
+  if (!fits()) heap::collect(heap::Cause::LastResort);  // soft references may keep loaders
   return fits() ? Result<void>() : throw_out_of_memory(thread, "Metaspace");
 }
 

@@ -23,6 +23,7 @@ vm_sources += files(
   'monitor_table.cpp',
   'monitors.cpp',
   'null_pointer_message.cpp',
+  'out_of_memory.cpp',
   'parking.cpp',
   'stack_walk.cpp',
   'selection_failures.cpp',

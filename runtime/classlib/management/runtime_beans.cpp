@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "runtime/base/event_log.h"
 #include "runtime/base/machine.h"
 #include "runtime/base/options.h"
 #include "runtime/classlib/boxes.h"
@@ -51,10 +52,13 @@ Result<Array*> vm_arguments(Thread& thread, Object& /*bean*/) {
 
 jlong loaded_classes(Object& /*bean*/) { return loaded_class_count(); }
 jlong unloaded_classes(Object& /*bean*/) { return unloading::unloaded_class_count(); }
-bool is_class_verbose(Object& /*bean*/) { return options.verbose_class; }
-void set_class_verbose(bool is_on) { options.verbose_class = is_on; }
-bool is_gc_verbose(Object& /*bean*/) { return options.verbose_gc; }
-void set_gc_verbose(Object& /*bean*/, bool is_on) { options.verbose_gc = is_on; }
+bool is_class_verbose(Object& /*bean*/) { return is_logged_to_stdout(LogTopic::ClassLoad); }
+void set_class_verbose(bool is_on) {
+  set_logged_to_stdout(LogTopic::ClassLoad, is_on);
+  set_logged_to_stdout(LogTopic::ClassUnload, is_on);
+}
+bool is_gc_verbose(Object& /*bean*/) { return is_logged_to_stdout(LogTopic::Gc); }
+void set_gc_verbose(Object& /*bean*/, bool is_on) { set_logged_to_stdout(LogTopic::Gc, is_on); }
 jlong compile_millis(Object& /*bean*/) { return compiler_totals.nanos / kNanosPerMilli; }
 
 // --- Options ---
@@ -74,7 +78,7 @@ struct Flag {
 std::vector<Flag> all_flags() {
   return {
       {"DisableExplicitGC", Type::Boolean, !options.explicit_gc},
-      {"ExitOnOutOfMemoryError", Type::Boolean, options.exit_on_out_of_memory},
+      {"ExitOnOutOfMemoryError", Type::Boolean, options.out_of_memory.exits},
       {"InitialHeapSize", Type::Long, static_cast<jlong>(heap::statistics().initial_capacity)},
       {"MaxHeapSize", Type::Long, static_cast<jlong>(heap::usage().limit)},
       {"MaxJavaStackTraceDepth", Type::Long, options.max_stack_trace_depth},
