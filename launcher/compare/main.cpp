@@ -8,7 +8,7 @@
 #include "launcher/compare/formats.h"
 #include "launcher/compare/process.h"
 #include "launcher/compare/sources.h"
-#include "launcher/option_text.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp::compare {
 namespace {

@@ -14,7 +14,7 @@ compare = executable('tamp-compare',
   'sources.cpp',
   'text_report.cpp',
   embedded_page,
-  '../option_text.cpp',
+  '../options/option_text.cpp',
   include_directories: '../..',
   dependencies: [dependency('fmt'), json],
   override_options: 'optimization=1')  # it only waits, and the JSON library then compiles sooner

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "launcher/option_text.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp::compare {
 namespace {

@@ -1,10 +1,10 @@
-#include "launcher/command_line.h"
+#include "launcher/options/command_line.h"
 
 #include <gtest/gtest.h>
 
-#include "launcher/compile_commands.h"
-#include "launcher/jit_options.h"
-#include "launcher/option_text.h"
+#include "launcher/options/compile_commands.h"
+#include "launcher/options/jit_options.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp {
 namespace {

@@ -1,11 +1,11 @@
-#include "launcher/hotspot_flags.h"
+#include "launcher/options/hotspot_flags.h"
 
 #include <fmt/core.h>
 
-#include "launcher/compile_commands.h"
-#include "launcher/ignored_flags.h"
-#include "launcher/log_options.h"
-#include "launcher/option_text.h"
+#include "launcher/options/compile_commands.h"
+#include "launcher/options/ignored_flags.h"
+#include "launcher/options/log_options.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp {
 namespace {

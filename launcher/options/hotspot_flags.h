@@ -2,7 +2,7 @@
 // effect, so that existing scripts work.
 #pragma once
 
-#include "launcher/command_line.h"
+#include "launcher/options/command_line.h"
 
 namespace tamp {
 

@@ -1,7 +1,7 @@
 // The options that steer the tiers: -Xjit and -Xtrace.
 #pragma once
 
-#include "launcher/command_line.h"
+#include "launcher/options/command_line.h"
 
 namespace tamp {
 

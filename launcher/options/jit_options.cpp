@@ -1,10 +1,10 @@
-#include "launcher/jit_options.h"
+#include "launcher/options/jit_options.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "launcher/option_text.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp {
 namespace {

@@ -1,4 +1,4 @@
-#include "launcher/option_text.h"
+#include "launcher/options/option_text.h"
 
 #include <cctype>
 #include <charconv>

@@ -1,11 +1,11 @@
-#include "launcher/log_options.h"
+#include "launcher/options/log_options.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
-#include "launcher/option_text.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp {
 namespace {

@@ -1,7 +1,7 @@
 // HotSpot's compile commands, as -XX:CompileCommand and its file give them.
 #pragma once
 
-#include "launcher/command_line.h"
+#include "launcher/options/command_line.h"
 
 namespace tamp {
 

@@ -1,9 +1,9 @@
-#include "launcher/compile_commands.h"
+#include "launcher/options/compile_commands.h"
 
 #include <fmt/core.h>
 
-#include "launcher/jit_options.h"
-#include "launcher/option_text.h"
+#include "launcher/options/jit_options.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp {
 namespace {

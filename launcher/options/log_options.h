@@ -1,7 +1,7 @@
 // The options that select the event logs: -Xlog, -Xloggc and -verbose.
 #pragma once
 
-#include "launcher/command_line.h"
+#include "launcher/options/command_line.h"
 
 namespace tamp {
 

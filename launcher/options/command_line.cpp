@@ -1,14 +1,14 @@
-#include "launcher/command_line.h"
+#include "launcher/options/command_line.h"
 
 #include <fmt/core.h>
 
 #include <cctype>
 #include <utility>
 
-#include "launcher/hotspot_flags.h"
-#include "launcher/jit_options.h"
-#include "launcher/log_options.h"
-#include "launcher/option_text.h"
+#include "launcher/options/hotspot_flags.h"
+#include "launcher/options/jit_options.h"
+#include "launcher/options/log_options.h"
+#include "launcher/options/option_text.h"
 
 namespace tamp {
 namespace {
