@@ -8,6 +8,7 @@
 #include "jit/diagnostics/listing.h"
 #include "jit/diagnostics/report.h"
 #include "runtime/base/log.h"
+#include "runtime/base/unicode.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/object/method_selection.h"
 
@@ -16,12 +17,19 @@ namespace {
 
 bool is_verbose() { return options.jit.verbose || options.jit.log_inlining; }
 
+std::FILE* open_perf_map() {
+  const std::string path = fmt::format("/tmp/perf-{}.map", getpid());
+  std::FILE* map = std::fopen(path.c_str(), "we");
+  if (map == nullptr) std::perror(("tamp: warning: cannot write " + path).c_str());
+  return map;
+}
+
 // Linux perf looks for this file, in this format.
 void add_to_perf_map(const CompiledCode& code) {
-  static std::FILE* const map = std::fopen(fmt::format("/tmp/perf-{}.map", getpid()).c_str(), "we");
+  static std::FILE* const map = open_perf_map();
   if (map == nullptr) return;
   std::fprintf(map, "%" PRIxPTR " %x %s\n", reinterpret_cast<uintptr_t>(code.start), code.size,
-               code.method->qualified_name().c_str());
+               to_standard_utf8(code.method->qualified_name()).c_str());
   std::fflush(map);
 }
 

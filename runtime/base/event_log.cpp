@@ -14,6 +14,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/base/machine.h"
+#include "runtime/base/unicode.h"
 
 namespace tamp {
 namespace {
@@ -101,7 +102,7 @@ class OpenLog {
     std::string line;
     for (const Decorator decorator : output_.decorators)
       line += fmt::format("[{}]", decoration(decorator, topic));
-    line += fmt::format("{}{}\n", line.empty() ? "" : " ", message);
+    line += fmt::format("{}{}\n", line.empty() ? "" : " ", to_standard_utf8(message));
 
     const std::lock_guard guard(mutex_);
     if (std::fputs(line.c_str(), file_) == EOF || std::fflush(file_) != 0) complain("write to");

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdio>
+#include <string>
 #include <string_view>
+
+#include "runtime/base/unicode.h"
 
 namespace tamp {
 
@@ -16,7 +19,8 @@ class Log {
   }
 
   // In one piece, whatever other threads write, and at once, in case the process crashes next.
-  void write(std::string_view text) const {
+  void write(std::string_view modified_utf8) const {
+    const std::string text = to_standard_utf8(modified_utf8);
     std::FILE* file = file_ != nullptr ? file_ : stderr;
     std::fwrite(text.data(), 1, text.size(), file);
     std::fflush(file);

@@ -8,4 +8,5 @@ vm_sources += files(
   'method_pattern.cpp',
   'options.cpp',
   'shell_commands.cpp',
+  'unicode.cpp',
 )

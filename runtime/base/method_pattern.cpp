@@ -5,11 +5,15 @@
 
 #include <algorithm>
 
+#include "runtime/base/unicode.h"
+
 namespace tamp {
 namespace {
 
-// Spells every separator as a dot, and hides the `[` of array types from fnmatch.
-std::string canonical(std::string text) {
+// Spells characters as a command line does and every separator as a dot, and hides the `[` of array types
+// from fnmatch.
+std::string canonical(std::string_view name) {
+  std::string text = to_standard_utf8(name);
   for (size_t at = text.find("::"); at != std::string::npos; at = text.find("::")) text.replace(at, 2, ".");
   std::replace(text.begin(), text.end(), '/', '.');
   std::replace(text.begin(), text.end(), '+', '.');  // a hidden class's suffix is shown behind a slash

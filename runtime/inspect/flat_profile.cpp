@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "runtime/base/unicode.h"
 #include "runtime/inspect/recording.h"
 
 namespace tamp::inspect {
@@ -49,7 +50,7 @@ std::string method_rows(const RunProfile& profile) {
 void print_flat_profile(const RunProfile& profile) {
   const std::string text =
       fmt::format("\nFlat profile: {:.0f} ms of CPU time, {} samples\n\n{}\n{}", profile.split_ms.total(),
-                  profile.samples, split_rows(profile.split_ms), method_rows(profile));
+                  profile.samples, split_rows(profile.split_ms), to_standard_utf8(method_rows(profile)));
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
