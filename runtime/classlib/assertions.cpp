@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "runtime/base/options.h"
+#include "runtime/base/unicode.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
@@ -41,7 +42,7 @@ const Rule* most_specific_rule(std::string_view name) {
 
 bool desired_status(Thread& /*thread*/, Class& type) {
   if (type.is_array() || type.is_primitive()) return false;
-  if (const Rule* rule = most_specific_rule(type.java_name())) return rule->enabled;
+  if (const Rule* rule = most_specific_rule(to_standard_utf8(type.java_name()))) return rule->enabled;
   return type.loader->is_boot() ? options.assertions.system_default : options.assertions.user_default;
 }
 

@@ -1,4 +1,5 @@
 #include "runtime/classlib/thread_dump.h"
+#include "runtime/base/unicode.h"
 
 #include <fmt/core.h>
 
@@ -143,6 +144,7 @@ void print_thread_dump(Thread& thread) {
   for (const Deadlock& deadlock : deadlocks) text += describe(deadlock);
   if (!deadlocks.empty())
     text += fmt::format("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
+  text = to_standard_utf8(text);
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
 }
