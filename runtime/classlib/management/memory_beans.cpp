@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/base/machine.h"
+#include "runtime/base/options.h"
 #include "runtime/classlib/boot_steps.h"
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"
@@ -88,6 +89,13 @@ Result<Array*> partner_of(Thread& thread, Object& bean) {
 
 // --- Usage ---
 
+// The classes that exist may grow beyond -XX:MaxMetaspaceSize, but a MemoryUsage cannot say so.
+Result<Object*> pool_usage(Thread& thread, Pool pool, size_t bytes) {
+  const bool is_limited = pool == kMetadata && options.max_metadata_bytes != SIZE_MAX;
+  const jlong limit = is_limited ? static_cast<jlong>(std::max(MetadataArena::limit(), bytes)) : -1;
+  return kNewUsage.construct(thread, jlong{0}, bytes, bytes, limit);
+}
+
 Result<Object*> unlimited_usage(Thread& thread, size_t bytes) {
   return kNewUsage.construct(thread, jlong{0}, bytes, bytes, jlong{-1});
 }
@@ -109,7 +117,7 @@ struct PeakWatcher final : heap::Participant {
 };
 
 Result<Object*> usage_of(Thread& thread, Pool pool) {
-  return pool == kHeap ? heap_usage(thread, heap::usage()) : unlimited_usage(thread, measure(pool));
+  return pool == kHeap ? heap_usage(thread, heap::usage()) : pool_usage(thread, pool, measure(pool));
 }
 
 Result<Object*> total_usage(Thread& thread, Object& /*bean*/, bool of_heap) {
@@ -121,7 +129,7 @@ Result<Object*> current_usage(Thread& thread, Object& pool) { return usage_of(th
 
 Result<Object*> peak_usage(Thread& thread, Object& bean) {
   if (const Pool pool = pool_of(bean); pool != kHeap)
-    return unlimited_usage(thread, std::max(measure(pool), peak_bytes[pool].load()));
+    return pool_usage(thread, pool, std::max(measure(pool), peak_bytes[pool].load()));
   const heap::Usage now = heap::usage();
   const size_t peak = heap::statistics().peak_used;
   return heap_usage(thread, {.used = peak, .capacity = std::max(peak, now.capacity), .limit = now.limit});
