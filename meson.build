@@ -69,8 +69,9 @@ quick_loading = ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections']
 
 libjvm = shared_library('jvm', dependencies: vm, link_args: quick_loading + '-Wl,-Bsymbolic',
                         link_depends: 'launcher/exports.map')
-java = executable('tamp-java', 'launcher/main.cpp',
-  link_args: quick_loading + ['-L' + jdk_home / 'lib', '-ljli', '-Wl,--disable-new-dtags,-rpath,' + jdk_home / 'lib'])
+jli = declare_dependency(
+  link_args: ['-L' + jdk_home / 'lib', '-ljli', '-Wl,--disable-new-dtags,-rpath,' + jdk_home / 'lib'])
+java = executable('tamp-java', 'launcher/main.cpp', dependencies: jli, link_args: quick_loading)
 
 subdir('launcher/compare')
 

@@ -3,29 +3,11 @@
 #include <unistd.h>
 
 #include <climits>
-#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
 
-// libjli installs no header.
-extern "C" {
-struct JliList {
-  char** elements;
-  size_t size;
-  size_t capacity;
-};
-JliList* JLI_List_new(size_t capacity);
-void JLI_List_add(JliList* list, char* element);
-void JLI_InitArgProcessing(uint8_t is_tool, uint8_t disable_argument_files);
-uint8_t JLI_AddArgsFromEnvVar(JliList* list, const char* variable);
-JliList* JLI_PreprocessArg(const char* argument, uint8_t expand_source_option);
-int JLI_GetAppArgIndex();
-int JLI_Launch(int argc, char** argv, int tool_argc, const char** tool_argv, int class_path_count,
-               const char** class_path, const char* full_version, const char* dot_version,
-               const char* program_name, const char* launcher_name, uint8_t is_tool, uint8_t expand_wildcards,
-               uint8_t is_windows_gui, int32_t unused);
-}
+#include "launcher/jli.h"
 
 namespace {
 
@@ -99,8 +81,9 @@ constexpr const char* kHelp = R"(tamp also takes these options:
     -Xmx<size>, -Xms<size>, -Xss<size>
                   set the heap's limit, its initial size, and the size of stacks
 
-HotSpot's common -XX flags are accepted. -Xbatch, -Xcheck:jni, -Xloggc, -Xmn and
--Xshare are ignored. Agents and -Xinternalversion are not supported.
+HotSpot's -XX flags are accepted. Those that only tune HotSpot are ignored; any
+other that has no effect says so. -Xlog has the tags gc, class+load and
+class+unload. Agents and -Xinternalversion are not supported.
 )";
 
 // Where libjli prints its usage message for these arguments; null if it prints none.

@@ -50,8 +50,8 @@ struct HotMethod {
 struct Difference {
   std::string mode;
   int run = 0;
-  int line = 0;
-  std::optional<std::string> expected, found;  // nothing where the output has ended
+  int64_t line = 0;
+  std::optional<std::string> expected, found;  // a long line is cut; nothing where the output has ended
 };
 
 struct SourceLine {

@@ -6,9 +6,11 @@
 #include <algorithm>
 
 #include "launcher/compare/formats.h"
+#include "launcher/compare/output.h"
 #include "launcher/compare/process.h"
 #include "launcher/compare/sources.h"
 #include "launcher/options/option_text.h"
+#include "runtime/base/replace_file.h"
 
 namespace tamp::compare {
 namespace {
@@ -21,16 +23,6 @@ constexpr int kShownErrorLines = 20;
 // An empty text clears the line.
 void show_progress(const std::string& text) {
   if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\033[K{}", text);
-}
-
-std::optional<Difference> first_difference(const TemporaryFile& reference, const TemporaryFile& output) {
-  reference.rewind();
-  output.rewind();
-  for (int line = 1;; line++) {
-    Difference difference = {.line = line, .expected = reference.next_line(), .found = output.next_line()};
-    if (difference.expected != difference.found) return difference;
-    if (!difference.expected) return std::nullopt;
-  }
 }
 
 class Session {
@@ -94,10 +86,8 @@ class Session {
     if (run.measured.exit_code == 0) return;
     result_.failures.push_back(fmt::format("{} failed with exit code {}.", name, run.measured.exit_code));
     show_progress("");
-    run.errors.rewind();
-    std::optional<std::string> line;
-    for (int count = 0; count < kShownErrorLines && (line = run.errors.next_line()); count++)
-      fmt::print(stderr, "{}: {}{}", name, *line, line->ends_with('\n') ? "" : "\n");
+    for (const std::string& line : first_lines(run.errors, kShownErrorLines))
+      fmt::print(stderr, "{}: {}\n", name, line);
   }
 
   Profiles profile(const Mode& mode) {
@@ -129,33 +119,28 @@ class Session {
   Comparison result_;
 };
 
-// Opened before the runs, so that a mistyped name does not waste them.
-class ReportFile {
- public:
-  explicit ReportFile(const std::string& path) : path_(path) {
-    if (!path.empty() && (file_ = std::fopen(path.c_str(), "we")) == nullptr) give_up("write " + path, errno);
-  }
+// This comes before the runs, so that a mistyped name does not waste them.
+void check_report_file(const std::string& path) {
+  if (!path.empty() && !can_write_file(path)) give_up("write " + path, errno);
+}
 
-  void write(std::string (*format)(const Comparison&), const Comparison& comparison) const {
-    if (file_ == nullptr) return;
-    if (std::fputs(format(comparison).c_str(), file_) < 0 || std::fclose(file_) != 0)
-      give_up("write " + path_, errno);
-  }
-
- private:
-  const std::string& path_;
-  std::FILE* file_ = nullptr;
-};
+void write_report(const std::string& path, std::string (*format)(const Comparison&),
+                  const Comparison& comparison) {
+  if (!path.empty() && !replace_file(path, format(comparison))) give_up("write " + path, errno);
+}
 
 int run(const std::string& home, std::span<char* const> arguments) {
   const std::optional<Request> request = parse_request(arguments);
   if (!request) return kUsageError;
-  const ReportFile json(request->json_file), html(request->html_file);
+  check_report_file(request->json_file);
+  check_report_file(request->html_file);
+  pass_on_ending_signals();
   Session session(*request, home);
   const Comparison& comparison = session.compare();
   std::fputs(as_text(comparison).c_str(), stdout);
-  json.write(as_json, comparison);
-  html.write(as_html, comparison);
+  std::fflush(stdout);
+  write_report(request->json_file, as_json, comparison);
+  write_report(request->html_file, as_html, comparison);
   return comparison.failures.empty() ? 0 : 1;
 }
 

@@ -8,14 +8,41 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstring>
+
+#include "runtime/base/held_signals.h"
 
 namespace tamp::compare {
 namespace {
 
 constexpr size_t kChunkBytes = 64 << 10;  // a pipe's capacity
+// A program that has been asked to end gets so long for its shutdown hooks.
+constexpr int kMillisToEnd = 2000, kMillisBetweenLooks = 10;
+
+std::atomic<pid_t> running_child = 0;
+
+void end_child() {
+  const pid_t child = running_child.exchange(0);
+  const auto is_running = [&] { return waitpid(child, nullptr, WNOHANG) == 0; };
+  if (child == 0 || !is_running()) return;
+  kill(child, SIGTERM);
+  for (int millis = 0; millis < kMillisToEnd; millis += kMillisBetweenLooks) {
+    poll(nullptr, 0, kMillisBetweenLooks);
+    if (!is_running()) return;
+  }
+  kill(child, SIGKILL);
+  waitpid(child, nullptr, 0);
+}
+
+// Dying of the same signal tells a shell that the command was interrupted.
+void end_with_child(int number) {
+  end_child();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
 
 double to_millis(timeval time) { return time.tv_sec * 1e3 + time.tv_usec / 1e3; }
 
@@ -29,9 +56,16 @@ pid_t spawn(const Words& command, const char* directory, std::initializer_list<i
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
 
+  const HeldSignals held;  // until the child is on record
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &held.earlier_mask());
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  const int error = posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environ);
   if (error != 0) give_up("run " + command[0], error);
+  running_child = child;
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return child;
 }
@@ -40,6 +74,7 @@ pid_t spawn(const Words& command, const char* directory, std::initializer_list<i
 
 void give_up(const std::string& action, int error) {
   fmt::print(stderr, "tamp: cannot {}: {}\n", action, std::strerror(error));
+  end_child();
   std::exit(1);
 }
 
@@ -50,11 +85,12 @@ TemporaryFile::TemporaryFile() : file_(std::tmpfile(), std::fclose) {
 
 std::string TemporaryFile::path() const { return fmt::format("/proc/{}/fd/{}", getpid(), descriptor()); }
 
-std::optional<std::string> TemporaryFile::next_line() const {
-  std::string line;
-  for (int byte = 0; byte != '\n' && (byte = getc_unlocked(file_.get())) != EOF;)
-    line += static_cast<char>(byte);
-  return line.empty() ? std::nullopt : std::optional(line);
+std::string TemporaryFile::read(off_t offset, size_t bytes) const {
+  std::string content(bytes, '\0');
+  const ssize_t size = pread(descriptor(), content.data(), bytes, offset);
+  if (size < 0) give_up("read a temporary file", errno);
+  content.resize(size);
+  return content;
 }
 
 SharedInput::SharedInput() : has_ended_(isatty(STDIN_FILENO) != 0) {
@@ -83,6 +119,17 @@ bool SharedInput::read_more(int pipe) {
   return true;
 }
 
+void pass_on_ending_signals() {
+  struct sigaction action = {};
+  action.sa_handler = end_with_child;
+  sigfillset(&action.sa_mask);
+  for (const int number : kEndingSignals) {
+    struct sigaction earlier = {};
+    sigaction(number, nullptr, &earlier);
+    if (earlier.sa_handler != SIG_IGN) sigaction(number, &action, nullptr);  // as it is under `nohup`
+  }
+}
+
 FinishedRun run_program(const Words& command, SharedInput& input, const char* directory) {
   FinishedRun run;
   int ends[2];
@@ -97,6 +144,7 @@ FinishedRun run_program(const Words& command, SharedInput& input, const char* di
   int status = 0;
   rusage usage = {};
   wait4(child, &status, 0, &usage);
+  running_child = 0;
   const std::chrono::duration<double, std::milli> wall = std::chrono::steady_clock::now() - start;
 
   run.measured = {

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "launcher/compare/comparison.h"
@@ -22,8 +21,7 @@ class TemporaryFile {
   int descriptor() const { return fileno(file_.get()); }
   std::string path() const;  // by which a child can open it
 
-  void rewind() const { std::rewind(file_.get()); }
-  std::optional<std::string> next_line() const;  // with its line break
+  std::string read(off_t offset, size_t bytes) const;  // fewer only at the end
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
@@ -50,6 +48,9 @@ struct FinishedRun {
   Run measured;
   TemporaryFile output, errors;
 };
+
+// From now on, a signal that ends this process first ends the program that it is running.
+void pass_on_ending_signals();
 
 FinishedRun run_program(const Words& command, SharedInput& input, const char* directory = ".");
 

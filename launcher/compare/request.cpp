@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <wordexp.h>
 
+#include <algorithm>
+
+#include "launcher/jli.h"
 #include "launcher/options/option_text.h"
 
 namespace tamp::compare {
@@ -17,9 +20,30 @@ constexpr std::string_view kOptionsWithValue =
     " -cp -classpath --class-path -p --module-path --upgrade-module-path --add-modules --limit-modules "
     "--add-exports --add-opens --add-reads --patch-module --enable-native-access --source ";
 
-// An @argfile may hold the main class.
+constexpr std::string_view kOwnOptions = " --runs --with --json --html --sources ";
+// With those above, all the options of `java` that have two dashes and let it run a program.
+constexpr std::string_view kOtherLongOptions =
+    " --disable-@files --dry-run --enable-preview --illegal-access --show-module-resolution --show-version ";
+
+std::string_view name_of(std::string_view option) { return take_until(option, "="); }
+
 bool starts_program(std::string_view word) {
-  return !word.starts_with('-') || is_listed(word, " -jar -m --module ") || word.starts_with("--module=");
+  const bool is_option = word.starts_with('-') || word.starts_with('@');
+  return !is_option || is_listed(name_of(word), " -jar -m --module ");
+}
+
+// How many of the words are options of the VM, or their values.
+size_t count_vm_options(std::span<const std::string> words) {
+  size_t count = 0;
+  while (count < words.size() && !starts_program(words[count]))
+    count += is_listed(words[count], kOptionsWithValue) ? 2 : 1;
+  return std::min(count, words.size());
+}
+
+// If the file cannot be read, libjli says so and ends the process.
+Words read_argument_file(const std::string& word) {
+  const JliList* list = JLI_PreprocessArg(word.c_str(), false);
+  return list != nullptr ? Words(list->elements, list->elements + list->size) : Words();
 }
 
 // As a shell would split it; empty if it is malformed.
@@ -29,6 +53,23 @@ Words split_command(const std::string& text) {
   Words words(expansion.we_wordv, expansion.we_wordv + expansion.we_wordc);
   wordfree(&expansion);
   return words;
+}
+
+// The value of --with, such as `taskset -c 0 java` and `-cp v2 -Xmx1g`.
+struct OtherVm {
+  Words launcher, options;
+};
+
+// The options are the longest run of them at the end, but never reach back over the name of a VM.
+OtherVm split_other_vm(const std::string& text) {
+  const Words words = split_command(text);
+  const auto names_vm = [](const std::string& word) {
+    return is_listed(word.substr(word.rfind('/') + 1), " java tamp ");
+  };
+  const auto named = std::ranges::find_if(words, names_vm);
+  auto cut = (named != words.end() ? named : words.begin()) + 1;
+  while (count_vm_options({cut, words.end()}) != static_cast<size_t>(words.end() - cut)) ++cut;
+  return {{words.begin(), cut}, {cut, words.end()}};
 }
 
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
@@ -57,6 +98,58 @@ const char* set_option(Request& request, std::string_view name, const std::strin
   return nullptr;
 }
 
+// An @argfile that names the program belongs to it as a whole. The answer is the VM's options in that file.
+Words cut_java_arguments(Request& request, const Words& words) {
+  JLI_InitArgProcessing(false, false);
+  auto cut = words.begin() + static_cast<ptrdiff_t>(count_vm_options(words));
+  Words late;
+  for (auto word = words.begin(); word < cut && *word != "--disable-@files"; ++word) {
+    if (!word->starts_with('@')) continue;
+    Words inside = read_argument_file(*word);
+    const size_t count = count_vm_options(inside);
+    if (count == inside.size()) continue;
+    inside.resize(count);
+    late = std::move(inside);
+    cut = word;
+  }
+  request.vm_options.assign(words.begin(), cut);
+  request.program.assign(cut, words.end());
+  return late;
+}
+
+using Mistake = std::optional<std::string>;
+
+// Otherwise a slip in an option of --compare would show only as a failure of each run.
+Mistake check_vm_option(std::string_view name) {
+  if (is_listed(name, kOwnOptions)) return fmt::format("{} must come before the Java arguments", name);
+  const bool is_known = is_listed(name, kOptionsWithValue) || is_listed(name, kOtherLongOptions);
+  if (is_known || (!name.starts_with("--") && !is_listed(fmt::format("-{}", name), kOwnOptions))) return {};
+  return fmt::format("--compare has no option {}", name);
+}
+
+bool sets_class_path(std::string_view option) {
+  return is_listed(name_of(option), " -cp -classpath --class-path -Djava.class.path ");
+}
+
+// A column must not be headed by options that later words undo. `late` are options within `request.program`.
+Mistake find_override(const Request& request, const Words& late) {
+  const std::string& first = request.program.front();
+  for (const std::string& option : late) {
+    if (option.starts_with("-Xjit") || is_listed(option, " -Xint -Xmixed -Xcomp "))
+      return fmt::format("{} in {} would override the modes; name the program outside that file", option,
+                         first);
+  }
+  for (const std::string& vm : request.other_vms) {
+    const Words options = split_other_vm(vm).options;
+    if (!options.empty() && !late.empty())
+      return fmt::format("the options in {} could override those of '{}'; name the program outside that file",
+                         first, vm);
+    if (first == "-jar" && std::ranges::any_of(options, sets_class_path))
+      return fmt::format("-jar would override the class path of '{}'; use -cp and the main class", vm);
+  }
+  return {};
+}
+
 }  // namespace
 
 Words Request::tamp_command(const std::string& java, const Words& mode) const {
@@ -66,9 +159,11 @@ Words Request::tamp_command(const std::string& java, const Words& mode) const {
 }
 
 Words Request::other_command(const std::string& vm) const {
-  Words command = split_command(vm);
+  OtherVm other = split_other_vm(vm);
+  Words command = std::move(other.launcher);
   for (const std::string& option : vm_options)
     if (!option.starts_with("-Xjit") && !option.starts_with("-Xprof")) command.push_back(option);
+  append(command, other.options);
   append(command, program);
   return command;
 }
@@ -79,19 +174,17 @@ std::optional<Request> parse_request(std::span<char* const> arguments) {
   for (; word != arguments.end(); ++word) {
     std::string_view value = *word;
     const std::string_view name = take_until(value, "=");
-    if (!is_listed(name, " --runs --with --json --html --sources ")) break;
+    if (!is_listed(name, kOwnOptions)) break;
     if (name == *word && word + 1 != arguments.end()) value = *++word;
     if (const char* expected = set_option(request, name, std::string(value)))
       return refuse(fmt::format("{} needs {}", name, expected));
   }
 
-  for (; word != arguments.end() && !starts_program(*word); ++word) {
-    request.vm_options.emplace_back(*word);
-    if (is_listed(*word, kOptionsWithValue) && word + 1 != arguments.end())
-      request.vm_options.emplace_back(*++word);
-  }
-  request.program.assign(word, arguments.end());
+  const Words late = cut_java_arguments(request, Words(word, arguments.end()));
+  for (const std::string& option : request.vm_options)
+    if (const Mistake mistake = check_vm_option(name_of(option))) return refuse(*mistake);
   if (request.program.empty()) return refuse("--compare needs a program to run");
+  if (const Mistake mistake = find_override(request, late)) return refuse(*mistake);
   return request;
 }
 

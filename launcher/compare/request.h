@@ -18,7 +18,7 @@ struct Request {
   // The Java arguments, cut before the main class or whatever stands for it.
   Words vm_options, program;
 
-  // `mode` comes after the user's own options, so it overrides them.
+  // `mode`, and the options within `vm`, come after the Java arguments' options, and so override them.
   Words tamp_command(const std::string& java, const Words& mode) const;
   Words other_command(const std::string& vm) const;
 };

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "launcher/options/option_text.h"
+#include "runtime/base/held_signals.h"
 
 namespace tamp::compare {
 namespace {
@@ -109,6 +110,7 @@ class SourceFinder {
   }
 
   void search_archive(const fs::path& archive) {
+    const HeldSignals held;  // until the folder is gone again
     std::string folder = fs::temp_directory_path() / "tamp-sources-XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) give_up("create a temporary folder", errno);
     Words command = {home_ / "bin/jar", "xf", fs::absolute(archive)};

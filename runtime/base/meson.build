@@ -7,6 +7,7 @@ vm_sources += files(
   'machine.cpp',
   'method_pattern.cpp',
   'options.cpp',
+  'replace_file.cpp',
   'shell_commands.cpp',
   'unicode.cpp',
 )

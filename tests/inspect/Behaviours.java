@@ -3,6 +3,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 
 /** Short programs that agree or disagree between the modes. */
 public class Behaviours {
@@ -32,6 +33,24 @@ public class Behaviours {
         return x;
     }
 
+    /** Prints a short line, and then one that is so many megabytes long and differs near its end. */
+    static void flood(int megabytes) {
+        System.out.println("first");
+        byte[] megabyte = new byte[1 << 20];
+        Arrays.fill(megabyte, (byte) 'x');
+        for (int i = 0; i < megabytes; i++) {
+            System.out.writeBytes(megabyte);
+        }
+        System.out.println(hasJit());
+    }
+
+    /** Waits to be ended, and then takes its time over that. */
+    static void linger(String file, long millisToEnd) throws Exception {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> LockSupport.parkNanos(millisToEnd * 1_000_000)));
+        log(file, ProcessHandle.current().pid());
+        Thread.sleep(60_000);
+    }
+
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "nothing" -> { }
@@ -43,6 +62,9 @@ public class Behaviours {
             case "read-a-little" -> System.out.println(System.in.read());
             case "slow-at-first" -> Thread.sleep(log(args[1], "run") == 1 ? 1500 : 0);
             case "disagree" -> System.out.println("same\n" + args[1] + hasJit() + "\nsame");
+            case "flood" -> flood(Integer.parseInt(args[1]));
+            case "linger" -> linger(args[1], Long.parseLong(args[2]));
+            case "log-property" -> log(args[1], System.getProperty(args[2]));
             case "fail-with-jit" -> {
                 System.err.println("about to exit");
                 System.exit(hasJit() ? 3 : 0);
