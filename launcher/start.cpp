@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
 #include <cstring>
@@ -83,6 +84,13 @@ Refusal open_log(Log& log, const std::string& file) {
   return "Could not open log file '" + file + "': " + std::strerror(errno);
 }
 
+void choose_initial_heap(double percent) {
+  if (percent == 0 || options.initial_heap_bytes != 0) return;
+  const auto share = static_cast<size_t>(static_cast<double>(available_memory()) * percent / 100);
+  options.initial_heap_bytes =
+      std::min(share, options.max_heap_bytes != 0 ? options.max_heap_bytes : default_heap_limit());
+}
+
 // Servers count on this: the usual soft limit is 1,024, for the sake of programs that use `select`.
 void raise_open_file_limit() {
   rlimit limit = {};
@@ -107,15 +115,17 @@ jint configure(const JavaVMInitArgs& arguments) {
   if (!refusal) refusal = open_log(jit_log, options.jit.log_file);
   if (!refusal) refusal = open_log(trace_log, options.trace.log_file);
   if (!refusal) refusal = open_event_logs(line.logs);
+  line.notices.insert(line.notices.end(), line.warnings.begin(), line.warnings.end());
   if (refusal) line.notices.push_back(*refusal);
   for (const std::string& notice : line.notices) jio_fprintf(stderr, "%s\n", notice.c_str());
   if (refusal) return line.has_unrecognized ? JNI_ERR : JNI_EINVAL;
+  choose_initial_heap(line.initial_heap_percent);
   command_line = new CommandLine(std::move(line));
   return JNI_OK;
 }
 
 Thread& start_vm() {
-  install_crash_report(abort_hook);
+  install_crash_report(command_line->crash, abort_hook);
   std::set_new_handler([] { exit_for_lack_of_memory("the VM's own data"); });
   if (address_space_limit() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);  // each further arena reserves 64 MB
   if (options.raise_open_file_limit) raise_open_file_limit();

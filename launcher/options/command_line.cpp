@@ -60,12 +60,27 @@ Refusal refuse_agent(std::string_view option) {
   return fmt::format("Unsupported option: {}: tamp cannot run agents", option);
 }
 
+// These say which VM this is, or belong to options of their own.
+constexpr std::string_view kReadOnlyProperties =
+    " java.vm.info java.vm.name java.vm.specification.name java.vm.specification.vendor "
+    "java.vm.specification.version java.vm.vendor java.vm.version jdk.boot.class.path.append jdk.debug "
+    "sun.management.compiler sun.nio.MaxDirectMemorySize ";
+
+void append_to_path(Options& to, std::string_view property, std::string_view path) {
+  const std::string* earlier = to.find_property(property);
+  to.set_property(property, earlier ? fmt::format("{}:{}", *earlier, path) : path);
+}
+
 Refusal define_property(CommandLine& line, std::string_view value) {
   const std::string_view name = take_until(value, "=");
   if (!value.empty() && (name == "java.ext.dirs" || name == "java.endorsed.dirs"))
     return fmt::format("-D{}={} is not supported.  Use -classpath instead.", name, value);
   if (name == "com.sun.management.jmxremote.port") return refuse_agent(fmt::format("-D{}", name));
-  if (is_module_property(name)) {
+  if (name == "sun.boot.library.path") {
+    append_to_path(line.options, name, value);
+    return {};
+  }
+  if (is_module_property(name) || is_listed(name, kReadOnlyProperties)) {
     line.warn(fmt::format("Ignoring -D{}: the name is reserved for internal use", name));
     return {};
   }
@@ -75,9 +90,7 @@ Refusal define_property(CommandLine& line, std::string_view value) {
 }
 
 Refusal append_to_boot_class_path(CommandLine& line, std::string_view path) {
-  constexpr std::string_view kName = "jdk.boot.class.path.append";
-  const std::string* earlier = line.options.find_property(kName);
-  line.options.set_property(kName, earlier ? fmt::format("{}:{}", *earlier, path) : path);
+  append_to_path(line.options, "jdk.boot.class.path.append", path);
   return {};
 }
 
@@ -130,6 +143,18 @@ constexpr PlainOption kPlainOptions[] = {
     {" -Xbatch -Xcheck:jni -Xdebug -Xnoagent -Xshare:auto -Xshare:off -Xshare:on ", [](Options& /*to*/) {}},
 };
 
+// These promise more than tamp does for them.
+struct Shortfall {
+  std::string_view spellings;
+  std::string_view warning;
+};
+
+constexpr Shortfall kShortfalls[] = {
+    {" -Xcheck:jni ", "has no effect: tamp does not make this check"},
+    {" -Xshare:on ", "has no effect: tamp has no class data archive"},
+    {" -Xverify -Xverify:all -Xfuture ", "leaves out the boot loader's classes, which tamp never verifies"},
+};
+
 // --- Options with a value ---
 
 Refusal set_max_heap(CommandLine& line, std::string_view value) {
@@ -156,6 +181,10 @@ Refusal set_stack_size(CommandLine& line, std::string_view value) {
 Refusal check_young_size(CommandLine& /*line*/, std::string_view value) {
   size_t ignored = 0;
   return set_size(ignored, value, "Invalid initial young generation size: -Xmn");
+}
+
+Refusal set_code_cache_size(CommandLine& line, std::string_view value) {
+  return parse_hotspot_flag(line, fmt::format("ReservedCodeCacheSize={}", value));
 }
 
 Refusal select_jit(CommandLine& line, std::string_view sub_options) {
@@ -201,6 +230,7 @@ constexpr ValueOption kValueOptions[] = {
     {"-Xms", set_initial_heap},
     {"-Xmn", check_young_size},
     {"-Xss", set_stack_size},
+    {"-Xmaxjitcodesize", set_code_cache_size},
     {"-verbose:", parse_verbose},
     {"-Xlog:", parse_log_option},
     {"-Xloggc:", log_collections_to_file},
@@ -223,6 +253,8 @@ Refusal parse_option(CommandLine& line, const std::string_view option) {
   for (const PlainOption& known : kPlainOptions) {
     if (!is_listed(option, known.spellings)) continue;
     known.apply(line.options);
+    for (const Shortfall& shortfall : kShortfalls)
+      if (is_listed(option, shortfall.spellings)) line.warn(fmt::format("{} {}", option, shortfall.warning));
     return {};
   }
   if (parse_assertion_option(line.options.assertions, option)) return {};
@@ -287,6 +319,7 @@ Refusal parse_options(CommandLine& line, std::span<const std::string> arguments)
   std::erase_if(expanded, [&](const std::string& option) { return parse_leniency(line, option); });
   for (const std::string& option : expanded)
     if (Refusal refusal = parse_option(line, option)) return refusal;
+  if (Refusal refusal = finish_hotspot_flags(line)) return refusal;
   return check_sizes(line.options);
 }
 

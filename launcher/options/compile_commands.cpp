@@ -9,16 +9,20 @@ namespace tamp {
 namespace {
 
 constexpr PatternList kCompileCommands[] = {
-    {"inline", &JitOptions::always_inline}, {"dontinline", &JitOptions::never_inline},
-    {"exclude", &JitOptions::exclude},      {"compileonly", &JitOptions::limit},
-    {"blackhole", &JitOptions::blackholes}, {"print", &JitOptions::disassemble},
+    {"inline", &JitOptions::always_inline},      {"dontinline", &JitOptions::never_inline},
+    {"exclude", &JitOptions::exclude},           {"compileonly", &JitOptions::limit},
+    {"blackhole", &JitOptions::blackholes},      {"print", &JitOptions::disassemble},
+    {"printassembly", &JitOptions::disassemble},
 };
 
-// These tune or observe HotSpot's own compilers.
-constexpr std::string_view kIgnoredCompileCommands =
-    " option log break backgroundcompilation breakatcompile breakatexecute compilethresholdscaling "
-    "controlintrinsic disableintrinsic maxnodelimit printassembly printcompilation printinlining "
-    "printintrinsics printoptoassembly repeatcompilation vectorize ";
+// These tune HotSpot's own compilers.
+constexpr std::string_view kTuningCommands =
+    " backgroundcompilation compilethresholdscaling controlintrinsic disableintrinsic maxnodelimit "
+    "repeatcompilation vectorize ";
+// These promise output or a stop.
+constexpr std::string_view kUnmetCommands =
+    " option log break breakatcompile breakatexecute printcompilation printinlining printintrinsics "
+    "printoptoassembly ";
 
 // HotSpot takes spaces and commas between class, method and descriptor, and the start of a descriptor.
 std::string method_pattern_in(std::string_view words) {
@@ -44,7 +48,9 @@ void parse_compile_command(CommandLine& line, std::string_view command) {
     line.echo_compile_commands = false;
     return;
   }
-  if (is_listed(name, kIgnoredCompileCommands)) return;
+  if (is_listed(name, kTuningCommands)) return;
+  if (is_listed(name, kUnmetCommands))
+    return line.warn(fmt::format("CompileCommand '{}' has no effect: tamp does not have it", command));
 
   const PatternList* list = find_named(kCompileCommands, name);
   const std::string pattern = method_pattern_in(rest);
@@ -62,6 +68,22 @@ void parse_compile_commands(CommandLine& line, std::string_view text) {
     std::string_view command = take_until(text, "\r\n");
     command.remove_prefix(std::min(command.find_first_not_of(" \t"), command.size()));
     if (!command.empty() && !command.starts_with('#')) parse_compile_command(line, command);
+  }
+}
+
+void parse_compile_only(CommandLine& line, std::string_view text) {
+  std::vector<MethodPattern>& limit = line.options.jit.limit;
+  while (!text.empty()) {
+    const std::string name(take_until(text, ", \t\r\n"));
+    if (name.empty()) continue;
+    if (name.find_first_of(".:") == 0) {
+      limit.emplace_back("*" + name);
+    } else if (name.find_last_of(".:") == name.size() - 1) {
+      limit.emplace_back(name + "*");
+    } else {  // with dots alone, nothing tells a method from a class in a package
+      limit.emplace_back(name);
+      limit.emplace_back(name + ".*");
+    }
   }
 }
 

@@ -137,6 +137,7 @@ Refusal parse_log_option(CommandLine& line, std::string_view text) {
 }
 
 Refusal log_collections_to_file(CommandLine& line, std::string_view path) {
+  line.pending.has_gc_log_file = true;
   return select_topics(line, output_named(line, std::string(path)), "gc");
 }
 

@@ -25,6 +25,13 @@ std::string library_path() {
   return user_folders ? user_folders + (":" + system_folders) : system_folders;
 }
 
+// -D only adds to it, since the class library cannot do without its own native libraries.
+SystemProperty boot_library_path() {
+  constexpr const char* kName = "sun.boot.library.path";
+  const std::string* added = options.find_property(kName);
+  return {kName, options.java_home + "/lib" + (added ? ":" + *added : "")};
+}
+
 const char* execution_mode() {
   if (!options.jit.enabled) return "interpreted mode";
   return options.jit.count == 0 ? "compiled mode" : "mixed mode";
@@ -43,7 +50,6 @@ std::vector<SystemProperty> default_properties() {
       {"java.home", options.java_home},
       {"java.class.path", ""},
       {"java.library.path", library_path()},
-      {"sun.boot.library.path", options.java_home + "/lib"},
   };
   if (options.jit.enabled) properties.push_back({"sun.management.compiler", "tamp template JIT"});
   return properties;
@@ -59,7 +65,7 @@ Result<Array*> new_platform_strings(Thread& thread, const std::vector<std::strin
 // Names and values alternate, and a later value replaces an earlier one.
 Result<Array*> vm_properties(Thread& thread) {
   std::vector<std::string> texts;
-  for (const auto& properties : {default_properties(), options.properties}) {
+  for (const auto& properties : {default_properties(), options.properties, {boot_library_path()}}) {
     for (const SystemProperty& property : properties)
       texts.insert(texts.end(), {property.name, property.value});
   }

@@ -1,6 +1,8 @@
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
+import java.lang.reflect.Field;
+import java.util.stream.IntStream;
 
 /** Does what its first argument says, so that the tests can see the effect of launcher options. */
 public class Probe {
@@ -33,6 +35,14 @@ public class Probe {
             case "modules" -> System.out.println(ModuleLayer.boot().modules().size() + " "
                     + Object.class.getModule().isOpen("java.lang", Probe.class.getModule()));
             case "is-boot-class" -> System.out.println(Probe.class.getClassLoader() == null);
+            case "collect-often" -> IntStream.range(0, 100).forEach(i -> System.gc());
+            case "exhaust" -> exhaustHeapTwice();
+            case "container" -> System.out.println(
+                    Class.forName("jdk.internal.platform.Metrics").getMethod("systemMetrics").invoke(null) != null);
+            case "max-metaspace" -> ManagementFactory.getMemoryPoolMXBeans().stream()
+                    .filter(pool -> pool.getName().equals("Metaspace"))
+                    .forEach(pool -> System.out.println(pool.getUsage().getMax()));
+            case "crash" -> crash();
             case "depth" -> System.out.println(depth());
             default -> throw new IllegalArgumentException(args[0]);
         }
@@ -55,6 +65,24 @@ public class Probe {
         byte[] bytes = Probe.class.getResourceAsStream("Probe$WithoutMain.class").readAllBytes();
         for (int i = 0; i < 20; i++) MethodHandles.lookup().defineHiddenClass(bytes, false);
         System.gc();
+    }
+
+    private static void exhaustHeapTwice() {
+        for (int i = 0; i < 2; i++) {
+            try {
+                System.out.println(new long[100_000_000].length);
+            } catch (OutOfMemoryError e) {
+                System.out.println("caught in " + ProcessHandle.current().pid());
+            }
+        }
+    }
+
+    private static void crash() throws ReflectiveOperationException {
+        System.out.println(ProcessHandle.current().pid());
+        Class<?> type = Class.forName("sun.misc.Unsafe");
+        Field field = type.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        type.getMethod("putInt", long.class, int.class).invoke(field.get(null), 16, 0);
     }
 
     private static int depth() {

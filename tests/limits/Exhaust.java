@@ -1,9 +1,11 @@
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import support.Assembler;
 
@@ -16,7 +18,8 @@ public class Exhaust {
             switch (args[0]) {
                 case "heap" -> fillHeap();
                 case "threads" -> startThreads();
-                case "metadata" -> defineClasses();
+                case "metadata" -> defineClasses(Integer.MAX_VALUE, loader -> loader);
+                case "soft-metadata" -> defineClasses(100, SoftReference::new);
                 case "files" -> openFiles(200);
                 case "stack" -> initialiseDeepHierarchy();
                 case "paths" -> searchLattice();
@@ -59,16 +62,16 @@ public class Exhaust {
         }
     }
 
-    private static void defineClasses() {
+    private static void defineClasses(int count, UnaryOperator<Object> hold) {
         StringBuilder source = new StringBuilder("class public C\n");
         for (int i = 0; i < 5000; i++) {
             source.append("method public native m").append(i).append(" ()V\n");
         }
         byte[] bytes = new Assembler(source.toString()).classFile("C");
-        while (true) {
-            kept.add(new ClassLoader() {
+        for (int i = 0; i < count; i++) {
+            kept.add(hold.apply(new ClassLoader() {
                 final Class<?> defined = defineClass("C", bytes, 0, bytes.length);
-            });
+            }));
         }
     }
 

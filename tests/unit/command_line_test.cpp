@@ -2,9 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "launcher/options/compile_commands.h"
 #include "launcher/options/jit_options.h"
 #include "launcher/options/option_text.h"
+#include "runtime/base/unicode.h"
 
 namespace tamp {
 namespace {
@@ -118,7 +121,25 @@ TEST_F(OptionParsing, GivesSomeHotSpotFlagsTheirEffect) {
   EXPECT_EQ(chosen.thread_stack_bytes, size_t{512} << 10);
   EXPECT_EQ(chosen.max_heap_percent, 62.5);
   EXPECT_EQ(property("sun.nio.MaxDirectMemorySize"), "1024");
-  EXPECT_TRUE(!chosen.explicit_gc);
+  EXPECT_FALSE(chosen.explicit_gc);
+  EXPECT_TRUE(line.logs.front().topics[static_cast<int>(LogTopic::Gc)]);
+}
+
+TEST_F(OptionParsing, ReadsEachSpellingOfCompileOnly) {
+  for (const char* names : {"a/B.c", "a.B::c", "a/B", "a.B", "a/B::", ".c", "::c", "x/Y.z a/B.c"}) {
+    ASSERT_EQ(parse({std::string("-XX:CompileOnly=") + names}), "");
+    const auto selects = [&](std::string_view holder, std::string_view method) {
+      return std::ranges::any_of(
+          chosen.jit.limit, [&](const MethodPattern& one) { return one.matches(holder, method, "()V"); });
+    };
+    EXPECT_TRUE(selects("a/B", "c") && !selects("a/BB", "cc")) << names;
+  }
+}
+
+TEST(Unicode, JoinsSurrogatesAndReplacesWhatIsLeft) {
+  EXPECT_EQ(to_standard_utf8("a\xed\xa0\x80\xed\xb0\x80\xed\xaf\xbf\xed\xbf\xbfz"), "a\U00010000\U0010ffffz");
+  EXPECT_EQ(to_standard_utf8("\xed\xb0\x80\xed\xa0\x80-\xc0\x80\xed\xa0\x80"), "\ufffd\ufffd-\ufffd\ufffd");
+  EXPECT_EQ(to_standard_utf8("\u00e9\ud7ff\U0001d49c\xed"), "\u00e9\ud7ff\U0001d49c\xed");
 }
 
 TEST_F(OptionParsing, RefusesByName) {

@@ -1,0 +1,74 @@
+// HotSpot's flags that promise a file, an action or a limit that tamp does not deliver. They are accepted, so
+// that existing scripts work, with a warning.
+#pragma once
+
+#include <string_view>
+
+namespace tamp {
+
+struct UnmetFlags {
+  std::string_view reason;
+  // "+Name" and "-Name" are switches in the state that makes the promise, and "Name=" takes a value.
+  std::string_view flags;
+};
+
+inline constexpr UnmetFlags kUnmetFlags[] = {
+    {"tamp writes no heap dumps",
+     " +HeapDumpAfterFullGC +HeapDumpBeforeFullGC +HeapDumpOnOutOfMemoryError HeapDumpGzipLevel= "
+     "HeapDumpPath= "},
+    {"tamp has no class data archive",
+     " +DynamicDumpSharedSpaces +PrintSharedArchiveAndExit +PrintSharedDictionary +RecordDynamicDumpInfo "
+     "+RequireSharedSpaces +VerifySharedSpaces ArchiveClassesAtExit= DumpLoadedClassList= "},
+    {"tamp does not write this file",
+     " +LogCompilation +LogVMOutput +PerfDataSaveToFile +UsePerfData +DumpReplayDataOnError "
+     "JVMCILibDumpJNIConfig= LogFile= PerfDataSaveFile= ReplayDataFile= "},
+    {"tamp does not read this file", " CompilerDirectivesFile= InlineDataFile= "},
+    {"tamp does not redirect its messages",
+     " +DisplayVMOutputToStderr +DisplayVMOutputToStdout -DisplayVMOutput "},
+    {"tamp does not print this",
+     " +CIPrintCompileQueue +CITime +CompilerDirectivesPrint +EnableThreadSMRStatistics "
+     "+ExtensiveErrorReports +JVMCIPrintProperties +LogTouchedMethods +NUMAStats +PrintAdapterHandlers "
+     "+PrintBiasedLockingStatistics +PrintClassHistogram +PrintCodeCache +PrintCodeCacheOnCompilation "
+     "+PrintCodeHeapAnalytics +PrintCommandLineFlags +PrintCompilation2 +PrintConcurrentLocks "
+     "+PrintExtendedThreadInfo +PrintFlagsFinal +PrintFlagsInitial +PrintFlagsRanges +PrintHeapAtSIGBREAK "
+     "+PrintInterpreter +PrintIntrinsics +PrintMetaspaceStatisticsAtExit +PrintMethodData "
+     "+PrintMethodFlushingStatistics +PrintMethodHandleStubs +PrintNMTStatistics +PrintNMethods "
+     "+PrintNativeNMethods +PrintOptoAssembly +PrintPreciseBiasedLockingStatistics "
+     "+PrintPreciseRTMLockingStatistics +PrintSignatureHandlers +PrintStringTableStatistics +PrintStubCode "
+     "+PrintTieredEvents +PrintTouchedMethodsAtExit +PrintVMOptions +SafepointTimeout +ThreadPriorityVerbose "
+     "+TimeLinearScan +TraceCompilerThreads +TraceSpilling +TraceTypeProfile BCEATraceLevel= "
+     "G1SummarizeRSetStatsPeriod= JVMCITraceLevel= QueuedAllocationWarningCount= TraceJVMTI= "},
+    {"tamp does not have this service",
+     " +BootstrapJVMCI +DTraceAllocProbes +DTraceMethodProbes +DTraceMonitorProbes +EnableJVMCIProduct "
+     "+ExtendedDTraceProbes +FlightRecorder +StartAttachListener +UseJVMCINativeLibrary +UseOprofile "
+     "FlightRecorderOptions= NativeMemoryTracking= "},
+    {"tamp does not make this check",
+     " +BytecodeVerificationLocal +CheckJNICalls +G1VerifyHeapRegionCodeRoots +G1VerifyRSetsDuringFullGC "
+     "+RestoreMXCSROnJNICalls +ShenandoahVerify +VerifyAdapterCalls +VerifyAfterGC +VerifyBeforeExit "
+     "+VerifyBeforeGC +VerifyBeforeIteration +VerifyDuringGC +VerifyDuringStartup +VerifyMethodHandles "
+     "+VerifyReceiverTypes +VerifyRememberedSets +VerifyStringTableAtExit +ZVerifyForwarding +ZVerifyMarking "
+     "+ZVerifyObjects +ZVerifyRoots +ZVerifyViews DiagnoseSyncOnValueBasedClasses= VerifyArchivedFields= "},
+    {"tamp does not stop for this",
+     " +AbortVMOnCompilationFailure +AbortVMOnSafepointTimeout +AbortVMOnVMOperationTimeout +PauseAtExit "
+     "+PauseAtStartup +ShowMessageBoxOnError AbortVMOnException= AbortVMOnExceptionMessage= "
+     "HandshakeTimeout= PauseAtStartupFile= SelfDestructTimer= "},
+    {"tamp does not have this limit",
+     " +UseGCOverheadLimit CompressedClassSpaceSize= ErrorLogTimeout= GCHeapFreeLimit= GCTimeLimit= "
+     "MallocMaxTestWords= MaxJNILocalCapacity= "},
+    {"tamp collects whenever the heap needs it, and only then",
+     " +UseEpsilonGC G1PeriodicGCInterval= ShenandoahGuaranteedGCInterval= ZCollectionInterval= "},
+    {"tamp does not treat memory so",
+     " +AlwaysPreTouch +UseHugeTLBFS +UseLargePages +UseSHM -DumpPrivateMappingsInCore "
+     "-DumpSharedMappingsInCore AllocateHeapAt= TrimNativeHeapInterval= "},
+    {"tamp gives all threads the same priority",
+     " +UseCriticalJavaThreadPriority JavaPriority1_To_OSPriority= JavaPriority2_To_OSPriority= "
+     "JavaPriority3_To_OSPriority= JavaPriority4_To_OSPriority= JavaPriority5_To_OSPriority= "
+     "JavaPriority6_To_OSPriority= JavaPriority7_To_OSPriority= JavaPriority8_To_OSPriority= "
+     "JavaPriority9_To_OSPriority= JavaPriority10_To_OSPriority= ThreadPriorityPolicy= "},
+    {"tamp keeps the usual behaviour",
+     " +AdjustStackSizeForTLS +AllowParallelDefineClass +AlwaysLockClassLoader +IgnoreEmptyClassPaths "
+     "+PreserveAllAnnotations +RelaxAccessControlCheck +ShowHiddenFrames -JavaMonitorsInStackTrace "
+     "-RegisterFinalizersAtInit -RestrictReservedStack -StackTraceInThrowable hashCode= "},
+};
+
+}  // namespace tamp
