@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringTokenizer;
 import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.Handle;
 import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
 import jdk.internal.org.objectweb.asm.Opcodes;
@@ -25,6 +26,7 @@ import jdk.internal.org.objectweb.asm.Opcodes;
  *   catch java/lang/Error start end handler    (or: catch any ...)
  *   start:, iload 0, ldc int 2, imul, ireturn
  *   getstatic Owner name I, invokestatic Owner name ()V [interface], newarray int, multianewarray [[I 2
+ *   ldc handle invokestatic Owner name ()V [interface], invokedynamic name ()V Owner bootstrap DESCRIPTOR
  *   tableswitch LOW DEFAULT LABEL..., lookupswitch DEFAULT KEY LABEL...
  * </pre>
  *
@@ -130,7 +132,9 @@ public final class Assembler extends ClassLoader implements Opcodes {
             switch (opcode) {
                 case BIPUSH, SIPUSH -> code.visitIntInsn(opcode, Integer.parseInt(words[1]));
                 case NEWARRAY -> code.visitIntInsn(opcode, CONSTANTS.get("t_".concat(words[1])));
-                case LDC -> code.visitLdcInsn(constant(words[1], words[2]));
+                case LDC -> code.visitLdcInsn(words[1].equals("handle") ? handle(words) : constant(words[1], words[2]));
+                case INVOKEDYNAMIC -> code.visitInvokeDynamicInsn(words[1], words[2],
+                        new Handle(H_INVOKESTATIC, words[3], words[4], words[5], false));
                 case IINC -> code.visitIincInsn(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
                 case NEW, ANEWARRAY, CHECKCAST, INSTANCEOF -> code.visitTypeInsn(opcode, words[1]);
                 case MULTIANEWARRAY -> code.visitMultiANewArrayInsn(words[1], Integer.parseInt(words[2]));
@@ -184,6 +188,11 @@ public final class Assembler extends ClassLoader implements Opcodes {
             case "string" -> text;
             default -> throw new IllegalArgumentException(type);
         };
+    }
+
+    private static Handle handle(String[] words) {
+        int kind = CONSTANTS.get("h_".concat(words[2]));
+        return new Handle(kind, words[3], words[4], words[5], kind == H_INVOKEINTERFACE || words.length > 6);
     }
 
     private Label label(String name) {
