@@ -91,10 +91,10 @@ void trust_finals(Class& type) {
     field.is_trusted_final = field.flags.is_final() && !is_changed_by_natives(field);
 }
 
-// The library reads it plainly, and expects that closing a scope discards the code which has remembered it.
-void make_scope_state_volatile(Class& shared_scope) {
-  if (Field* state = shared_scope.find_field(Symbol::intern("state")))
-    state->flags.bits |= AccessFlags::kVolatile;
+// The library reads some fields plainly, and expects that a change discards the code which has remembered
+// them.
+void make_volatile(Class& type, std::string_view field_name) {
+  if (Field* field = type.find_field(Symbol::intern(field_name))) field->flags.bits |= AccessFlags::kVolatile;
 }
 
 void mark_polymorphic_methods(Class& type) {  // JVMS 2.9.3
@@ -123,7 +123,8 @@ void apply_class_traits(Class& type) {
     if (type.name == name) type.set_reference_kind(kind);
   if (type.name == "java/lang/invoke/MethodHandle" || type.name == "java/lang/invoke/VarHandle")
     mark_polymorphic_methods(type);
-  if (type.name == "jdk/internal/foreign/SharedScope") make_scope_state_volatile(type);
+  if (type.name == "jdk/internal/foreign/SharedScope") make_volatile(type, "state");
+  if (type.name == "java/lang/invoke/CallSite") make_volatile(type, "target");
 }
 
 }  // namespace tamp::classlib
