@@ -354,7 +354,10 @@ void MethodCompiler::floating_min_max(bool is_max) {
     as_.emit(is_max ? Inst::kIdAndps : Inst::kIdOrps, xmm(result), second);
     as_.jmp(done);
     as_.bind(is_nan);
-    as_.emit(is_double ? Inst::kIdAddsd : Inst::kIdAddss, xmm(result), second);
+    // The first NaN is the result, bit for bit, as it is in the library's bytecode.
+    as_.emit(is_double ? Inst::kIdUcomisd : Inst::kIdUcomiss, xmm(result), xmm(result));
+    as_.jp(done);
+    as_.movaps(xmm(result), second);
     as_.jmp(done);
   }
   frame_.replace(2, kind, result);

@@ -47,6 +47,7 @@ vm_sources += files(
   'shortcuts/big_integer.cpp',
   'shortcuts/checksums.cpp',
   'shortcuts/cryptography.cpp',
+  'shortcuts/decimal_logarithm.cpp',
   'shortcuts/math.cpp',
   'shortcuts/strings.cpp',
   'signals.cpp',

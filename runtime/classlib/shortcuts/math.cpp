@@ -1,11 +1,13 @@
-// Shortcuts for Math and for the bit operations of Integer and Long. The C library's functions keep within
-// the error bounds that Math allows.
+// Shortcuts for Math and for the bit operations of Integer and Long. They use the C library's functions
+// wherever those keep to the error bounds and the special cases of Math.
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "runtime/base/arithmetic.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/native_libraries.h"
+#include "runtime/classlib/shortcuts/decimal_logarithm.h"
 
 namespace tamp {
 namespace {
@@ -34,11 +36,64 @@ constexpr Binding bind_strict() {
   return bind_static<kName, "(D)D", strictly<kName, jdouble>>();
 }
 
+// The C library reduces a large angle to about 90 bits after the point. That is too few where the angle is
+// very near a multiple of pi/2, which shows in a result that is tiny or, for the tangent, huge.
+template <binding::Text kName, jdouble (*kFunction)(jdouble)>
+[[gnu::noinline]] jdouble of_large_angle(jdouble angle) {
+  constexpr jdouble kTiny = 0x1p-20;
+  const jdouble result = kFunction(angle);
+  return std::fabs(result) < kTiny || std::fabs(result) > 1 / kTiny ? strictly<kName>(angle) : result;
+}
+
+template <binding::Text kName, jdouble (*kFunction)(jdouble)>
+jdouble trigonometric(jdouble angle) {
+  constexpr jdouble kLargeAngle = 0x1p26;
+  if (std::fabs(angle) >= kLargeAngle) [[unlikely]]
+    return of_large_angle<kName, kFunction>(angle);
+  return kFunction(angle);
+}
+
+template <binding::Text kName, jdouble (*kFunction)(jdouble)>
+constexpr Binding bind_trigonometric() {
+  return bind_real<kName, trigonometric<kName, kFunction>>();
+}
+
+// A signalling NaN comes out quiet, as it does from the instruction that compiled code uses.
+template <jdouble (*kRound)(jdouble)>
+jdouble rounded(jdouble value) {
+  return std::isnan(value) ? value + value : kRound(value);
+}
+
 jdouble square_root(jdouble value) { return std::sqrt(value); }
+
+// A square and a square root are rounded correctly, and the C library's powers not always. For the result to
+// be monotonic, those for the exponents next to such a `pivot` must stay on their side of `at_pivot`.
+jdouble power_near(jdouble base, jdouble exponent, jdouble pivot, jdouble at_pivot) {
+  if (exponent == pivot) return at_pivot;
+  const jdouble result = std::pow(base, exponent);
+  return (exponent > pivot) == (base > 1) ? std::max(result, at_pivot) : std::min(result, at_pivot);
+}
+
+[[gnu::noinline]] jdouble special_power(jdouble base, jdouble exponent) {
+  constexpr jdouble kNear = 0x1p-40;
+  if (exponent == 0) return 1;  // even for a signalling NaN, where C answers NaN
+  if (std::fabs(base) == 1 && !std::isfinite(exponent)) return NAN;  // where C answers 1
+  if (base > 0 && std::fabs(exponent - 0.5) < kNear) return power_near(base, exponent, 0.5, std::sqrt(base));
+  if (base > 0 && std::fabs(exponent - 2) < kNear) return power_near(base, exponent, 2, base * base);
+  return std::pow(base, exponent);
+}
+
+// Whether the value is within 256 ulps of zero, of infinity or of a power of two.
+bool has_almost_no_fraction(jdouble value) {
+  constexpr uint64_t kUlps = 256;
+  constexpr uint64_t kFractionMask = (uint64_t{1} << 52) - 1;
+  return ((std::bit_cast<uint64_t>(value) + kUlps) & kFractionMask) <= 2 * kUlps;
+}
 
 jdouble power(jdouble base, jdouble exponent) {
   if (exponent == 2) return base * base;
-  if (std::fabs(base) == 1 && !std::isfinite(exponent)) return NAN;  // where C answers 1
+  if (has_almost_no_fraction(exponent) || std::isnan(exponent)) [[unlikely]]
+    return special_power(base, exponent);
   return std::pow(base, exponent);
 }
 
@@ -84,19 +139,22 @@ jlong reverse_long(jlong value) { return static_cast<jlong>(__builtin_bswap64(va
 
 constexpr Binding kTable[] = {
     speeding_up("java/lang/Math"),
-    bind_real<"sin", sin>(),
-    bind_real<"cos", cos>(),
-    bind_real<"tan", tan>(),
+    bind_trigonometric<"sin", sin>(),
+    bind_trigonometric<"cos", cos>(),
+    bind_trigonometric<"tan", tan>(),
     bind_real<"exp", exp>(),
     bind_real<"log", log>(),
-    bind_real<"log10", log10>(),
-    bind_real<"floor", floor>(),
-    bind_real<"ceil", ceil>(),
-    bind_real<"rint", rint>(),
+    bind_real<"log10", decimal_logarithm>(),
+    bind_real<"floor", rounded<floor>>(),
+    bind_real<"ceil", rounded<ceil>>(),
+    bind_real<"rint", rounded<rint>>(),
     bind_real<"sqrt", square_root>(),
     bind_static<"pow", "(DD)D", power>(),
     bind_static<"fma", "(DDD)D", fused_multiply_add<jdouble>>(),
     bind_static<"fma", "(FFF)F", fused_multiply_add<jfloat>>(),
+    // These clear the sign of a NaN, as compiled code does and the bytecode does not.
+    bind_static<"abs", "(F)F", absolute<jfloat>>(),
+    bind_static<"abs", "(D)D", absolute<jdouble>>(),
     bind_static<"multiplyHigh", "(JJ)J", multiply_high>(),
 
     speeding_up("java/lang/StrictMath"),
@@ -131,8 +189,6 @@ constexpr Binding kTable[] = {
     speeding_up_interpreter("java/lang/Math"),
     bind_static<"abs", "(I)I", absolute<jint>>(),
     bind_static<"abs", "(J)J", absolute<jlong>>(),
-    bind_static<"abs", "(F)F", absolute<jfloat>>(),
-    bind_static<"abs", "(D)D", absolute<jdouble>>(),
     bind_static<"min", "(II)I", extreme<jint, false>>(),
     bind_static<"min", "(JJ)J", extreme<jlong, false>>(),
     bind_static<"min", "(FF)F", extreme<jfloat, false>>(),
