@@ -205,6 +205,12 @@ void read_loader_traits(ClassLoader& loader) {
 }
 
 Result<Object*> call_load_class(Thread& thread, ClassLoader& loader, Symbol name) {
+  // A reflection accessor must see the very classes that its target's loader has, and may not ask for them
+  // again.
+  if (loader.is_for_reflection) {
+    const Class* type = TRY(try_load_class(thread, loader_of(kParent(*loader.object)), name));
+    return type ? type->mirror : nullptr;
+  }
   Object* dotted = TRY(new_string(thread, with_dots(name.text())));
   return TRY(kLoadClass.call_virtual(thread, *loader.object, dotted)).as<Object*>();
 }
