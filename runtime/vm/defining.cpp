@@ -15,6 +15,7 @@
 #include "runtime/object/unloading.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/allocation.h"
+#include "runtime/vm/circularity.h"
 #include "runtime/vm/class_log.h"
 #include "runtime/vm/inheritance_checks.h"
 #include "runtime/vm/linkage_errors.h"
@@ -28,29 +29,6 @@ namespace tamp {
 namespace {
 
 std::atomic<size_t> class_count = 0;
-
-// The classes whose supertypes this thread is loading, innermost first.
-class Derivation {
- public:
-  Derivation(const ClassLoader& loader, Symbol name)
-      : loader_(loader), name_(name), outer_(std::exchange(innermost, this)) {}
-  ~Derivation() { innermost = outer_; }
-  Derivation(const Derivation&) = delete;
-  Derivation& operator=(const Derivation&) = delete;
-
-  bool is_circular() const {
-    for (const Derivation* other = outer_; other; other = other->outer_)
-      if (&other->loader_ == &loader_ && other->name_ == name_) return true;
-    return false;
-  }
-
- private:
-  static inline thread_local const Derivation* innermost = nullptr;
-
-  const ClassLoader& loader_;
-  Symbol name_;
-  const Derivation* outer_;
-};
 
 // What must be known of a class before it can be built.
 struct Ancestry {
@@ -94,17 +72,18 @@ Result<Ancestry> load_ancestry(Thread& thread, ClassLoader& loader, const ClassF
                                        : held.hold(file.constants.class_text(file.own_index))};
   TRY(check_package_name(thread, loader, ancestry.name.text()));
 
-  // Nothing can extend a hidden class, and several may share a name.
-  const Derivation derivation(loader, definition.is_hidden ? Symbol() : ancestry.name);
-  if (!definition.is_hidden && derivation.is_circular())
-    return thread.raise(JavaError::ClassCircularity, ancestry.name.text());
-
   const auto load = [&](int index) -> Result<Class*> {
-    Class* type = TRY(load_class(thread, loader, held.hold(file.constants.class_text(index))));
+    const Symbol name = held.hold(file.constants.class_text(index));
+    // Nothing can extend a hidden class, and several may share a name.
+    Class* type = TRY(definition.is_hidden ? load_class(thread, loader, name)
+                                           : load_supertype(thread, loader, ancestry.name, name));
     TRY(check_package_access(thread, loader, *type, definition.protection_domain));
     return type;
   };
-  for (const int index : file.interface_indices) ancestry.interfaces.push_back(TRY(load(index)));
+  for (const int index : file.interface_indices) {
+    ancestry.interfaces.push_back(TRY(load(index)));
+    TRY(check_is_interface(thread, ancestry.name, *ancestry.interfaces.back()));
+  }
   if (file.super_index != 0) ancestry.super = TRY(load(file.super_index));
   return ancestry;
 }

@@ -1,6 +1,7 @@
 #include "runtime/vm/inheritance_checks.h"
 
 #include "runtime/classfile/class_file.h"
+#include "runtime/classfile/names.h"
 #include "runtime/object/attributes.h"
 #include "runtime/object/class.h"
 #include "runtime/object/constant_pool.h"
@@ -48,10 +49,6 @@ Result<void> check_superclass(Thread& thread, const Class& type, const Class& su
 }
 
 Result<void> check_superinterface(Thread& thread, const Class& type, const Class& interface) {
-  if (!interface.is_interface()) {
-    return raise(thread, kIncompatible, "class {} can not implement {}, because it is not an interface ({})",
-                 type.java_name(), interface.java_name(), describe_origin(interface));
-  }
   if (!permits(interface, type)) {
     return raise(thread, kIncompatible, "class {} cannot {} sealed interface {}", type.java_name(),
                  type.is_interface() ? "extend" : "implement", interface.java_name());
@@ -72,9 +69,17 @@ Result<void> check_overrides_nothing_final(Thread& thread, const Class& type, Sy
 
 }  // namespace
 
+Result<void> check_is_interface(Thread& thread, Symbol name, const Class& interface) {
+  if (interface.is_interface()) return {};
+  return raise(thread, kIncompatible, "class {} can not implement {}, because it is not an interface ({})",
+               with_dots(name.text()), interface.java_name(), describe_origin(interface));
+}
+
 Result<void> check_inheritance(Thread& thread, const Class& type, const ClassFile& file) {
   if (type.super) TRY(check_superclass(thread, type, *type.super));
-  for (const Class* interface : type.interfaces) TRY(check_superinterface(thread, type, *interface));
+  // The specification leaves the order open, and HotSpot complains of the last interface first.
+  for (size_t i = type.interfaces.size(); i-- > 0;)
+    TRY(check_superinterface(thread, type, *type.interfaces[i]));
   HeldSymbols held;
   for (const MemberInfo method : file.methods) {
     if (method.flags.is_static() || method.flags.is_private()) continue;

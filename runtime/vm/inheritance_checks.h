@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/base/result.h"
+#include "runtime/classfile/symbol.h"
 
 namespace tamp {
 
@@ -9,7 +10,10 @@ struct Class;
 struct ClassFile;
 struct Thread;
 
-// `type` need not have members yet: its methods are read from `file`.
+// For each direct superinterface of the class `name`, before the next supertype is loaded.
+Result<void> check_is_interface(Thread& thread, Symbol name, const Class& interface);
+
+// The other checks. `type` need not have members yet: its methods are read from `file`.
 Result<void> check_inheritance(Thread& thread, const Class& type, const ClassFile& file);
 
 }  // namespace tamp

@@ -2,6 +2,7 @@ vm_sources += files(
   'access.cpp',
   'allocation.cpp',
   'calls.cpp',
+  'circularity.cpp',
   'class_log.cpp',
   'constant_resolution.cpp',
   'defining.cpp',
