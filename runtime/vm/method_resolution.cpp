@@ -138,18 +138,35 @@ bool suits(const Method& method, Op op) { return method.flags.is_static() == (op
 
 bool is_dispatched(Op op) { return op == Op::invokevirtual || op == Op::invokeinterface; }
 
-// What invokespecial calls (JVMS 6.5): from the caller's superclass upwards if the reference names one of the
-// caller's superclasses. It may be abstract or null.
+// Where invokespecial starts to look (JVMS 6.5): at the caller's superclass if the reference names one of the
+// caller's superclasses.
+const Class& special_start(const Class* from, const Class& named) {
+  const bool names_superclass = from && from != &named && !named.is_interface() && from->is_subtype_of(named);
+  return names_superclass ? *from->super : named;
+}
+
+// What invokespecial calls. It may be abstract or null.
 Method* special_method(const Class* from, const Class& named, Method& resolved) {
   if (resolved.is_constructor()) return resolved.holder == &named ? &resolved : nullptr;
-  const bool names_superclass = from && from != &named && !named.is_interface() && from->is_subtype_of(named);
-  const Class& start = names_superclass ? *from->super : named;
+  const Class& start = special_start(from, named);
   if (&start == &named && (!resolved.holder->is_interface() || resolved.holder == &named)) return &resolved;
   for (const Class* holder = &start; holder && !start.is_interface(); holder = holder->super) {
     Method* method = holder->find_method(resolved.name, resolved.descriptor);
     if (method && !method->flags.is_static()) return method;
   }
-  return select_interface_method(start, resolved);
+  return select_default_method(start, resolved);
+}
+
+// In bytecode, it is the verifier that refuses a special call to an interface that is no direct supertype.
+Result<void> check_special_interface(Thread& thread, const Class* from, const ResolvedMethod& resolved) {
+  if (!from || from == resolved.named || !resolved.named->is_interface()) return {};
+  // A constructor and a static method have errors of their own, which come first.
+  if (resolved.method->is_constructor() || resolved.method->flags.is_static()) return {};
+  for (const Class* direct : from->interfaces)
+    if (direct == resolved.named) return {};
+  return raise(thread, kIncompatible,
+               "Interface method reference: '{}', is in an indirect superinterface of {}",
+               resolved.method->java_signature(), from->java_name());
 }
 
 CallTarget call_to(const Adapter& adapter) {
@@ -177,24 +194,27 @@ std::optional<CallTarget> bind(Class* from, const ResolvedMethod& resolved, Op o
   return target;
 }
 
+Thrown throw_wrong_kind(Thread& thread, const Class& named, const Method& method, Op op) {
+  if (named.is_interface() && op != Op::invokestatic) {
+    return raise(thread, kIncompatible, "Expected instance not static method '{}'",
+                 signature_of(named, method.name, method.descriptor));
+  }
+  return raise(thread, kIncompatible, "{} method '{}'",
+               op == Op::invokestatic ? "Expected static" : "Expecting non-static", method.java_signature());
+}
+
 Thrown throw_unbindable(Thread& thread, const Class* from, const ResolvedMethod& resolved, Op op) {
   Method& method = *resolved.method;
   const Class& named = *resolved.named;
-  if (!suits(method, op)) {
-    const char* expected = op == Op::invokestatic    ? "Expected static"
-                           : op == Op::invokevirtual ? "Expecting non-static"
-                                                     : "Expected instance not static";
-    return raise(
-        thread, kIncompatible, "{} method '{}'", expected,
-        is_dispatched(op) ? signature_of(named, method.name, method.descriptor) : method.java_signature());
-  }
+  if (!suits(method, op)) return throw_wrong_kind(thread, named, method, op);
   if (method.is_constructor())
     return raise(thread, JavaError::NoSuchMethod, "{}: method '{}' not found", named.java_name(),
                  java_method_signature(method.name.text(), method.descriptor.text()));
-  if (!special_method(from, named, method) && !method.flags.is_abstract())
-    return throw_selection_error(thread, named, method, nullptr);
+  const Method* selected = special_method(from, named, method);
+  if (!selected) TRY(check_no_rival_defaults(thread, special_start(from, named), method));
+  const Class& culprit = selected || named.is_interface() ? named : *method.holder;
   return raise(thread, JavaError::AbstractMethod, "'{}'",
-               signature_of(named, method.name, method.descriptor));
+               signature_of(culprit, method.name, method.descriptor));
 }
 
 Result<CallTarget> bind_or_throw(Thread& thread, Class* from, const ResolvedMethod& resolved, Op op) {
@@ -236,6 +256,7 @@ std::optional<CallTarget> resolved_call(const Method& from, const Bytecode& call
 Result<CallTarget> resolve_call(Thread& thread, const MemberReference& reference, Op op) {
   TRY(check_named_class(thread, *reference.named_class, op));
   const ResolvedMethod resolved = {reference.named_class, TRY(find_method(thread, reference))};
+  if (op == Op::invokespecial) TRY(check_special_interface(thread, reference.accessor, resolved));
   return bind_or_throw(thread, reference.accessor, resolved, op);
 }
 

@@ -59,6 +59,10 @@ class TableBuilder {
       method.table_index = static_cast<int32_t>(slots_.size());
       slots_.push_back(&method);
     }
+    // invokeinterface reaches Object's public methods through these slots, and refuses a less open override.
+    Method* first = overridden_.empty() ? nullptr : overridden_.back();
+    if (first && !first->holder->super && first->flags.is_public() && !method.flags.is_public())
+      slots_[first->table_index] = &new_selection_failure(type_, *first, &method);
   }
 
   // The slots of interfaces' blocks get theirs in `fill_block`.
@@ -146,6 +150,10 @@ Method* select_interface_method(const Class& type, const Method& resolved) {
     Method* method = holder->find_method(resolved.name, resolved.descriptor);
     if (method && method->is_virtual()) return method;
   }
+  return select_default_method(type, resolved);
+}
+
+Method* select_default_method(const Class& type, const Method& resolved) {
   std::vector<Method*> defaults = most_specific_methods(type, resolved.name, resolved.descriptor);
   std::erase_if(defaults, [](const Method* method) { return method->flags.is_abstract(); });
   return defaults.size() == 1 ? defaults.front() : nullptr;

@@ -26,5 +26,7 @@ std::vector<ForeignOverride> build_method_table(Class& type);
 // What a call of an interface's method runs for instances of `type` (JVMS 5.4.6). It may be abstract, and is
 // null unless a class declares it or there is exactly one default.
 Method* select_interface_method(const Class& type, const Method& resolved);
+// The last step of that: the one default among the most specific methods of the superinterfaces, or null.
+Method* select_default_method(const Class& type, const Method& resolved);
 
 }  // namespace tamp

@@ -3,6 +3,7 @@
 #include "runtime/classfile/names.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_loader.h"
+#include "runtime/object/constant_pool.h"
 #include "runtime/object/lookup.h"
 #include "runtime/object/method.h"
 #include "runtime/object/object.h"
@@ -18,28 +19,47 @@ struct SelectionFailure : Method {
   Method* selected;
 };
 
-bool was_called_by_invokevirtual(const Thread& thread) {
-  const StackWalk walk(thread);  // it starts at the caller, since it leaves out the stand-in
-  return !walk.done() && walk->method->has_code() &&
-         decode(walk->method->code, walk->bci).op == Op::invokevirtual;
+// Only an interface call insists on a public method (JVMS 6.5, invokeinterface), but a virtual call may come
+// through the same slot.
+bool is_interface_call(const Thread& thread, const Method& resolved) {
+  const StackWalk caller(thread);  // the walk leaves out the stand-in
+  if (caller.done() || !caller->method->has_code()) return resolved.holder->is_interface();
+  const Bytecode call = decode(caller->method->code, caller->bci);
+  if (call.op != Op::invokestatic) return call.op == Op::invokeinterface;
+  return caller->method->holder->constants->member_name(call.operand) == "linkToInterface";
+}
+
+std::string abstract_prefix(const Method& method) { return method.flags.is_abstract() ? "abstract " : ""; }
+
+Thrown throw_abstract(Thread& thread, const Class& receiver, const Method& resolved, const Method* selected) {
+  std::string message = fmt::format(
+      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} "
+      "{}.",
+      receiver.java_name(), abstract_prefix(resolved),
+      java_method_signature(resolved.name.text(), resolved.descriptor.text()), resolved.holder->kind_name(),
+      resolved.holder->java_name());
+  if (selected && selected != &resolved)
+    message +=
+        fmt::format(" Selected method is '{}{}'.", abstract_prefix(*selected), selected->java_signature());
+  return thread.raise(JavaError::AbstractMethod, message);
 }
 
 Result<Slot> fail_selection(Thread& thread, Method& method, Slot* arguments) {
   const auto& failure = static_cast<SelectionFailure&>(method);
   const Class& receiver = arguments[0].as<Object*>()->type();
+  const Method& resolved = *failure.resolved;
   Method* selected = failure.selected;
-  if (!selected || selected->flags.is_abstract())
-    return throw_selection_error(thread, receiver, *failure.resolved, selected);
-
-  // Only invokeinterface insists on a public method, but invokevirtual of an inherited interface method uses
-  // the same slot.
-  if (was_called_by_invokevirtual(thread)) return invoke(thread, *selected, arguments);
-  return raise(thread, JavaError::IllegalAccess, "'{}'",
-               java_method_signature(fmt::format("{}.{}", receiver.java_name(), method.name.text()),
-                                     method.descriptor.text()));
+  if (!selected) {
+    TRY(check_no_rival_defaults(thread, receiver, resolved));
+  } else if (!selected->flags.is_public() && is_interface_call(thread, resolved)) {
+    return raise(thread, JavaError::IllegalAccess, "'{}'",
+                 java_method_signature(fmt::format("{}.{}", receiver.java_name(), method.name.text()),
+                                       method.descriptor.text()));
+  } else if (!selected->flags.is_abstract()) {
+    return invoke(thread, *selected, arguments);
+  }
+  return throw_abstract(thread, receiver, resolved, selected);
 }
-
-std::string abstract_prefix(const Method& method) { return method.flags.is_abstract() ? "abstract " : ""; }
 
 }  // namespace
 
@@ -58,26 +78,13 @@ Method& new_selection_failure(const Class& type, Method& resolved, Method* selec
   return failure;
 }
 
-Thrown throw_selection_error(Thread& thread, const Class& receiver, const Method& resolved,
-                             const Method* selected) {
-  if (!selected) {
-    std::string rivals;
-    for (const Method* method : most_specific_methods(receiver, resolved.name, resolved.descriptor))
-      if (!method->flags.is_abstract())
-        rivals += fmt::format(" {}.{}", method->holder->name.text(), method->name.text());
-    if (!rivals.empty())
-      return raise(thread, JavaError::IncompatibleClassChange, "Conflicting default methods:{}", rivals);
-  }
-  std::string message = fmt::format(
-      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} "
-      "{}.",
-      receiver.java_name(), abstract_prefix(resolved),
-      java_method_signature(resolved.name.text(), resolved.descriptor.text()), resolved.holder->kind_name(),
-      resolved.holder->java_name());
-  if (selected && selected != &resolved)
-    message +=
-        fmt::format(" Selected method is '{}{}'.", abstract_prefix(*selected), selected->java_signature());
-  return thread.raise(JavaError::AbstractMethod, message);
+Result<void> check_no_rival_defaults(Thread& thread, const Class& type, const Method& resolved) {
+  std::string rivals;
+  for (const Method* method : most_specific_methods(type, resolved.name, resolved.descriptor))
+    if (!method->flags.is_abstract())
+      rivals += fmt::format(" {}.{}", method->holder->name.text(), method->name.text());
+  if (rivals.empty()) return {};
+  return raise(thread, JavaError::IncompatibleClassChange, "Conflicting default methods:{}", rivals);
 }
 
 }  // namespace tamp

@@ -14,8 +14,8 @@ struct Thread;
 // invokeinterface may not call, or null if there is none or several defaults compete.
 Method& new_selection_failure(const Class& type, Method& resolved, Method* selected);
 
-// The AbstractMethodError or IncompatibleClassChangeError for a call that selects no concrete method.
-Thrown throw_selection_error(Thread& thread, const Class& receiver, const Method& resolved,
-                             const Method* selected);
+// For a call that has selected nothing in `type`: throws IncompatibleClassChangeError if that is because
+// several defaults compete.
+Result<void> check_no_rival_defaults(Thread& thread, const Class& type, const Method& resolved);
 
 }  // namespace tamp
