@@ -12,6 +12,7 @@
 #include "runtime/object/constant_pool.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/allocation.h"
+#include "runtime/vm/handle_resolution.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/loading.h"
 #include "runtime/vm/resolution.h"
@@ -68,6 +69,19 @@ Result<Object*> type_object(Thread& thread, Class& from, Symbol descriptor) {
   return TRY(descriptor_class(thread, from, descriptor.text()))->mirror;
 }
 
+// The member comes first (JVMS 5.4.3.5). The library resolves it again, but would turn most errors into an
+// IllegalAccessError.
+Result<Object*> resolve_member_and_type(Thread& thread, const MemberReference& reference, HandleKind kind) {
+  Class& from = *reference.accessor;
+  if (kind >= HandleKind::InvokeVirtual) {
+    TRY(resolve_handle_call(thread, reference, kind));
+    return resolve_method_type(thread, from, reference.descriptor);
+  }
+  TRY(resolve_handle_field(thread, reference));
+  // As on HotSpot, and as for getfield, the field's type need not be accessible.
+  return TRY(load_descriptor_class(thread, from, reference.descriptor.text()))->mirror;
+}
+
 Result<Object*> method_handle(Thread& thread, Class& from, int index) {
   const ConstantPool& constants = *from.constants;
   const int member = constants.handle_member_index(index);
@@ -85,9 +99,11 @@ Result<Object*> method_handle(Thread& thread, Class& from, int index) {
                                        constants.member_descriptor(member).text()),
                  index, entry_kind(!named.is_interface()), entry_kind(named.is_interface()));
   }
-  Object* type = TRY(type_object(thread, from, constants.member_descriptor(member)));
-  return class_library->method_handle(thread, from, constants.handle_kind(index), named,
-                                      constants.member_name(member), type);
+  const HandleKind kind = constants.handle_kind(index);
+  const MemberReference reference = {&named, constants.member_name(member),
+                                     constants.member_descriptor(member), &from};
+  Object* type = TRY(resolve_member_and_type(thread, reference, kind));
+  return class_library->method_handle(thread, from, kind, named, reference.name, type);
 }
 
 // The type of an entry's value as a bootstrap method receives it.
@@ -114,7 +130,7 @@ Result<Array*> bootstrap_arguments(Thread& thread, Class& from, const std::vecto
   return arguments;
 }
 
-Result<BootstrapRequest> bootstrap_request(Thread& thread, Class& from, int index) {
+Result<BootstrapRequest> resolve_bootstrap_operands(Thread& thread, Class& from, int index) {
   // A constant that needs itself overflows the stack (JVMS 5.4.3.6).
   if (thread.should_poll()) TRY(thread.poll());
   const BootstrapMethod bootstrap = bootstrap_method(from, index);
@@ -123,6 +139,12 @@ Result<BootstrapRequest> bootstrap_request(Thread& thread, Class& from, int inde
   request.type = TRY(type_object(thread, from, from.constants->member_descriptor(index)));
   request.arguments = TRY(bootstrap_arguments(thread, from, bootstrap.argument_indices));
   return request;
+}
+
+// Resolution fails only with an Error (JVMS 5.4.3), whatever a class loader throws.
+Result<BootstrapRequest> bootstrap_request(Thread& thread, Class& from, int index) {
+  const Result<BootstrapRequest> request = resolve_bootstrap_operands(thread, from, index);
+  return request.ok() ? request : wrap_bootstrap_exception(thread);
 }
 
 // A number comes boxed.
@@ -175,6 +197,12 @@ Class* resolved_class(const Class& from, int index) {
   return (reinterpret_cast<uintptr_t>(type) & kFailed) == 0 ? type : nullptr;
 }
 
+Object* class_resolution_error(const Class& from, int index) {
+  char* outcome = from.constants->resolved<char>(index);
+  if ((reinterpret_cast<uintptr_t>(outcome) & kFailed) == 0) return nullptr;
+  return reinterpret_cast<ResolvedConstant*>(outcome - kFailed)->error;
+}
+
 Result<Class*> resolve_class(Thread& thread, Class& from, int index) {
   if (Class* known = resolved_class(from, index)) return known;
   const ConstantPool& constants = *from.constants;
@@ -190,9 +218,8 @@ Result<Class*> resolve_class(Thread& thread, Class& from, int index) {
     constants.publish(index, outcome);
   }
   if (Class* type = resolved_class(from, index)) return type;
-  char* failure = constants.resolved<char>(index);
-  return raise_recorded(thread, *reinterpret_cast<ResolvedConstant*>(failure - kFailed)->error,
-                        failure == outcome);
+  return raise_recorded(thread, *class_resolution_error(from, index),
+                        constants.resolved<char>(index) == outcome);
 }
 
 std::optional<Slot> resolved_constant(const Class& from, int index) {

@@ -1,4 +1,4 @@
-// What the resolution of methods needs from that of constants. resolution.h declares the rest of it.
+// What the resolution of members needs from that of constants. resolution.h declares the rest of it.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,9 @@
 #include "runtime/vm/class_library.h"
 
 namespace tamp {
+
+// The LinkageError with which a Class entry has failed for good, or null.
+Object* class_resolution_error(const Class& from, int index);
 
 // The MethodType for a descriptor, all of whose classes `from` must be able to access.
 Result<Object*> resolve_method_type(Thread& thread, Class& from, Symbol descriptor);

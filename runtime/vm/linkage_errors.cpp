@@ -7,6 +7,7 @@
 #include "runtime/vm/calls.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/exceptions.h"
+#include "runtime/vm/loading.h"
 #include "runtime/vm/strings.h"
 
 namespace tamp {
@@ -26,14 +27,21 @@ Thrown raise_new(Thread& thread, Class& type, std::optional<std::string_view> me
   return thread.raise(error);
 }
 
+Thrown wrap_unless_error(Thread& thread, std::string_view wrapper_name) {
+  if (is_pending(thread, "java/lang/Error")) return {};
+  Object* thrown = thread.take_exception();
+  Class& wrapper = *TRY(load_class(thread, boot_loader(), Symbol::intern(wrapper_name)));
+  Object* error = TRY(instantiate(thread, wrapper));
+  TRY(send(thread, *error, "<init>", "(Ljava/lang/Throwable;)V", thrown));
+  return thread.raise(error);
+}
+
 Object* message_of(Object& throwable) { return throwable.at<Object*>(library_layout.throwable_message); }
 
 Result<Object*> summarize(Thread& thread, Object& thrown) {
   if (!thread.object) return nullptr;
-  Object* message = message_of(thrown);
   Object* thread_name = TRY(send(thread, *thread.object, "getName", "()Ljava/lang/String;"));
-  const std::string text = fmt::format("Exception {}{} [in thread \"{}\"]", thrown.type().java_name(),
-                                       message ? ": " + to_modified_utf8(*message) : "",
+  const std::string text = fmt::format("Exception {} [in thread \"{}\"]", class_and_message(thrown),
                                        thread_name ? to_modified_utf8(*thread_name) : "");
   Object* summary =
       TRY(new_throwable(thread, *TRY(error_class(thread, JavaError::ExceptionInInitializer)), text));
@@ -64,6 +72,11 @@ Thrown raise_again(Thread& thread, Object& earlier) {
                  : raise_new(thread, type, std::nullopt, cause);
 }
 
+std::string class_and_message(Object& throwable) {
+  Object* message = message_of(throwable);
+  return throwable.type().java_name() + (message ? ": " + to_modified_utf8(*message) : "");
+}
+
 bool is_pending(const Thread& thread, std::string_view class_name) {
   for (const Class* type = &thread.pending_exception->type(); type; type = type->super)
     if (type->name == class_name && type->loader->is_boot()) return true;
@@ -71,11 +84,11 @@ bool is_pending(const Thread& thread, std::string_view class_name) {
 }
 
 Thrown wrap_initializer_exception(Thread& thread) {
-  if (is_pending(thread, "java/lang/Error")) return {};
-  Object* thrown = thread.take_exception();
-  Object* error = TRY(instantiate(thread, *TRY(error_class(thread, JavaError::ExceptionInInitializer))));
-  TRY(send(thread, *error, "<init>", "(Ljava/lang/Throwable;)V", thrown));
-  return thread.raise(error);
+  return wrap_unless_error(thread, "java/lang/ExceptionInInitializerError");
+}
+
+Thrown wrap_bootstrap_exception(Thread& thread) {
+  return wrap_unless_error(thread, "java/lang/BootstrapMethodError");
 }
 
 Object* summarize_initializer_exception(Thread& thread) {

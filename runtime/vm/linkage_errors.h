@@ -24,11 +24,16 @@ Thrown raise_with_cause(Thread& thread, JavaError error, std::string_view messag
 // A new throwable with the class, message and cause of `earlier`, and with the present stack trace.
 Thrown raise_again(Thread& thread, Object& earlier);
 
+// "java.lang.Error: message". It runs no Java code.
+std::string class_and_message(Object& throwable);
+
 // Whether the pending exception is an instance of this class of the boot loader.
 bool is_pending(const Thread& thread, std::string_view class_name);
 
 // Replaces what a class's initialiser threw with an ExceptionInInitializerError, unless it is an Error.
 Thrown wrap_initializer_exception(Thread& thread);
+// The same with a BootstrapMethodError, for what was thrown on the way to a bootstrap method.
+Thrown wrap_bootstrap_exception(Thread& thread);
 // A stand-in for the pending exception, to serve as the cause of later errors without keeping alive what the
 // exception refers to. Null if it cannot be made.
 Object* summarize_initializer_exception(Thread& thread);

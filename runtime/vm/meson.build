@@ -9,6 +9,7 @@ vm_sources += files(
   'exceptions.cpp',
   'field_resolution.cpp',
   'finalization.cpp',
+  'handle_resolution.cpp',
   'handshake.cpp',
   'inheritance_checks.cpp',
   'initialization.cpp',

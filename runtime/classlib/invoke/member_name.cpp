@@ -3,19 +3,15 @@
 // its `clazz` is the holder of either or a subclass.
 #include "runtime/classlib/invoke/member_name.h"
 
-#include <fmt/core.h>
-
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/reflect/members.h"
 #include "runtime/classlib/values.h"
 #include "runtime/object/field.h"
-#include "runtime/object/lookup.h"
+#include "runtime/vm/handle_resolution.h"
 #include "runtime/vm/linkage_errors.h"
-#include "runtime/vm/linking.h"
 #include "runtime/vm/loading.h"
-#include "runtime/vm/resolution.h"
 #include "runtime/vm/strings.h"
 
 namespace tamp {
@@ -64,14 +60,23 @@ HandleKind kind_of_call(const CallTarget& call, const Class& named) {
   return is_interface_call ? HandleKind::InvokeInterface : HandleKind::InvokeVirtual;
 }
 
-Result<void> set_method(Thread& thread, Object& member, const CallTarget& call, const Class& named) {
+// An interface may declare a public method of Object again, as List does `hashCode`. The library expects a
+// handle for that to call Object's, and takes the receiver's type from there when it unreflects one.
+CallTarget prefer_method_of_object(const CallTarget& call) {
+  if (call.dispatch != Dispatch::Interface) return call;
+  Method* of_object = library_layout.object_class->find_method(call.method->name, call.method->descriptor);
+  return of_object && of_object->flags.is_public() ? virtual_call_to(*of_object) : call;
+}
+
+Result<void> set_method(Thread& thread, Object& member, const CallTarget& resolved_call, const Class& named) {
+  const CallTarget call = prefer_method_of_object(resolved_call);
   Method& method = *call.method;
   const HandleKind kind = kind_of_call(call, named);
   Object* resolved = TRY(known::kResolvedMethodName.allocate(thread));
   kTarget(*resolved) = &method;
   kTargetHolder(*resolved) = method.holder->mirror;
   kResolvedMethod(member) = resolved;
-  kFlags(member) = method.flags.bits | (method.is_constructor() ? kIsConstructor : kIsMethod) |
+  kFlags(member) = resolved_call.method->flags.bits | (method.is_constructor() ? kIsConstructor : kIsMethod) |
                    kind_bits(kind) | (method.is_caller_sensitive ? kIsCallerSensitive : 0);
   // The library takes an interface method that a class inherits for a virtual method of that class.
   const bool is_inherited = kind == HandleKind::InvokeVirtual && method.holder->is_interface();
@@ -118,45 +123,17 @@ Symbol descriptor_of(Object& type, HeldSymbols& held) {
   return held.hold(text + ")" + class_of_mirror(*kReturnType(type)).descriptor());
 }
 
-// The library itself checks access to a field, and whether it is static.
-Result<void> resolve_field_member(Thread& thread, Object& member, MemberReference reference) {
-  reference.checks_access = false;
-  const Field* found = lookup_field(*reference.named_class, reference.name, reference.descriptor);
-  Field* field =
-      TRY(resolve_field(thread, reference, found && found->flags.is_static() ? Op::getstatic : Op::getfield));
+Result<void> resolve_field_member(Thread& thread, Object& member, const MemberReference& reference) {
+  Field* field = TRY(resolve_handle_field(thread, reference));
   set_field(member, *field, kind_of_member(member) >= HandleKind::PutField);
   return {};
 }
 
-Op instruction_for(HandleKind kind) {
-  switch (kind) {
-    case HandleKind::InvokeStatic: return Op::invokestatic;
-    case HandleKind::InvokeVirtual: return Op::invokevirtual;
-    case HandleKind::InvokeInterface: return Op::invokeinterface;
-    default: return Op::invokespecial;
-  }
-}
-
-// In bytecode, the verifier refuses a special call to a method of an interface that is not a direct
-// supertype.
-Result<void> check_special_call(Thread& thread, const MemberReference& reference, const Method& method) {
-  const Class* caller = reference.accessor;
-  if (!caller || caller == reference.named_class || !reference.named_class->is_interface()) return {};
-  for (const Class* direct : caller->interfaces) {
-    if (direct == reference.named_class) return {};
-  }
-  return thread.raise(JavaError::IncompatibleClassChange,
-                      fmt::format("Interface method reference: '{}', is in an indirect superinterface of {}",
-                                  method.java_signature(), caller->java_name()));
-}
-
 Result<void> resolve_method_member(Thread& thread, Object& member, const MemberReference& reference) {
   if (reference.name == "<clinit>") return thread.raise(JavaError::NoSuchMethod, "method resolution failed");
-  const CallTarget call = TRY(resolve_call(thread, reference, instruction_for(kind_of_member(member))));
+  const CallTarget call = TRY(resolve_handle_call(thread, reference, kind_of_member(member)));
   if (is_linked_by_library(*call.method))
     return thread.raise(JavaError::NoSuchMethod, "method resolution failed");
-  if (kind_of_member(member) == HandleKind::InvokeSpecial)
-    TRY(check_special_call(thread, reference, *call.method));
   return set_method(thread, member, call, *reference.named_class);
 }
 
@@ -169,8 +146,6 @@ Result<void> resolve_member(Thread& thread, Object& member, Class* caller, jint 
     return kFlags(member) & kIsField ? thread.raise(JavaError::NoSuchField, "field resolution failed")
                                      : thread.raise(JavaError::NoSuchMethod, "method resolution failed");
   }
-  if (named->is_array()) named = library_layout.object_class;
-  TRY(link_class(thread, *named));
   HeldSymbols held;
   // The public lookup speaks for no loader: its class, Object, only stands in.
   const MemberReference reference = {.named_class = named,
