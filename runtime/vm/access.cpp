@@ -7,6 +7,7 @@
 #include "runtime/object/constant_pool.h"
 #include "runtime/object/field.h"
 #include "runtime/object/method.h"
+#include "runtime/vm/constant_resolution.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/modules.h"
 #include "runtime/vm/resolution.h"
@@ -44,6 +45,13 @@ bool lists_as_member(const Class& host, const Class& type) {
   return false;
 }
 
+// Null if `host` accepts `type` as a member of its nest.
+const char* objection_of_host(const Class& host, const Class& type) {
+  if (!in_same_package(type, host)) return "types are in different packages";
+  if (host.is_array()) return "host is not an instance class";
+  return lists_as_member(host, type) ? nullptr : "current type is not listed as a nest member";
+}
+
 Result<Class*> find_nest_host(Thread& thread, Class& type) {
   const int index = nest_host_index(type);
   if (index == 0) return &type;
@@ -54,7 +62,32 @@ Result<Class*> find_nest_host(Thread& thread, Class& type) {
     return &type;
   }
   Class* host = claimed.value();
-  return in_same_package(type, *host) && lists_as_member(*host, type) ? host : &type;
+  return objection_of_host(*host, type) ? &type : host;
+}
+
+// Why `type`, whose nest host has been determined, is not in the nest that it claims. Empty if it is.
+std::string explain_lost_host(const Class& type) {
+  const int index = nest_host_index(type);
+  if (index == 0 || type.is_hidden || type.nest_host != &type) return "";
+  const Class* host = resolved_class(type, index);
+  if (const char* objection = host ? objection_of_host(*host, type) : nullptr) {
+    return fmt::format("Type {} (loader: {}) is not a nest member of type {} (loader: {}): {}",
+                       type.java_name(), type.loader->description.text(), host->java_name(),
+                       host->loader->description.text(), objection);
+  }
+  Object* error = class_resolution_error(type, index);
+  return fmt::format("Nest host resolution of {} with host {} failed{}", type.java_name(),
+                     type.constants->class_text(index), error ? ": " + class_and_message(*error) : "");
+}
+
+// The end of the message for a member that `from` may not access.
+std::string explain_refusal(const Class& from, const Member& member) {
+  std::string origins = fmt::format("({})", describe_origins(from, member.holder));
+  if (!member.flags.is_private()) return origins;
+  const std::string first = explain_lost_host(from);
+  const std::string second = explain_lost_host(member.holder);
+  if (first.empty() && second.empty()) return origins;
+  return fmt::format("{}, ({}{}{})", origins, first, first.empty() || second.empty() ? "" : ", ", second);
 }
 
 }  // namespace
@@ -90,18 +123,20 @@ Result<void> check_class_access(Thread& thread, const Class& from, const Class& 
 }
 
 Result<void> check_field_access(Thread& thread, Class& from, const Class& named, const Field& field) {
-  if (TRY(can_access_member(thread, from, named, {*field.holder, field.flags}))) return {};
-  return raise(thread, JavaError::IllegalAccess, "class {} tried to access {}field {}.{} ({})",
+  const Member member = {*field.holder, field.flags};
+  if (TRY(can_access_member(thread, from, named, member))) return {};
+  return raise(thread, JavaError::IllegalAccess, "class {} tried to access {}field {}.{} {}",
                from.java_name(), restrictions(field.flags), field.holder->java_name(), field.name.text(),
-               describe_origins(from, *field.holder));
+               explain_refusal(from, member));
 }
 
 Result<void> check_method_access(Thread& thread, Class& from, const Class& named, const Method& method) {
   if (named.is_array() && method.name == "clone") return {};  // public in arrays (JLS 10.7)
-  if (TRY(can_access_member(thread, from, named, {*method.holder, method.flags}))) return {};
-  return raise(thread, JavaError::IllegalAccess, "class {} tried to access {}method '{}' ({})",
+  const Member member = {*method.holder, method.flags};
+  if (TRY(can_access_member(thread, from, named, member))) return {};
+  return raise(thread, JavaError::IllegalAccess, "class {} tried to access {}method '{}' {}",
                from.java_name(), restrictions(method.flags), method.java_signature(),
-               describe_origins(from, *method.holder));
+               explain_refusal(from, member));
 }
 
 Result<Class*> nest_host(Thread& thread, Class& type) {
