@@ -113,10 +113,7 @@ Continuation link_and_call(Thread& thread, Call& call) {
   }
   const Method& method = *link.target.method;
   if (method.flags.is_static() && !ensure_initialized(thread, *method.holder).ok()) return unwind(thread);
-  if (link.target.appendix) {
-    call.set_live_operands((link.appendix_slot - operand_offset(0)) / kSlotBytes + 1);
-    *slot_at(frame, link.appendix_slot) = Slot::of(link.target.appendix);
-  }
+  if (link.target.appendix) *slot_at(frame, link.appendix_slot) = Slot::of(link.target.appendix);
   return select_and_call(thread, call, link, /*may_quicken=*/true);
 }
 

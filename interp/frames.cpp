@@ -2,6 +2,7 @@
 // where it is returning to.
 #include "interp/frames.h"
 
+#include <algorithm>
 #include "interp/tiering.h"
 #include "interp/tracing/frame_trace.h"
 #include "runtime/object/method_selection.h"
@@ -9,6 +10,7 @@
 #include "runtime/vm/calls.h"
 #include "runtime/vm/exceptions.h"
 #include "runtime/vm/monitors.h"
+#include "runtime/vm/shortcuts.h"
 
 namespace tamp::interp {
 namespace {
@@ -38,6 +40,12 @@ void note(const Frame& frame, int bci, Note event) {
   if (is_profiling()) MethodProfile::of(*frame.method).note(bci, event);
 }
 
+// Finding a handler may come to a safepoint, and a callee may have overwritten the arguments.
+void drop_operands(Frame& frame) {
+  if (!frame.method->handlers.empty() || frame.locked)
+    std::fill_n(frame.operands(), frame.method->max_stack, Slot{});
+}
+
 Continuation enter_handler(Thread& thread, Frame& frame, int bci) {
   note(frame, bci, Note::Reached);
   Instruction* handler = TranslatedCode::of(*frame.method).entry_at(bci, 1);
@@ -55,11 +63,11 @@ Continuation call_method(Thread& thread, Call& call, Method& callee) {
     return target.ok() ? call_method(thread, call, *target.value()) : unwind(thread);
   }
   if (callee.shortcut) {
-    const ShortcutResult result = callee.shortcut(arguments);
+    const ShortcutResult result = run_shortcut(thread, callee, arguments);
     if (result.is_done) return finish_call(caller, call, result.value);
   }
   const Slot* end = arguments + callee.argument_slots + frame_slots(callee);
-  if (!slots_reach(thread, end) && !thread.poll(end).ok()) return unwind(thread);
+  if (!slots_reach(thread, end) && !thread.poll(CallerHolds::Nothing, end).ok()) return unwind(thread);
 
   if (!callee.has_code()) return finish_or_unwind(thread, invoke_without_code(thread, callee, arguments));
   if (should_run_compiled(callee))
@@ -71,9 +79,10 @@ Continuation call_method(Thread& thread, Call& call, Method& callee) {
 
 Continuation leave_hot_loop(Thread& thread, Instruction& next) {
   Frame& frame = *thread.top_frame;
-  const Instruction& header = position_of(frame);
-  const void* entry = compile_hot_loop(*frame.method, header.bci, header.live_operands != 0);
-  if (!entry) return {&next};
+  const auto& header = position_of<CountIteration>(frame);
+  const void* entry = compile_hot_loop(*frame.method, header.bci, header.has_operands);
+  // Only a frame that compiled code has handed back can lie in the reserve, and that has room for no second.
+  if (!entry || reinterpret_cast<uintptr_t>(&frame) > thread.bounds.slot_limit) return {&next};
 
   frame.position = nullptr;
   const Result<Slot> result = tiers.compiler->run_loop(thread, entry, frame);
@@ -84,6 +93,7 @@ Continuation leave_hot_loop(Thread& thread, Instruction& next) {
 Continuation unwind(Thread& thread) {
   Frame* frame = thread.top_frame;
   for (; !is_boundary(*frame); thread.top_frame = frame = frame->caller) {
+    drop_operands(*frame);
     const int handler = find_handler(thread, *frame->method, position_of(*frame).bci);
     if (is_tracing()) trace_handler_search(thread, handler);
     if (handler != kNoHandler) return enter_handler(thread, *frame, handler);

@@ -26,15 +26,10 @@ inline const void* end_of(const Frame* frame, const TranslatedCode& code) {
   return reinterpret_cast<const char*>(frame) + code.bytes_above;
 }
 
-// The arguments are in place below `frame`, and there is room above it.
+// The arguments are in place below `frame`, and there is room above it. The other locals are left as
+// they are: neither the method nor a collection reads one before it is written.
 [[gnu::always_inline]] inline void push_frame(Thread& thread, Frame* caller, Frame* frame,
                                               const TranslatedCode& code) {
-  // Locals are zeroed a Frame's size at a time: what runs over is overwritten below.
-  Slot* local = reinterpret_cast<Slot*>(frame) - code.other_locals;
-  do {
-    __builtin_memset(local, 0, sizeof(Frame));
-    local += kFrameSlots;
-  } while (__builtin_expect(local < reinterpret_cast<Slot*>(frame), 0));
   frame->caller = caller;
   frame->method = code.method;
   frame->locked = nullptr;
@@ -43,9 +38,7 @@ inline const void* end_of(const Frame* frame, const TranslatedCode& code) {
 
 // Ends the call that `caller` is making.
 [[gnu::always_inline]] inline Continuation finish_call(Frame& caller, Call& call, Slot result) {
-  Slot* slots = slot_at(caller, call.result);
-  slots[0] = result;
-  if (call.result_slots == 2) slots[1] = {};
+  *slot_at(caller, call.result) = result;
   return {&call + 1, result};
 }
 

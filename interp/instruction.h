@@ -62,23 +62,22 @@ using Outcome = uint64_t;
 using Handler = Outcome (*)(Instruction* ip, Frame* frame, uint64_t word, Thread* thread, double real);
 
 struct Instruction {
-  static constexpr int kAllOperands = UINT8_MAX;
+  // Wherever a safepoint can come, the operands from this position up are in their own slots.
+  static constexpr int kTrackedOperands = 8;
 
   Handler handler = nullptr;
   uint16_t bci = 0;
-  uint8_t live_operands = kAllOperands;  // the operand slots above these are dead
+  uint8_t unsettled_operands = 0;  // a bit for each one that is elsewhere, so that its own slot means nothing
   // For an instruction whose handler is chosen when it is linked.
   Source first_source : 4 = Source::Slot;
   Source second_source : 4 = Source::Slot;
 
-  void set_live_operands(int count) { live_operands = count < kAllOperands ? count : kAllOperands; }
   void quicken(Handler linked) { std::atomic_ref(handler).store(linked, std::memory_order_release); }
 };
 
 // --- Values ---
 
-// It writes its result to a slot, and leaves it in an accumulator too. A long or double also zeroes the slot
-// behind, where an old reference could otherwise linger.
+// It writes its result to a slot, and leaves it in an accumulator too.
 struct Producer : Instruction {
   SlotOffset result = 0;
 };
@@ -227,6 +226,7 @@ struct RecordClass : Consumer {
 };
 
 struct CountIteration : Instruction {
+  bool has_operands;
   Low<MethodProfile> profile;
 };
 

@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "interp/frame_roots.h"
 #include "interp/frames.h"
 #include "interp/handlers/handlers.h"
 #include "interp/tiering.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/object/class.h"
 #include "runtime/object/constant_pool.h"
-#include "runtime/vm/monitors.h"
+#include "runtime/base/check.h"
 
 namespace tamp::interp {
 namespace {
@@ -58,12 +59,6 @@ bool has_room_for(const Thread& thread, std::span<const FrameImage> images) {
   return end <= thread.bounds.slots + thread.bounds.slot_bytes / sizeof(Slot);
 }
 
-Thrown abandon(Thread& thread, std::span<const FrameImage> images) {
-  for (const FrameImage& image : images)
-    if (image.method->flags.is_synchronized()) TRY(monitor_exit(thread, *image.locked));
-  return thread.raise(JavaError::StackOverflow);
-}
-
 class RegisterInterpreter final : public Interpreter {
  public:
   Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) override {
@@ -77,7 +72,7 @@ class RegisterInterpreter final : public Interpreter {
   }
 
   Result<Slot> resume(Thread& thread, std::span<const FrameImage> images) override {
-    if (!has_room_for(thread, images)) return abandon(thread, images);
+    CHECK(has_room_for(thread, images));
     const Boundary scope(thread, first_free_slot(thread));
     Frame& boundary = prepare_boundary(thread);
 
@@ -96,9 +91,8 @@ class RegisterInterpreter final : public Interpreter {
 
   int bci_of(const Frame& frame) const override { return position_of(frame).bci; }
 
-  int live_operands(const Frame& frame) const override {
-    const int count = position_of(frame).live_operands;
-    return count == Instruction::kAllOperands ? frame.method->max_stack + kAppendixSlots : count;
+  void add_roots(Frame& frame, const Slot* slots_above, RootSet& roots) const override {
+    add_frame_roots(frame, slots_above, roots);
   }
 };
 

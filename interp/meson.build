@@ -1,5 +1,6 @@
 vm_sources += files(
   'call_linking.cpp',
+  'frame_roots.cpp',
   'frames.cpp',
   'interpreter.cpp',
   'linking.cpp',
@@ -29,7 +30,6 @@ handlers = static_library('handlers',
     '-fno-stack-protector',
     '-fcf-protection=none',
     '-falign-functions=32',
-    '-fno-builtin',  # or the loop that zeroes a few locals becomes a call of memset
     '-fno-tree-slp-vectorize',  # packing two stores into one costs more than it saves
   ],
   override_options: ['optimization=2'],

@@ -12,7 +12,6 @@ TranslatedCode& TranslatedCode::create(Method& method) {
   const interp::Translation translation = interp::translate_method(method, sizeof(TranslatedCode));
   auto* code = new (translation.memory) TranslatedCode{
       .method = &method,
-      .other_locals = method.max_locals - method.argument_slots,
       .bytes_above = interp::operand_offset(method.max_stack + kAppendixSlots),
   };
   code->add(translation.entries);

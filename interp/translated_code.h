@@ -13,6 +13,10 @@
 
 namespace tamp {
 
+namespace interp {
+struct KnownReferences;
+}
+
 struct TranslatedCode {
   struct Entry {
     uint32_t bci;
@@ -25,9 +29,9 @@ struct TranslatedCode {
   };
 
   Method* method;
-  int32_t other_locals;  // those that are not arguments
-  int32_t bytes_above;   // from the Frame to the end of its operand stack
+  int32_t bytes_above;  // from the Frame to the end of its operand stack
   std::atomic<const Entries*> newest_entries;
+  const interp::KnownReferences* known_references;  // see frame_roots.cpp
 
   // The method's first instruction follows this structure.
   interp::Instruction* start() { return reinterpret_cast<interp::Instruction*>(this + 1); }

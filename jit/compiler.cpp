@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "jit/code/code_cache.h"
-#include "jit/code/dead_slots.h"
 #include "jit/code/dependencies.h"
+#include "jit/code/frame_roots.h"
 #include "jit/code/installation.h"
 #include "jit/code/null_traps.h"
 #include "jit/diagnostics/log.h"
@@ -40,7 +40,7 @@ struct Compiling {
   }
 };
 
-// Gives the code's address, which keeps it from being freed as long as it is on the stack.
+// Gives the code's address, which stays valid until the thread's next safepoint, and while the code runs.
 const void* find_or_compile(Method& method, int entry_bci) {
   const std::lock_guard guard(compiler_lock);
   if (JitRecord::of(method).declined_because != nullptr) return nullptr;
@@ -94,7 +94,9 @@ class TemplateJit final : public Compiler {
     return code != nullptr ? code->site_at(return_address)->position : nullptr;
   }
 
-  void clear_dead_slots(MachineFrame& exit) const override { clear_dead_cells(exit); }
+  bool add_roots(const MachineFrame& exit, RootSet& roots) const override {
+    return add_frame_roots(exit, roots);
+  }
 
  private:
   const EnterFunction enter_ = make_enter_stub();

@@ -15,7 +15,8 @@ constexpr int kSavedRegisters[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, 
 
 bool survive_bus_error(const siginfo_t& details, mcontext_t& registers) {
   const Thread* thread = Thread::current_or_null;
-  if (details.si_code != BUS_ADRERR || !thread || thread->is_outside_java) return false;
+  if (details.si_code != BUS_ADRERR || !thread) return false;
+  if (!thread->is_in_java() && thread->long_shortcut != LongShortcut::Running) return false;
 
   // This allocates, which is safe: the fault has interrupted an access to the file, and not malloc.
   greg_t& pc = registers.gregs[REG_RIP];

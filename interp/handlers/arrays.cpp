@@ -84,8 +84,9 @@ INLINE Outcome produce_array(Machine m, WithClass& instruction, Result<Array*> a
 }
 
 INLINE Outcome new_array_slowly(Machine m, WithClass& instruction) {
-  return produce_array(m, instruction,
-                       allocate_array(m.leave(), *instruction.type, m.read<jint>(instruction.input)));
+  return produce_array(
+      m, instruction,
+      allocate_array(m.leave(), *instruction.type, m.read<jint>(instruction.input), CallerHolds::Nothing));
 }
 
 template <int kSizeShift, bool kIsScanned>

@@ -120,7 +120,7 @@ INLINE Outcome trace(Machine m, Instruction& instruction) {
 
 [[gnu::noinline]] Outcome poll_and_jump(Instruction* ip, Frame* frame, Instruction* target, Thread* thread) {
   Machine m = {ip, frame, 0, thread, 0};
-  return m.leave().poll().ok() ? m.go_to(target) : m.unwind();
+  return m.leave().poll(CallerHolds::Nothing).ok() ? m.go_to(target) : m.unwind();
 }
 
 [[gnu::noinline]] Outcome unwind_and_continue(Thread* thread) {

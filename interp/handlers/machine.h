@@ -89,9 +89,7 @@ struct Machine {
 
   template <typename T>
   INLINE void write_result(SlotOffset result, T value) {
-    Slot* slots = &slot(result);
-    slots[0] = Slot::of(value);
-    if constexpr (kIsWide<T>) slots[1] = {};
+    slot(result) = Slot::of(value);
     if constexpr (std::is_same_v<T, jdouble>)
       real = value;
     else

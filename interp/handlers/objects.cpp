@@ -1,5 +1,5 @@
 // Handlers that create objects, test their classes and lock them.
-// Those that may allocate or block lose the accumulators, which would otherwise keep old objects alive.
+// Those that may allocate or block lose the accumulators.
 #include "interp/handlers/machine.h"
 #include "interp/linking.h"
 #include "runtime/object/profile.h"
@@ -11,7 +11,7 @@ namespace tamp::interp {
 namespace {
 
 INLINE Outcome new_slowly(Machine m, WithClass& instruction) {
-  const Result<Object*> object = instantiate(m.leave(), *instruction.type);
+  const Result<Object*> object = instantiate(m.leave(), *instruction.type, CallerHolds::Nothing);
   m.real = 0;
   return object.ok() ? m.produce(instruction, object.value()) : m.unwind();
 }
@@ -61,7 +61,7 @@ INLINE Outcome record_class(Machine m, RecordClass& instruction) {
 
 template <typename Format>
 INLINE Outcome lock(Machine m, Format& instruction, Object& object) {
-  if (!try_monitor_enter(*m.thread, object)) monitor_enter(m.leave(), object);
+  if (!try_monitor_enter(*m.thread, object)) monitor_enter(m.leave(), object, CallerHolds::Nothing);
   return m.continue_with({&instruction + 1});
 }
 

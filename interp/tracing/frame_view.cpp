@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/flow.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/object/class.h"
 #include "runtime/object/constant_pool.h"
@@ -40,51 +41,16 @@ void FrameView::store(int local, int slots) {
 }
 
 void FrameView::apply(const Bytecode& completed) {
-  const OpInfo& effect = info(completed.op);
   if (completed.stores_local()) {
     store(completed.operand, slot_count(completed.local_kind()));
   } else if (completed.op == Op::jsr) {
     stack_.push_back({Content::Use::ReturnAddress});
-  } else if (effect.pops == "*" || effect.pushes == "*") {
-    apply_pool_effect(completed);
+  } else if (is_shuffle(completed.op)) {
+    shuffle(completed.op, stack_);
   } else {
-    apply_table_effect(effect);
-  }
-}
-
-void FrameView::apply_table_effect(const OpInfo& effect) {
-  const auto is_any_slot = [](char letter) { return letter >= 'a'; };
-  int slots = 0;
-  for (const char letter : effect.pops) slots += is_any_slot(letter) ? 1 : slot_count(type_of(letter));
-  const std::vector<Content> popped(stack_.end() - slots, stack_.end());
-  pop(slots);
-  for (const char letter : effect.pushes) {
-    if (is_any_slot(letter))
-      stack_.push_back(popped[effect.pops.find(letter)]);
-    else
-      push(kind_of(type_of(letter)));
-  }
-}
-
-void FrameView::apply_pool_effect(const Bytecode& completed) {
-  const ConstantPool& pool = *method().holder->constants;
-  const Op op = completed.op;
-  if (op == Op::ldc) return push(pool.constant_kind(completed.operand));
-  if (op == Op::multianewarray) {
-    pop(completed.second);
-    return push(Kind::Reference);
-  }
-  const std::string_view descriptor = pool.member_descriptor(completed.operand).text();
-  const bool has_object =
-      op != Op::getstatic && op != Op::putstatic && op != Op::invokestatic && op != Op::invokedynamic;
-  pop(has_object ? 1 : 0);
-  if (completed.is_call()) {
-    pop(parameter_slots(descriptor));
-    push(kind_of(return_type(descriptor)));
-  } else if (op == Op::getstatic || op == Op::getfield) {
-    push(kind_of(type_of(descriptor[0])));
-  } else {
-    pop(slot_count(type_of(descriptor[0])));
+    const StackEffect effect = stack_effect(completed, *method().holder->constants);
+    pop(effect.popped_slots);
+    push(effect.pushed);
   }
 }
 

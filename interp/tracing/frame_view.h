@@ -40,8 +40,6 @@ class FrameView {
   void push(Kind kind);
   void pop(int slots) { stack_.resize(stack_.size() - slots); }
   void store(int local, int slots);
-  void apply_table_effect(const OpInfo& effect);
-  void apply_pool_effect(const Bytecode& completed);
   std::string local_text(int local, int bci);
   static std::string content_text(Content content, Slot slot);
 

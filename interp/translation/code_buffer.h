@@ -23,10 +23,13 @@ class CodeBuffer {
   const void* data() const { return bytes_.get(); }
   const std::vector<Jump>& jumps() const { return jumps_; }
 
-  // What follows stands for this bytecode, which finds `depth` operands.
-  void begin_bytecode(int bci, int depth) {
+  // What follows stands for this bytecode.
+  void begin_bytecode(int bci, uint8_t unsettled_operands) {
     header_.bci = bci;
-    header_.set_live_operands(depth);
+    header_.unsettled_operands = unsettled_operands;
+  }
+  void note_settled(int position) {
+    if (position < Instruction::kTrackedOperands) header_.unsettled_operands &= ~(1U << position);
   }
 
   template <typename Format>
@@ -39,7 +42,7 @@ class CodeBuffer {
     Format& instruction = *new (&at<Format>(start)) Format();
     instruction.handler = handler;
     instruction.bci = header_.bci;
-    instruction.live_operands = header_.live_operands;
+    instruction.unsettled_operands = header_.unsettled_operands;
     return instruction;
   }
 

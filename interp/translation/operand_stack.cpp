@@ -39,6 +39,14 @@ void OperandStack::reset(int depth) {
   fresh_ = {};
 }
 
+void OperandStack::begin_bytecode(const Bytecode& bytecode) {
+  uint8_t unsettled = 0;
+  for (int position = settled_; position < std::min(depth_, Instruction::kTrackedOperands); position++)
+    unsettled |= is_settled(position) ? 0 : 1U << position;
+  code_.begin_bytecode(bytecode.bci, unsettled);
+  if (depth_ > Instruction::kTrackedOperands && bytecode.flow() != Flow::Next) settle();
+}
+
 // --- Pushing and popping ---
 
 void OperandStack::push_local(int local, Kind kind) {
@@ -173,7 +181,10 @@ void OperandStack::settle_copies_of(SlotOffset first, int slots) {
 }
 
 void OperandStack::settle_each() {
-  for (; settled_ < depth_; settled_++) settle_one(settled_);
+  for (; settled_ < depth_; settled_++) {
+    settle_one(settled_);
+    code_.note_settled(settled_);
+  }
 }
 
 void OperandStack::settle() {

@@ -3,7 +3,7 @@
 //
 // Invariant: an operand that is not settled is a constant, or equals a local or a deeper, settled operand. So
 // a store to a local first settles the operands that stand for it. The second slot of a long or double is an
-// operand like any other, and holds zero.
+// operand like any other, whose content means nothing.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "interp/translation/code_buffer.h"
-#include "runtime/classfile/opcodes.h"
+#include "runtime/classfile/bytecode.h"
 
 namespace tamp::interp {
 
@@ -29,6 +29,9 @@ class OperandStack {
   SlotOffset local_offset(int local) const { return (local - max_locals_) * kSlotBytes; }
   // At the start of a block.
   void reset(int depth);
+
+  // Tells the instructions that follow where a collection would find the operands.
+  void begin_bytecode(const Bytecode& bytecode);
 
   void push_local(int local, Kind kind);
   void push_constant(Slot value, Kind kind);

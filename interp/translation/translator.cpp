@@ -94,7 +94,7 @@ void MethodTranslator::follow_flow(int bci) {
 
 // False if the flow has joined code that is translated already.
 bool MethodTranslator::begin_block(Block& block) {
-  code_.begin_bytecode(block.bci, stack_.depth());
+  code_.begin_bytecode(block.bci, 0);  // all are settled before the jump or the count
   if (block.is_translated()) {
     emit_goto(block.bci);
     return false;
@@ -103,13 +103,16 @@ bool MethodTranslator::begin_block(Block& block) {
   stack_.reset(stack_.depth());
   end_of_increment_ = SIZE_MAX;
   block.offset = static_cast<int>(code_.size());
-  if (profile_ && block.is_loop_header)
-    code_.emit<CountIteration>(count_iteration_handler()).profile = profile_;
+  if (profile_ && block.is_loop_header) {
+    auto& count = code_.emit<CountIteration>(count_iteration_handler());
+    count.has_operands = stack_.depth() != 0;
+    count.profile = profile_;
+  }
   return true;
 }
 
 int MethodTranslator::translate(const Bytecode& bytecode) {
-  code_.begin_bytecode(bytecode.bci, stack_.depth());
+  stack_.begin_bytecode(bytecode);
   if (is_traced_) trace(trace_bytecode_handler());
   const Op op = bytecode.op;
   const int operand = bytecode.operand;

@@ -38,6 +38,8 @@ inline constexpr RegisterSet kGeneralRegisters = 0xffff & ~(bit(kRsp) | bit(kRbp
 inline constexpr RegisterSet kXmmRegisters = 0xffff0000 & ~bit(kXmm15);
 
 constexpr int cell_offset(int cell) { return -static_cast<int>(sizeof(Slot)) * (cell + 1); }
-inline Slot& cell_of(MachineFrame& frame, int cell) { return reinterpret_cast<Slot*>(&frame)[-1 - cell]; }
+inline Slot cell_of(const MachineFrame& frame, int cell) {
+  return reinterpret_cast<const Slot*>(&frame)[-1 - cell];
+}
 
 }  // namespace tamp::jit

@@ -17,13 +17,12 @@ struct Position : CodePosition {
   const Position* outer() const { return static_cast<const Position*>(caller); }
 };
 
-// A return address.
+// A return address, and where the frame has its live references there.
 struct Site {
-  static constexpr int kTrackedCells = 64;  // those beyond always count as live
-
   uint32_t offset;
-  RegisterSet live_registers;  // among those that a runtime stub has saved; none at a Java call
-  uint64_t live_cells;
+  uint16_t reference_registers;  // among those that a runtime stub has saved; none at a Java call
+  uint16_t cell_word_count;
+  uint32_t first_cell_word;  // in CompiledCode::reference_cells
   const Position* position;
 };
 
@@ -86,6 +85,7 @@ struct CompiledCode {
   CompiledCode* next = nullptr;      // see JitRecord::code
 
   std::span<const Site> sites;
+  std::span<const uint64_t> reference_cells;  // sets of them, with a bit for each
   std::span<const NullTrap> null_traps;
   std::span<const Exit> exits;
   std::span<const ExitValue> exit_values;

@@ -3,7 +3,6 @@
 #include <alloca.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
@@ -31,15 +30,8 @@ void learn_from(CompiledCode& code, const Exit& exit) {
   log_discard(code, *exit.position, describe(exit.reason));
 }
 
-// The program has already been told that this object exists, so it may use the reserve that a failure opens.
-Result<Object*> allocate_late(Thread& thread, Class& type) {
-  if (const Result<Object*> object = allocate(thread, type); object.ok()) return object;
-  thread.take_exception();
-  return allocate(thread, type);
-}
-
-Result<void> fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, MachineFrame& stub_frame,
-                        std::span<Slot> slots) {
+void fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, MachineFrame& stub_frame,
+                std::span<Slot> slots) {
   for (const ExitValue& step : code.exit_values.subspan(exit.first_value, exit.value_count)) {
     Slot& slot = slots[step.slot];
     const auto address = static_cast<uintptr_t>(step.index);
@@ -49,7 +41,7 @@ Result<void> fill_slots(Thread& thread, const CompiledCode& code, const Exit& ex
       case ExitValue::In::Constant: slot = code.constants[step.index]; break;
       case ExitValue::In::Slot: slot = slots[step.index]; break;
       case ExitValue::In::NewObject:
-        slot = Slot::of(TRY(allocate_late(thread, *reinterpret_cast<Class*>(address))));
+        slot = Slot::of(&allocate_overdue(thread, *reinterpret_cast<Class*>(address)));
         break;
       case ExitValue::In::Field: {
         const Field& field = *reinterpret_cast<const Field*>(address);
@@ -57,7 +49,6 @@ Result<void> fill_slots(Thread& thread, const CompiledCode& code, const Exit& ex
       }
     }
   }
-  return {};
 }
 
 // Cuts the slots into one image for each method, filling `images` from its end.
@@ -101,21 +92,12 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
 
   thread.compiled_exit = &frame;  // so that stack walks go on from its caller
 
-  // On the machine stack, where the collector sees them.
+  // No safepoint comes, and nothing fails, before the interpreter has its frames. So no handler is passed
+  // over.
   const size_t count = exit.slot_count + exit.temporary_count;
   std::span slots(static_cast<Slot*>(alloca(count * sizeof(Slot))), count);
   std::fill(slots.begin(), slots.end(), Slot{});
-  TRY(fill_slots(thread, code, exit, stub_frame, slots));
-
-  // This part of the stack stays until the activation ends, and must keep nothing alive. Thread::arguments is
-  // cleared before an exact collection.
-  for (int reg = 0; reg < kRegisterCount; reg++) cell_of(stub_frame, reg) = {};
-  for (int cell = 0; cell < code.cell_count; cell++) cell_of(frame, cell) = {};
-  if (count <= kMaxArgumentSlots) {
-    std::copy(slots.begin(), slots.end(), thread.arguments);
-    explicit_bzero(slots.data(), slots.size_bytes());
-    slots = thread.arguments;
-  }
+  fill_slots(thread, code, exit, stub_frame, slots);
 
   FrameImage images[tuning::kMaxForcedInlineDepth + 1];
   return tiers.interpreter->resume(thread, split(slots.first(exit.slot_count), *exit.position, images));

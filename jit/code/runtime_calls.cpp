@@ -1,5 +1,7 @@
 #include "jit/code/runtime_calls.h"
 
+#include <cstring>
+
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
 #include "jit/diagnostics/log.h"
@@ -32,17 +34,22 @@ Result<Slot> as_slot(Result<T> result) {
 
 // A dispatch block that heads a loop polls with its exception pending, and goes on with whichever is then.
 Result<Slot> poll(Thread& thread) {
-  if (thread.pending_exception == nullptr) return as_slot(thread.poll());
-  serve_requests(thread);
+  if (thread.pending_exception == nullptr) return as_slot(thread.poll(CallerHolds::Nothing));
+  serve_requests(thread, CallerHolds::Nothing);
   return Slot{};
 }
 
 Result<Slot> lock(Thread& thread, Object& object) {
-  monitor_enter(thread, object);
+  monitor_enter(thread, object, CallerHolds::Nothing);
   return Slot{};
 }
 
 Result<Slot> unlock(Thread& thread, Object& object) { return as_slot(monitor_exit(thread, object)); }
+
+Result<Slot> wake_sleeper(Thread& /*thread*/, Object& unlocked) {
+  wake_lock_sleeper(unlocked);
+  return Slot{};
+}
 
 Result<Slot> initialize(Thread& thread, Class& type) { return as_slot(ensure_initialized(thread, type)); }
 
@@ -73,13 +80,24 @@ Result<Slot> handler_bci(Thread& thread, Method& method, int bci) {
   return Slot::of(find_handler(thread, method, bci));
 }
 
-Result<Slot> new_object(Thread& thread, Class& type) { return as_slot(instantiate(thread, type)); }
-
-Result<Slot> new_array(Thread& thread, Class& array_class, jint length) {
-  return as_slot(allocate_array(thread, array_class, length));
+Result<Slot> new_object(Thread& thread, Class& type) {
+  return as_slot(instantiate(thread, type, CallerHolds::Nothing));
 }
 
-Result<Slot> copy(Thread& thread, Object& original) { return as_slot(clone(thread, original)); }
+Result<Slot> overdue_object(Thread& thread, Class& type) {
+  Object* exception = thread.take_exception();
+  const Result<Object*> object = allocate(thread, type);
+  thread.pending_exception = exception;
+  return Slot::of(object.ok() ? object.value() : &allocate_overdue(thread, type));
+}
+
+Result<Slot> new_array(Thread& thread, Class& array_class, jint length) {
+  return as_slot(allocate_array(thread, array_class, length, CallerHolds::Nothing));
+}
+
+Result<Slot> copy(Thread& thread, Object& original) {
+  return as_slot(clone(thread, original, CallerHolds::Nothing));
+}
 
 Result<Slot> new_multi_array(Thread& thread, Class& array_class, int dimensions) {
   jint lengths[kMaxArgumentSlots];
@@ -139,6 +157,11 @@ Result<Slot> callee(Thread& thread, Method& method, int bci, Object* receiver) {
 Result<Slot> member_target(Thread& thread, Object& member_name, Object* receiver) {
   if (receiver == nullptr) return throw_null_pointer(thread);
   return as_slot(select_method(thread, virtual_call_to(target_of_member(member_name)), receiver->type()));
+}
+
+Result<Slot> long_bytes_equal(Thread& thread, Array& first, Array& second) {
+  const OutsideJava outside(thread, CallerHolds::Nothing);
+  return Slot::of(std::memcmp(first.data<char>(), second.data<char>(), first.length) == 0);
 }
 
 template <typename From, typename To>

@@ -1,5 +1,6 @@
 // The slow paths of compiled code. All have the one shape that the runtime stub can call: the thread, up to
-// three arguments that each fit a general register, and a Result<Slot>.
+// three arguments that each fit a general register, and a Result<Slot>. An object that they are given is also
+// in the frame that calls them.
 #pragma once
 
 #include "runtime/base/java_types.h"
@@ -18,6 +19,7 @@ namespace tamp::jit::runtime {
 Result<Slot> poll(Thread& thread);
 Result<Slot> lock(Thread& thread, Object& object);
 Result<Slot> unlock(Thread& thread, Object& object);
+Result<Slot> wake_sleeper(Thread& thread, Object& unlocked);
 Result<Slot> initialize(Thread& thread, Class& type);
 
 Result<Slot> null_pointer(Thread& thread);
@@ -26,6 +28,7 @@ Result<Slot> index_out_of_bounds(Thread& thread, Array& array, jint index);
 Result<Slot> handler_bci(Thread& thread, Method& method, int bci);
 
 Result<Slot> new_object(Thread& thread, Class& type);
+Result<Slot> overdue_object(Thread& thread, Class& type);  // cannot fail
 Result<Slot> new_array(Thread& thread, Class& array_class, jint length);
 Result<Slot> copy(Thread& thread, Object& original);
 // The lengths are in Thread::arguments.
@@ -45,6 +48,9 @@ Result<Slot> callee(Thread& thread, Method& method, int bci, Object* receiver);
 
 // The Method that a MemberName selects for a receiver.
 Result<Slot> member_target(Thread& thread, Object& member_name, Object* receiver);
+
+// Byte arrays of one length, which is too great to compare between two safepoints.
+Result<Slot> long_bytes_equal(Thread& thread, Array& first, Array& second);
 
 // What the hardware does not do, or does differently from Java.
 template <typename From, typename To>

@@ -37,7 +37,8 @@ struct Member {
 
 constexpr Member kThreadMembers[] = {
     SCALAR(Thread, stack_limit), SCALAR(Thread, compiled_exit), SCALAR(Thread, pending_exception),
-    SCALAR(Thread, object), SCALAR(Thread, lock_id), ARRAY(Thread, free_lists, void*),
+    SCALAR(Thread, object), SCALAR(Thread, locks.top), SCALAR(Thread, locks.end),
+    SCALAR(Thread, long_shortcut), ARRAY(Thread, free_lists, void*),
     ARRAY(Thread, arguments, Slot),
 };
 constexpr Member kClassMembers[] = {

@@ -6,29 +6,10 @@
 #include "jit/plan/liveness.h"
 #include "jit/plan/loops.h"
 #include "runtime/classfile/covering_handlers.h"
+#include "runtime/classfile/flow.h"
 
 namespace tamp::jit {
 namespace {
-
-// Calls `visit` with each bci that control can reach from a block's last bytecode, in successor order.
-template <typename Visit>
-void for_each_successor_bci(Bytes code, const Bytecode& last, Visit visit) {
-  switch (last.flow()) {
-    case Flow::Branch: visit(last.operand); [[fallthrough]];
-    case Flow::Next:
-    case Flow::MayThrow: return visit(last.next_bci);
-    case Flow::Jump: return visit(last.operand);
-    case Flow::Switch: {
-      const SwitchTable table(code, last.bci);
-      visit(table.default_target());
-      for (int i = 0; i < table.size(); i++) visit(table.target(i));
-      return;
-    }
-    case Flow::Subroutine:
-    case Flow::Return:
-    case Flow::Throw: return;
-  }
-}
 
 class BlockFinder {
  public:
@@ -67,7 +48,7 @@ class BlockFinder {
       graph_.has_subroutines |= bytecode.flow() == Flow::Subroutine;
       transfers_.push_back(bytecode);
       mark(bci);
-      for_each_successor_bci(graph_.code, bytecode, [&](int target) { mark(target); });
+      for_each_successor(graph_.code, bytecode, [&](int target) { mark(target); });
     }
   }
 
@@ -86,7 +67,7 @@ class BlockFinder {
       block_at_[starts_[i]] = static_cast<int>(i);
       Block& block = graph_.blocks.emplace_back(Block{.start = starts_[i], .end = starts_[i + 1]});
       if (transfer != transfers_.end() && transfer->next_bci == block.end)
-        for_each_successor_bci(graph_.code, *transfer++, [&](int target) { add_edge(block, target); });
+        for_each_successor(graph_.code, *transfer++, [&](int target) { add_edge(block, target); });
       else
         add_edge(block, block.end);
     }

@@ -45,7 +45,8 @@ void MethodCompiler::allocate_object(Class& type, int operands) {
     frame_.replace(operands, Kind::Reference, allocate_plainly(type), facts);
 }
 
-Reg MethodCompiler::allocate_plainly(Class& type) {
+Reg MethodCompiler::allocate_plainly(Class& type, IfHeapIsFull if_full) {
+  frame_.forget_orphaned_loads();
   const Reg object = frame_.temporary();
   const Label slow = as_.new_label();
   const Label done = as_.new_label();
@@ -53,7 +54,10 @@ Reg MethodCompiler::allocate_plainly(Class& type) {
   take_free_cell(gp64(object), x86::ptr(kThread, list), type, slow);
   as_.bind(done);
   const ColdPath cold(as_, slow);
-  try_runtime<runtime::new_object>(type);
+  if (if_full == IfHeapIsFull::Throw)
+    try_runtime<runtime::new_object>(type);
+  else
+    call_runtime<runtime::overdue_object>(type);
   as_.move(object, kR11);
   as_.jmp(done);
   return object;
@@ -92,6 +96,7 @@ void MethodCompiler::copy_granules(const Gp& from, const Gp& to, const Gp& granu
 
 // The length is on top of the stack. Given an `original`, the array is its clone.
 void MethodCompiler::allocate_array(Class& array_class, int operands, Value* original) {
+  frame_.forget_orphaned_loads();
   Value* length = frame_.top();
   const Type type = array_class.element_type;
   const Facts* facts = arena.create(Facts{.type = &array_class, .is_exact = true, .non_null = true});
@@ -112,7 +117,6 @@ void MethodCompiler::allocate_array(Class& array_class, int operands, Value* ori
   const Reg granules = length->is_constant && original == nullptr ? kNoRegister : frame_.temporary();
   const Label slow = as_.new_label();
   const Label done = as_.new_label();
-  as_.move_immediate(array, 0);  // or the collector might take what it held for live
   const size_t bytes_if_constant = array_bytes(type, static_cast<jint>(length->bits));
   Mem list = x86::ptr(kThread, free_list_offset(array_class.contents, bytes_if_constant));
   if (!length->is_constant) {
@@ -145,7 +149,7 @@ void MethodCompiler::new_multi_array() {
     frame_.clobber_all();  // a loader runs
   call_runtime<runtime::named_class>(scope_->method, bytecode().bci);
   as_.jc(exception_target());
-  const Value* array_class = runtime_result(0, Kind::Reference);
+  const Value* array_class = metadata_result(0);
   for (int i = 0; i < dimensions; i++) {
     frame_.copy_to(kR11, frame_.top(dimensions - i));
     as_.mov(argument_address(i), kScratch);

@@ -47,7 +47,7 @@ template <typename T>
 Mem metadata_field(const T& field) {
   return x86::ptr_abs(reinterpret_cast<uintptr_t>(&field), sizeof(T));
 }
-// MEMBER(kThread, Thread, lock_id) is that member of the structure to which the register points.
+// MEMBER(kThread, Thread, object) is that member of the structure to which the register points.
 #define MEMBER(base, Structure, member) x86::ptr(base, offsetof(Structure, member), sizeof(Structure::member))
 Mem argument_address(int slot);  // in Thread::arguments
 

@@ -16,12 +16,16 @@ class BitArray {
   void add_if(bool is_added, unsigned index) {
     words_[index % kBits / kWordBits] |= uint64_t{is_added} << index % kWordBits;
   }
+  void assign(unsigned index, bool is_member) {
+    uint64_t& word = words_[index / kWordBits];
+    word = (word & ~mask(index)) | uint64_t{is_member} << index % kWordBits;
+  }
   // All members are below `end`.
   void clear(unsigned end) {
     for (unsigned word = 0; word * kWordBits < end; word++) words_[word] = 0;
   }
 
-  uint64_t first_64() const { return words_[0]; }
+  uint64_t word(unsigned index) const { return words_[index]; }
 
   // In [first, end), in ascending order. `visit` may remove the member that it is given.
   template <typename Visit>

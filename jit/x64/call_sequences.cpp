@@ -2,6 +2,7 @@
 
 #include "jit/x64/method_compiler.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/vm/thread.h"
 
 namespace tamp::jit {
 namespace {
@@ -31,8 +32,8 @@ void MethodCompiler::pass_arguments(int slots, bool callee_on_top, int in_regist
 }
 
 // The Method is in rax.
-void MethodCompiler::call_entry() {
-  as_.call(MEMBER(x86::rax, Method, entry));
+void MethodCompiler::call_entry(const asmjit::Operand& entry) {
+  as_.emit(Inst::kIdCall, entry);
   tables_.add_java_call(position(*scope_));
   as_.jc(exception_target());
 }
@@ -49,7 +50,7 @@ void MethodCompiler::take_result(std::string_view descriptor) {
 }
 
 void MethodCompiler::finish_call(std::string_view descriptor) {
-  call_entry();
+  call_entry(MEMBER(x86::rax, Method, entry));
   take_result(descriptor);
 }
 
@@ -80,7 +81,10 @@ void MethodCompiler::call_shortcut(Method& callee) {
       as_.load(kArgumentRegisters[slot], argument_address(slot));
     }
     as_.mov(x86::eax, metadata(&callee));
-    call_entry();
+    as_.mov(kScratch, Method::uncompiled_entry);  // the way to `run_long_shortcut`
+    as_.cmp(MEMBER(kThread, Thread, long_shortcut), static_cast<int>(LongShortcut::Wanted));
+    as_.cmovne(kScratch, MEMBER(x86::rax, Method, entry));
+    call_entry(kScratch);
     as_.jmp(done);
   }
   take_result(callee.descriptor.text());
@@ -169,7 +173,7 @@ void MethodCompiler::call_selected_by_runtime(int slots, std::string_view descri
   frame_.clobber_all();
   try_runtime<runtime::callee>(scope_->method, bytecode().bci,
                                has_receiver ? frame_.at(frame_.size() - slots) : object_constant(nullptr));
-  runtime_result(0, Kind::Reference);
+  metadata_result(0);
   pass_arguments(slots, true);
   if (slots < kRegisterArguments)
     as_.load(kArgumentRegisters[slots], argument_address(slots));  // any appendix

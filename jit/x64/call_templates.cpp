@@ -211,7 +211,7 @@ void MethodCompiler::call_method_handle_primitive(Method& primitive, Join& after
     as_.mov(kScratch, x86::ptr(kScratch, static_cast<int32_t>(library_layout.member_name_resolved)));
     as_.mov(kScratch, x86::ptr(kScratch, static_cast<int32_t>(library_layout.resolved_method_target)));
   }
-  runtime_result(is_basic ? 0 : 1, Kind::Reference);
+  metadata_result(is_basic ? 0 : 1);
   pass_arguments(is_basic ? slots : slots - 1, true);
   finish_call(primitive.descriptor.text());
   paths_.jump(after);

@@ -36,11 +36,12 @@ bool MethodCompiler::put_off_allocation(const Facts* facts, int operands) {
 }
 
 // Call it before a template asks for any register.
-void MethodCompiler::escape(Value* object) {
+void MethodCompiler::escape(Value* object, IfHeapIsFull if_full) {
   if (object == nullptr || !object->is_unallocated()) return;
-  frame_.for_each_field_of(object, [&](int slot, const Field& /*field*/) { escape(frame_.at(slot)); });
+  frame_.for_each_field_of(object,
+                           [&](int slot, const Field& /*field*/) { escape(frame_.at(slot), if_full); });
   frame_.unpin();
-  const Reg reg = allocate_plainly(*object->facts->type);
+  const Reg reg = allocate_plainly(*object->facts->type, if_full);
   frame_.give_register(object, reg);
   frame_.for_each_field_of(object, [&](int slot, const Field& field) {
     Value* content = frame_.at(slot);
@@ -75,6 +76,7 @@ void MethodCompiler::escape_if_carried(Value* object, int local) {
 void MethodCompiler::reconcile_objects(Join& join) {
   if (!frame_.has_put_off_allocation() || join.edges == nullptr || join.edges->next == nullptr) return;
   paths_.freeze();
+  const IfHeapIsFull if_full = scope_->block->is_dispatch() ? IfHeapIsFull::Overdraw : IfHeapIsFull::Throw;
   ArenaVector<Value*> conflicts;
   const auto settle = [&](Edge& edge) {
     conflicts.clear();
@@ -83,7 +85,7 @@ void MethodCompiler::reconcile_objects(Join& join) {
     }
     if (conflicts.empty()) return false;
     paths_.begin_code_on(edge);
-    for (Value* object : conflicts) escape(object);
+    for (Value* object : conflicts) escape(object, if_full);
     paths_.end_code_on(edge);
     return true;
   };

@@ -15,32 +15,10 @@ namespace {
 
 Mem pending_exception() { return MEMBER(kThread, Thread, pending_exception); }
 
-Mem reentered_lock() { return MEMBER(kThread, Thread, reentered); }
+Mem lock_stack_top() { return MEMBER(kThread, Thread, locks.top); }
 
-// For a thin lock that this thread holds exactly once. Its word is in eax. Falls through on failure.
-void note_reentry(Assembler& as, const Gp& object, Label done) {
-  const Label other = as.new_label();
-  as.cmp(x86::eax, MEMBER(kThread, Thread, lock_id));
-  as.jne(other);
-  as.cmp(reentered_lock(), 0);
-  as.jne(other);
-  as.mov(reentered_lock(), object);
-  as.jmp(done);
-  as.bind(other);
-}
-
-// Enters or leaves a thin lock that this thread holds besides. Its word is in eax. Falls through on failure.
-void count_reentry(Assembler& as, const Gp& object, int step, Label done) {
-  const Label other = as.new_label();
-  as.lea(kScratch32, x86::ptr(x86::rax, std::min(step, 0)));  // the lower of the two counts
-  as.sub(kScratch32, MEMBER(kThread, Thread, lock_id));
-  as.cmp(kScratch32, LockWord::kMaxReentries);
-  as.jae(other);
-  as.lea(kScratch32, x86::ptr(x86::rax, step));
-  as.lock().cmpxchg(x86::dword_ptr(object, layout::kLock), kScratch32);
-  as.je(done);
-  as.bind(other);
-}
+constexpr int kLockEntryBytes = sizeof(LockStack::Entry);
+static_assert(LockStack::Entry::kReentry == 1);
 
 }  // namespace
 
@@ -150,21 +128,38 @@ void MethodCompiler::lock_if_synchronized() {
   lock(frame_.at(scope_->lock_slot()));
 }
 
+// Entering the newest lock again, as synchronized methods that call each other do, needs no atomic
+// instruction.
 void MethodCompiler::lock(Value* object) {
   frame_.clobber_all();
   if (!allows(Optimization::InlineLocks)) return call_runtime<runtime::lock>(object);
+  const Label is_locked = as_.new_label();
   const Label slow = as_.new_label();
+  const Label pushed = as_.new_label();
   const Label done = as_.new_label();
-  frame_.claim(kRax);
   const Gp base = frame_.load_gp(object);
-  as_.move_immediate(kRax, layout::kUnlocked);
-  as_.mov(kScratch32, MEMBER(kThread, Thread, lock_id));
-  as_.lock().cmpxchg(x86::dword_ptr(base, layout::kLock), kScratch32);
-  as_.jne(slow);
+  const Mem word = x86::dword_ptr(base, layout::kLock);
+  as_.mov(kScratch, lock_stack_top());
+  as_.cmp(kScratch, MEMBER(kThread, Thread, locks.end));
+  as_.je(slow);
+  as_.mov(x86::ptr(kScratch), base);
+  as_.test(word, lock_word::kLocked);
+  as_.jnz(is_locked);
+  as_.lock().bts(word, lock_word::kLockedBit);
+  as_.jc(slow);
+  as_.bind(pushed);
+  as_.add(kScratch, kLockEntryBytes);
+  as_.mov(lock_stack_top(), kScratch);
   as_.bind(done);
-  const ColdPath cold(as_, slow);
-  note_reentry(as_, base, done);
-  count_reentry(as_, base, 1, done);
+
+  const ColdPath cold(as_, is_locked);
+  as_.inc(x86::qword_ptr(kScratch));
+  as_.mov(kScratch, x86::ptr(kScratch, -kLockEntryBytes));
+  as_.and_(kScratch, ~LockStack::Entry::kReentry);
+  as_.cmp(kScratch, base);
+  as_.mov(kScratch, lock_stack_top());
+  as_.je(pushed);
+  as_.bind(slow);
   call_runtime<runtime::lock>(base);
   as_.jmp(done);
 }
@@ -173,22 +168,30 @@ void MethodCompiler::unlock(Value* object, Scope* failure_goes_to) {
   const Label done = as_.new_label();
   std::optional<ColdPath> cold;
   if (allows(Optimization::InlineLocks)) {
+    const Label is_other = as_.new_label();
+    const Label has_sleepers = as_.new_label();
     const Label slow = as_.new_label();
-    frame_.claim(kRax);
     const Gp base = frame_.load_gp(object);
-    const Label was_reentered = as_.new_label();
-    as_.cmp(reentered_lock(), base);
-    as_.je(was_reentered);
-    as_.mov(x86::eax, MEMBER(kThread, Thread, lock_id));
-    as_.move_immediate(kR11, layout::kUnlocked);
-    as_.lock().cmpxchg(x86::dword_ptr(base, layout::kLock), kScratch32);
-    as_.jne(slow);
+    as_.mov(kScratch, lock_stack_top());
+    as_.sub(kScratch, kLockEntryBytes);
+    as_.cmp(x86::ptr(kScratch), base);
+    as_.jne(is_other);
+    as_.mov(lock_stack_top(), kScratch);
+    as_.lock().sub(x86::dword_ptr(base, layout::kLock), lock_word::kLocked);
+    as_.js(has_sleepers);
     as_.bind(done);
-    cold.emplace(as_, was_reentered);
-    as_.mov(reentered_lock(), 0);
+
+    cold.emplace(as_, has_sleepers);
+    call_runtime<runtime::wake_sleeper>(base);
+    as_.jmp(done);
+    as_.bind(is_other);
+    as_.mov(kScratch, x86::ptr(kScratch));
+    as_.dec(kScratch);
+    as_.cmp(kScratch, base);
+    as_.jne(slow);
+    as_.sub(lock_stack_top(), kLockEntryBytes);
     as_.jmp(done);
     as_.bind(slow);
-    count_reentry(as_, base, -1, done);
   }
   call_runtime<runtime::unlock>(object);
   as_.jc(exception_target(failure_goes_to));

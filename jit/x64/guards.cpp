@@ -91,7 +91,7 @@ void MethodCompiler::null_check_by_next_access(Value* object, Reg reg, size_t of
 }
 
 // Checks for stack overflow, and lets another thread stop this one.
-void MethodCompiler::poll(bool at_method_entry) {
+void MethodCompiler::poll(std::optional<Label> if_thrown) {
   const Label slow = as_.new_label();
   const Label done = as_.new_label();
   as_.cmp(x86::rsp, MEMBER(kThread, Thread, stack_limit));
@@ -100,7 +100,7 @@ void MethodCompiler::poll(bool at_method_entry) {
   const ColdPath cold(as_, slow);
   call_runtime<runtime::poll>();
   as_.jnc(done);
-  as_.jmp(at_method_entry ? throw_to_caller_ : exception_target());
+  as_.jmp(if_thrown ? *if_thrown : exception_target());
 }
 
 void MethodCompiler::ensure_initialized(Class& type) {

@@ -141,11 +141,14 @@ void MethodCompiler::bytes_equal() {
   const Gp second = frame_.load_gp(frame_.top());
   const Reg result = frame_.temporary();
   const Gp offset = gp64(result);
+  const Label is_long = as_.new_label();
   const Label next_word = as_.new_label();
   const Label done = as_.new_label();
   as_.mov(offset.r32(), x86::ptr(first, layout::kArrayLength));
   as_.cmp(offset.r32(), x86::ptr(second, layout::kArrayLength));
   as_.jne(done);
+  as_.cmp(offset.r32(), tuning::kBytesBetweenPolls);
+  as_.ja(is_long);
   as_.add(offset, kWord - 1);
   as_.and_(offset, -kWord);
   as_.jz(done);
@@ -158,6 +161,12 @@ void MethodCompiler::bytes_equal() {
   as_.bind(done);
   as_.sete(offset.r8());
   as_.movzx(offset.r32(), offset.r8());
+  {
+    const ColdPath cold(as_, is_long);
+    call_runtime<runtime::long_bytes_equal>(first, second);
+    as_.cmp(kScratch32, 1);
+    as_.jmp(done);
+  }
   frame_.replace(2, Kind::Int, result, facts_of(Type::Boolean));
 }
 

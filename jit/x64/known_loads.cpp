@@ -43,6 +43,18 @@ void VirtualFrame::clobber_all() {
   for_each_slot(0, kLoadSlots, [&](int slot) { forget_load(slot); });
 }
 
+void VirtualFrame::forget_orphaned_loads() {
+  for (bool has_forgotten = true; std::exchange(has_forgotten, false);) {  // one may be the base of another
+    for_each_slot(0, kLoadSlots, [&](int slot) {
+      const Value* base = addresses_[slot]->base;
+      if (slots_[slot]->kind != Kind::Reference || is_hoisted(slot)) return;
+      if (base == nullptr || base->is_constant || base->holders != 0) return;
+      forget_load(slot);
+      has_forgotten = true;
+    });
+  }
+}
+
 bool VirtualFrame::clobbered_since(const Address& address, uint32_t time) const {
   return all_clobbered_since(time) || clobbered_at_[address.family % kFamilyBuckets] > time;
 }

@@ -189,11 +189,7 @@ void MethodCompiler::enter_loop(Join& join, const Loop& loop) {
   as_.bind(join.loop_start);
   frame_.restore(header);
   if (!was_peeled) paths_.set_frequency(paths_.frequency() * tuning::kAssumedIterations);
-
-  // `i < limit` fails within 2^32 iterations, whatever the limit does.
-  const bool ends_soon =
-      loop.counter != kNone && !loop.has_calls && (!loop.includes_limit || bounded_counter != nullptr);
-  if (!ends_soon) poll(false);
+  poll();
 }
 
 // A counter that starts at zero or above, and within its limit, stays so. Then `a[i]` needs no bounds check

@@ -112,7 +112,7 @@ void MethodCompiler::prologue() {
   if (entry_bci_ != kMethodEntry) return receive_interpreted_frame();
 
   receive_arguments();
-  poll(true);
+  poll(throw_to_caller_);
   lock_if_synchronized();
 }
 

@@ -44,6 +44,9 @@ struct RuntimeArgument {
   asmjit::Operand operand;
 };
 
+// While an exception is on its way to a handler, a second one would pass that handler by.
+enum class IfHeapIsFull : uint8_t { Throw, Overdraw };
+
 class MethodCompiler {
  public:
   // A `cautious` compilation assumes nothing about a loop that its back edge would have to confirm.
@@ -113,13 +116,15 @@ class MethodCompiler {
   Label cold_throw(const Arguments&... arguments);
   void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments);
   Value* runtime_result(int operands, Kind kind, const Facts* facts = &kNoFacts);
+  // A Class or a Method is no root, and its address fits an int.
+  Value* metadata_result(int operands) { return runtime_result(operands, Kind::Int); }
   void leave_to_interpreter(ExitReason reason);
   void call_exit_stub(ExitReason reason);
   void fail_guard_once();
   Label cold_exit(ExitReason reason);
   void null_check(Value* object);
   void null_check_by_next_access(Value* object, Reg reg, size_t offset);
-  void poll(bool at_method_entry);
+  void poll(std::optional<Label> if_thrown = {});
   void ensure_initialized(Class& type);
 
   // --- exception_templates.cpp ---
@@ -173,7 +178,7 @@ class MethodCompiler {
   void full_fence();
   void new_object();
   void allocate_object(Class& type, int operands);
-  Reg allocate_plainly(Class& type);
+  Reg allocate_plainly(Class& type, IfHeapIsFull if_full = IfHeapIsFull::Throw);
   void new_array();
   void allocate_array(Class& array_class, int operands, Value* original = nullptr);
   void copy_granules(const Gp& from, const Gp& to, const Gp& granules);
@@ -183,7 +188,7 @@ class MethodCompiler {
 
   // --- escapes.cpp: objects that are allocated late, or never ---
   bool put_off_allocation(const Facts* facts, int operands);
-  void escape(Value* object);
+  void escape(Value* object, IfHeapIsFull if_full = IfHeapIsFull::Throw);
   void escape_from(int first_slot);
   void escape_if_carried(Value* object, int local);
   void reconcile_objects(Join& join);
@@ -210,7 +215,7 @@ class MethodCompiler {
   // --- call_sequences.cpp: real calls ---
   void pass_arguments(int slots, bool callee_on_top = false, int in_registers = kRegisterArguments);
   void finish_call(std::string_view descriptor);
-  void call_entry();
+  void call_entry(const asmjit::Operand& entry);
   void take_result(std::string_view descriptor);
   void begin_dispatch(const CallTarget& target);
   void call_direct(Method& callee);

@@ -29,18 +29,33 @@ SideTables::SideTables(const Assembler& assembler, const VirtualFrame& frame)
     : as_(assembler), frame_(frame) {
   constexpr size_t kUsualRecords = 64;
   sites_.reserve(kUsualRecords);
+  reference_cells_.reserve(kUsualRecords);
   null_traps_.reserve(kUsualRecords);
   exits_.reserve(kUsualRecords);
   exit_values_.reserve(8 * kUsualRecords);
   constants_.reserve(kUsualRecords);
 }
 
-void SideTables::add_java_call(const Position* position) {
-  sites_.push_back({as_.mark(), 0, frame_.live_cells(), position});
-}
+void SideTables::add_java_call(const Position* position) { add_site(position, 0); }
 
 void SideTables::add_runtime_call(const Position* position) {
-  sites_.push_back({as_.mark(), frame_.live_registers() | bit(kRsp), frame_.live_cells(), position});
+  add_site(position, frame_.reference_registers());
+}
+
+// Most sites have the same cells as the one before, and share its words.
+void SideTables::add_site(const Position* position, RegisterSet reference_registers) {
+  int count = (frame_.cell_count() + UINT64_WIDTH - 1) / UINT64_WIDTH;
+  while (count > 0 && frame_.reference_cells(count - 1) == 0) count--;
+  bool is_as_before = std::ssize(reference_cells_) >= count;
+  for (int word = 0; word < count && is_as_before; word++)
+    is_as_before = reference_cells_.end()[word - count] == frame_.reference_cells(word);
+  for (int word = 0; word < count && !is_as_before; word++)
+    reference_cells_.push_back(frame_.reference_cells(word));
+  sites_.push_back({.offset = as_.mark(),
+                    .reference_registers = static_cast<uint16_t>(reference_registers),
+                    .cell_word_count = static_cast<uint16_t>(count),
+                    .first_cell_word = static_cast<uint32_t>(reference_cells_.size() - count),
+                    .position = position});
 }
 
 void SideTables::add_null_trap(Mark access) { null_traps_.push_back({access, as_.mark()}); }
@@ -93,6 +108,7 @@ void SideTables::add_exit(const Position* position, ExitReason reason) {
 void SideTables::store_in(CompiledCode& code, MetadataArena& memory) {
   for (NullTrap& trap : null_traps_) trap.handler = as_.offset_of(trap.handler);
   code.sites = copy_into(memory, lay_out(sites_, as_));
+  code.reference_cells = copy_into(memory, reference_cells_);
   code.null_traps = copy_into(memory, lay_out(null_traps_, as_));
   code.exits = copy_into(memory, lay_out(exits_, as_));
   code.exit_values = copy_into(memory, exit_values_);

@@ -20,12 +20,14 @@ class SideTables {
   void store_in(CompiledCode& code, MetadataArena& memory);
 
  private:
+  void add_site(const Position* position, RegisterSet reference_registers);
   void add_exit_value(int slot, const Value& value);
   int add_exit_object(const Value& object);
 
   const Assembler& as_;
   const VirtualFrame& frame_;
   ArenaVector<Site> sites_;
+  ArenaVector<uint64_t> reference_cells_;
   ArenaVector<NullTrap> null_traps_;
   ArenaVector<Exit> exits_;
   ArenaVector<ExitValue> exit_values_;

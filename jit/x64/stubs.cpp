@@ -40,9 +40,8 @@ void push_frame(Assembler& as) {
 }
 
 // Calls a C++ function whose first argument is the thread, and turns the failure of its Result into the carry
-// flag. It zeroes the registers that C++ would save, or stale references in them would be kept alive.
+// flag.
 void call_out(Assembler& as, const Gp& function) {
-  for (const Gpq& reg : kCalleeSaved) as.xor_(reg.r32(), reg.r32());
   as.mov(MEMBER(kThread, Thread, compiled_exit), rbp);
   as.mov(rdi, kThread);
   as.call(function);
@@ -73,10 +72,7 @@ const void* make_saving_stub(int arity) {
   }
   call_out(as, kScratch);
   as.mov(kScratch, rax);
-  for_each_allocatable([&](Reg reg) {
-    as.load(reg, cell_address(reg));
-    if (!is_xmm(reg)) as.mov(cell_address(reg), 0);  // or a gap in some later frame would keep it alive
-  });
+  for_each_allocatable([&](Reg reg) { as.load(reg, cell_address(reg)); });
   as.leave();
   as.ret(arity * kWord);
   return finish(as);
@@ -168,7 +164,7 @@ const void* make_uncompiled_entry_stub() {
     as.store(argument_address(slot), kArgumentRegisters[slot]);
   as.mov(rsi, rax);
   as.lea(rdx, argument_address(0));
-  as.mov(rax, invoke);
+  as.mov(rax, forward_call);
   call_out(as, rax);
   as.pop(rbp);
   as.ret();

@@ -29,7 +29,7 @@ void MethodCompiler::unresolved_instruction() {
     runtime_result(0, pool.constant_kind(bytecode().operand));
   } else if (op == Op::new_ || op == Op::anewarray) {
     try_runtime<runtime::named_class>(method, bytecode().bci);
-    const Value* type = runtime_result(0, Kind::Reference);
+    const Value* type = metadata_result(0);
     if (op == Op::new_)
       try_runtime<runtime::new_object>(type);
     else

@@ -234,6 +234,15 @@ void VirtualFrame::forget_registers() {
   unpin();
 }
 
+RegisterSet VirtualFrame::reference_registers() const {
+  RegisterSet references = 0;
+  for (RegisterSet rest = owned_ & kGeneralRegisters; rest != 0; rest &= rest - 1) {
+    const int reg = std::countr_zero(rest);
+    references |= RegisterSet{owners_[reg]->kind == Kind::Reference} << reg;
+  }
+  return references;
+}
+
 // --- Control flow ---
 
 Snapshot VirtualFrame::snapshot(int slot_count) const {

@@ -79,8 +79,11 @@ class VirtualFrame {
   // Gives a cell to every value in the slots below `end`.
   void spill_below(int end);
   void forget_registers();
-  RegisterSet live_registers() const { return owned_ | pinned_; }
-  uint64_t live_cells() const { return cells_in_use_.first_64(); }
+  RegisterSet reference_registers() const;
+  // For cells 64 * `word` and up.
+  uint64_t reference_cells(int word) const {
+    return cells_in_use_.word(word) & cells_of_references_.word(word);
+  }
   int cell_count() const { return cell_count_; }
 
   // --- Known loads (known_loads.cpp) ---
@@ -88,7 +91,9 @@ class VirtualFrame {
   Value* known_content(const Address& address) const;
   void remember(const Address& address, Value* content);
   void clobber(uintptr_t family);  // a store
-  void clobber_all();              // a call, or a synchronising action
+  // The loads from objects that have died, which would keep their contents alive at a safepoint.
+  void forget_orphaned_loads();
+  void clobber_all();  // a call, or a synchronising action
   // Whether a template that consumes a value must leave its register to a load slot that holds it too.
   void keep_known_loads(bool keeps) { keeps_known_loads_ = keeps; }
   // Counts clobbers, so that a loop can ask what its first iteration has changed.
@@ -158,6 +163,7 @@ class VirtualFrame {
   int size_ = 0;
   BitArray<kMaxSlots> filled_slots_;
   BitArray<kMaxCells> cells_in_use_;
+  BitArray<kMaxCells> cells_of_references_;  // of those in use
   int cell_count_ = 0;
 
   Value* owners_[kRegisterCount] = {};  // of those in `owned_`
@@ -195,6 +201,7 @@ inline void VirtualFrame::occupy(Value* value) {
   owners_[place.reg & (kRegisterCount - 1)] = value;
   owned_ |= place.registers();
   cells_in_use_.add_if(place.in_cell(), place.cell);
+  cells_of_references_.assign(static_cast<unsigned>(place.cell) % kMaxCells, value->kind == Kind::Reference);
   cell_count_ = std::max(cell_count_, place.cell + 1);
 }
 

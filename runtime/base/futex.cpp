@@ -4,21 +4,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <cstring>
-
 #include "runtime/base/machine.h"
 
 namespace tamp {
-namespace {
-
-// A collection scans a sleeper's red zone and the signal frame below it, which has gaps. What earlier calls
-// left there would keep dead objects and classes for as long as the thread sleeps.
-[[gnu::noinline]] void clear_room_for_signal_frame() {
-  char room[4096];
-  explicit_bzero(room, sizeof(room));
-}
-
-}  // namespace
 
 Deadline Deadline::after_nanos(int64_t delay) {
   int64_t end = 0;
@@ -33,7 +21,6 @@ bool Deadline::has_passed() const { return nanos != kNever && monotonic_nanos() 
 
 void futex_wait(std::atomic<uint32_t>& word, uint32_t expected, Deadline deadline) {
   const timespec end = {deadline.nanos / kNanosPerSecond, deadline.nanos % kNanosPerSecond};
-  clear_room_for_signal_frame();
   syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected,
           deadline.nanos == Deadline::kNever ? nullptr : &end, nullptr, FUTEX_BITSET_MATCH_ANY);
 }

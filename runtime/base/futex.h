@@ -1,5 +1,4 @@
-// Sleeping on a word of memory. A wait may end for no reason, as it does at every collection, so callers
-// loop.
+// Sleeping on a word of memory. A wait may end for no reason, so callers loop.
 #pragma once
 
 #include <atomic>

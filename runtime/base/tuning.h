@@ -20,8 +20,6 @@ inline constexpr size_t kCodeCacheBytes = size_t{256} << 20;  // address space; 
 
 // A loop's test is repeated at its end, saving a jump in each iteration, if it has at most this many bytes.
 inline constexpr int kRepeatedLoopTestBytes = 24;
-// Zeroed before a collection. A dead array survived 20 of 20 collections without this, and none with it.
-inline constexpr size_t kStaleStackBytes = size_t{32} << 10;
 
 // --- Class metadata ---
 
@@ -54,13 +52,23 @@ inline constexpr size_t kThreadStackBytes = size_t{1} << 20;  // as with `java`
 // Both stacks are this many times -Xss, so that recursion goes at least as deep as on HotSpot, whose smallest
 // frames take 32 bytes. Untouched pages cost nothing.
 inline constexpr size_t kMachineStackFactor = 4, kSlotStackFactor = 2;
-// Below the machine stack's limit: room for native code (HotSpot promises it 80 KB), for the collector and
-// its stop signal, and for building a StackOverflowError.
+// Below the machine stack's limit: room for native code (HotSpot promises it 80 KB), for the collector,
+// and for building a StackOverflowError.
 inline constexpr size_t kMachineStackReserveBytes = size_t{192} << 10;
-// Above the slot stack's limit: room for the frames of that error's construction.
+// Above the slot stack's limit: room for the frames that compiled code hands back to the interpreter.
 inline constexpr size_t kSlotStackReserveBytes = size_t{64} << 10;
-// Tries for a held lock before sleeping: about as long as a sleep and a wake-up take.
-inline constexpr int kLockSpins = 100;
+// The longest pause between tries for a held lock. Together they last about as long as a sleep and a wake-up
+// take.
+inline constexpr int kLockSpins = 256;
+// A @ReservedStackAccess method, and the few frames that it calls, may use this much of either reserve.
+inline constexpr int kReservedStackBytes = 16 << 10, kReservedStackFrames = 100;
+
+// --- Safepoints ---
+
+// Most safepoints end within this time, so both sides yield for as long before they sleep.
+inline constexpr long kSafepointYieldNanos = 300'000;
+// C++ works through this much of an array between two chances to stop. The slowest loops take 1 ns a byte.
+inline constexpr size_t kBytesBetweenPolls = size_t{256} << 10;
 
 // --- Heap (its sizes are in runtime/object/heap_tuning.h) ---
 

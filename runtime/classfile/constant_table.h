@@ -77,6 +77,18 @@ class ConstantTable {
   HandleKind handle_kind(int index) const { return static_cast<HandleKind>(body(index)[0]); }
   int handle_member_index(int index) const { return read_u2(body(index) + 1); }
 
+  // The kind of value that `ldc` of this entry pushes.
+  Kind constant_kind(int index) const {
+    switch (tag(index)) {
+      case Tag::Integer: return Kind::Int;
+      case Tag::Float: return Kind::Float;
+      case Tag::Long: return Kind::Long;
+      case Tag::Double: return Kind::Double;
+      case Tag::Dynamic: return kind_of(type_of(text(member_descriptor_index(index))[0]));
+      default: return Kind::Reference;
+    }
+  }
+
  protected:
   const uint8_t* body(int index) const { return file_ + offsets_[index] + 1; }
 

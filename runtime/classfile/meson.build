@@ -1,10 +1,12 @@
 vm_sources += files(
   'bytecode.cpp',
   'class_file.cpp',
+  'flow.cpp',
   'format_attributes.cpp',
   'format_check.cpp',
   'format_constants.cpp',
   'names.cpp',
+  'reference_map.cpp',
   'symbol.cpp',
   'syntax.cpp',
   'verifier/code_map.cpp',

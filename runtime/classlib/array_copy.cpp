@@ -1,23 +1,18 @@
-// System.arraycopy: a Shortcut for copies that cannot fail, and a native that checks and explains the rest.
+// System.arraycopy: a Shortcut for short copies that cannot fail, and a native that checks and explains the
+// rest.
 #include <fmt/core.h>
 
-#include <cstring>
-
+#include "runtime/base/tuning.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
+#include "runtime/vm/copying.h"
+#include "runtime/vm/safepoints.h"
 
 namespace tamp {
 namespace {
 
 bool holds_range(const Array& array, jint start, jint length) {
   return (start | length) >= 0 && jlong{start} + length <= array.length;
-}
-
-// memmove moves aligned elements whole, so no thread sees half a reference.
-void move_elements(Array& source, jint source_start, Array& target, jint target_start, jint length) {
-  const int shift = size_shift(source.type().element_type);
-  std::memmove(target.data<char>() + (size_t(target_start) << shift),
-               source.data<char>() + (size_t(source_start) << shift), size_t(length) << shift);
 }
 
 [[gnu::always_inline]] inline std::optional<Done> copy_unchecked(Object& source, jint source_start,
@@ -28,7 +23,9 @@ void move_elements(Array& source, jint source_start, Array& target, jint target_
   if (&source.type() != &target_type && !source.type().is_subtype_of(target_type)) return std::nullopt;
   if (!holds_range(source.as_array(), source_start, length)) return std::nullopt;
   if (!holds_range(target.as_array(), target_start, length)) return std::nullopt;
-  move_elements(source.as_array(), source_start, target.as_array(), target_start, length);
+  const int shift = size_shift(target_type.element_type);
+  if (size_t(length) << shift > tuning::kBytesBetweenPolls) return std::nullopt;
+  copy_elements_at_once(source.as_array(), source_start, target.as_array(), target_start, length, shift);
   return Done{};
 }
 
@@ -79,13 +76,16 @@ Result<void> check_ranges(Thread& thread, const Array& source, jlong source_star
 
 Result<void> copy(Thread& thread, Object& source, jint source_start, Object& target, jint target_start,
                   jint length) {
-  if (copy_unchecked(source, source_start, target, target_start, length)) return {};
   if (!source.type().is_array()) return throw_not_an_array(thread, "source", source);
   if (!target.type().is_array()) return throw_not_an_array(thread, "destination", target);
   if (source.type().element_type != target.type().element_type) {
     return throw_type_mismatch(thread, element_name(source), element_name(target));
   }
   TRY(check_ranges(thread, source.as_array(), source_start, target.as_array(), target_start, length));
+  if (source.type().is_subtype_of(target.type())) {
+    copy_elements(thread, source.as_array(), source_start, target.as_array(), target_start, length);
+    return {};
+  }
 
   // What is left are two arrays of references, of different classes, so they do not overlap.
   const Class& allowed = *target.type().component;
@@ -95,6 +95,7 @@ Result<void> copy(Thread& thread, Object& source, jint source_start, Object& tar
       return throw_bad_element(thread, *source.type().component, allowed);
     }
     *next++ = element;
+    stop_if_asked(thread, CallerHolds::Objects);
   }
   return {};
 }

@@ -66,6 +66,7 @@ void apply_annotation(Method& method, std::string_view type) {
   if (type == "Ljdk/internal/vm/annotation/ForceInline;") method.force_inline = true;
   if (type == "Ljdk/internal/vm/annotation/DontInline;") method.dont_inline = true;
   if (type == "Ljdk/internal/vm/annotation/Hidden;") method.is_hidden = true;
+  if (type == "Ljdk/internal/vm/annotation/ReservedStackAccess;") method.may_use_reserved_stack = true;
   if (type == "Ljdk/internal/reflect/CallerSensitive;") method.is_caller_sensitive = true;
   if (type == "Ljava/lang/invoke/LambdaForm$Compiled;") method.is_lambda_form = true;
 }

@@ -21,6 +21,7 @@
 #include "runtime/vm/loading.h"
 #include "runtime/vm/monitors.h"
 #include "runtime/vm/parking.h"
+#include "runtime/vm/safepoints.h"
 #include "runtime/vm/strings.h"
 #include "runtime/vm/threads.h"
 
@@ -99,7 +100,7 @@ void report_uncaught(Thread& thread, Object* exception) {
 Object* current_thread() { return Thread::current().object; }
 
 void yield(Thread& thread) {
-  const OutsideJava outside(thread);
+  const OutsideJava outside(thread, CallerHolds::Nothing);
   sched_yield();
 }
 
@@ -111,7 +112,9 @@ void set_native_name(Thread& thread, Object& self, Object& name) {
 void run_java_thread(Thread& thread) {
   Object& object = *thread.object;
   set_native_name(thread, object, *kName(object));
-  if (!kIsStillborn(object)) (void)kRun.call_virtual(thread, object);
+  const Slot receiver = Slot::of(&object);
+  if (const Result<Method*> run = kRun.select(thread, object); run.ok() && !kIsStillborn(object))
+    (void)forward_call(thread, *run.value(), &receiver);
   end_java_thread(thread);
 }
 
@@ -141,7 +144,7 @@ Result<void> suspend_thread(Thread& thread, Object& self) {
   Thread* target = vm_thread_of(self);
   if (target == nullptr) return {};
   suspend(*target);
-  { const StoppedThreads stopped(thread, *target); }
+  { const Safepoint stopped(thread, *target); }
   return thread.poll();
 }
 
@@ -235,6 +238,7 @@ void end_java_thread(Thread& thread) {
   Object& object = *thread.object;
   if (Object* exception = thread.take_exception()) report_uncaught(thread, exception);
   if (!kExit.call(thread, &object).ok()) thread.take_exception();
+  release_all_locks(thread);
   count_as_ended(thread);
 
   monitor_enter(thread, object);

@@ -81,12 +81,14 @@ Object* as_direct_buffer(jobject reference) {
   return nullptr;
 }
 
-void* direct_buffer_address(JNIEnv* /*env*/, jobject reference) {
+void* direct_buffer_address(JNIEnv* env, jobject reference) {
+  const InsideJava inside(thread_of(env));
   Object* buffer = as_direct_buffer(reference);
   return buffer ? address_of_buffer(*buffer) : nullptr;
 }
 
-jlong direct_buffer_capacity(JNIEnv* /*env*/, jobject reference) {
+jlong direct_buffer_capacity(JNIEnv* env, jobject reference) {
+  const InsideJava inside(thread_of(env));
   Object* buffer = as_direct_buffer(reference);
   return buffer ? capacity_of_buffer(*buffer) : -1;
 }
@@ -112,9 +114,11 @@ void describe_exception(JNIEnv* env) {
 void add_library_functions(JNINativeInterface_& table) {
   table.FindClass = find_class;
   table.FromReflectedMethod = [](JNIEnv* env, jobject method) {
+    const InsideJava inside(thread_of(env));
     return id_of<jmethodID>(env, method_of(*object_of(method)));
   };
   table.FromReflectedField = [](JNIEnv* env, jobject field) {
+    const InsideJava inside(thread_of(env));
     return id_of<jfieldID>(env, field_of(*object_of(field)));
   };
   table.ToReflectedMethod = to_reflected_method;

@@ -17,7 +17,7 @@ Result<Object*> clone_object(Thread& thread, Object& self) {
   const Class& type = self.type();
   const bool is_cloneable = type.is_array() || type.is_subtype_of(*TRY(kCloneable.load(thread)));
   if (!is_cloneable) return thread.raise(JavaError::CloneNotSupported, type.java_name());
-  return clone(thread, self);
+  return clone(thread, self, CallerHolds::Nothing);
 }
 
 // It may wait for the table's lock, so it is no Shortcut.

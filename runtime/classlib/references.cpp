@@ -3,7 +3,6 @@
 #include "runtime/classlib/boot_steps.h"
 #include "runtime/classlib/known.h"
 #include "runtime/object/weak_references.h"
-#include "runtime/vm/stack_walk.h"
 
 namespace tamp {
 namespace {
@@ -20,8 +19,7 @@ bool has_pending(Thread& /*thread*/) { return has_pending_references(); }
 Object* take_pending(Thread& /*thread*/) { return take_pending_references(); }
 
 void wait_for_pending(Thread& thread) {
-  clear_dead_slots(thread);  // or the references that it has handled would live on
-  const OutsideJava outside(thread);
+  const OutsideJava outside(thread, CallerHolds::Nothing);
   wait_for_pending_references();
 }
 

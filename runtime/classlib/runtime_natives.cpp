@@ -6,7 +6,7 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/object/heap.h"
-#include "runtime/vm/allocation.h"
+#include "runtime/vm/collecting.h"
 
 namespace tamp {
 namespace {
@@ -21,7 +21,7 @@ jlong free_memory(Thread& /*thread*/, Object& /*runtime*/) {
 }
 
 void collect(Thread& thread, Object& /*runtime*/) {
-  if (options.explicit_gc) collect_garbage(thread);
+  if (options.explicit_gc) collect_garbage(thread, heap::Cause::Explicit, CallerHolds::Nothing);
 }
 
 void halt(Thread& thread, jint status) {

@@ -2,7 +2,7 @@
 #include <sched.h>
 
 #include "runtime/classlib/binding.h"
-#include "runtime/vm/handshake.h"
+#include "runtime/vm/safepoints.h"
 #include "runtime/vm/stack_walk.h"
 #include "runtime/vm/threads.h"
 
@@ -11,7 +11,7 @@ namespace {
 
 // The methods that check a scope and then touch its memory are named "...Internal".
 bool is_accessing(Thread& caller, Thread& target, const Class& accessor) {
-  const StoppedThreads stopped(caller, target);
+  const Safepoint stopped(caller, target);
   for (StackWalk walk(target); !walk.done(); walk.next()) {
     if (walk->method->holder == &accessor && walk->method->name.text().ends_with("Internal")) return true;
   }

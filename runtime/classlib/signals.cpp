@@ -10,7 +10,6 @@
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/thread_dump.h"
-#include "runtime/object/heap.h"
 #include "runtime/vm/strings.h"
 
 namespace tamp {
@@ -44,7 +43,7 @@ void deliver(Thread& thread, int number) {
 void dispatch_signals(Thread& thread) {
   for (;;) {
     while (has_arrivals.exchange(0) == 0) {
-      const OutsideJava outside(thread);
+      const OutsideJava outside(thread, CallerHolds::Nothing);
       futex_wait(has_arrivals, 0);
     }
     for (int number = 1; number < NSIG; number++) {
@@ -57,7 +56,7 @@ bool asks_for_shutdown(int number) { return number == SIGHUP || number == SIGINT
 
 bool is_reserved(int number) {
   return number == SIGQUIT || number == SIGSEGV || number == SIGILL || number == SIGFPE ||
-         heap::uses_signal(number) || (asks_for_shutdown(number) && !options.handle_signals);
+         (asks_for_shutdown(number) && !options.handle_signals);
 }
 
 bool is_ignored(int number) {

@@ -1,13 +1,12 @@
 #include "runtime/classlib/thread_snapshot.h"
 
+#include <algorithm>
+#include <unordered_map>
+
 #include "runtime/classlib/stack_trace.h"
-#include "runtime/jni/environment.h"
-#include "runtime/object/class.h"
-#include "runtime/object/heap.h"
 #include "runtime/object/method.h"
-#include "runtime/vm/handshake.h"
-#include "runtime/vm/monitors.h"
 #include "runtime/vm/parking.h"
+#include "runtime/vm/safepoints.h"
 #include "runtime/vm/threads.h"
 
 namespace tamp {
@@ -30,30 +29,38 @@ int count_locks(const Activation& activation) {
   return count;
 }
 
-// False if the thread does not hold its lock, or it is listed already.
-bool add_held_monitor(ThreadSnapshot& snapshot, Object& object, int depth) {
-  if (!holds_lock(*snapshot.thread, object)) return false;
-  for (const HeldMonitor& held : snapshot.held_monitors) {
-    if (held.object == &object) return false;
+// The lock stack does not say which frame has taken a lock, which would slow every lock down. But it has the
+// order of the frames, and their bytecode says how many each has.
+void find_held_monitors(ThreadSnapshot& snapshot) {
+  const Thread& thread = *snapshot.thread;
+  std::vector<int> depths;  // one for each lock of a frame, innermost first
+  int shown = 0;
+  for (StackWalk walk(thread); !walk.done(); walk.next()) {
+    const int depth = is_hidden_from_traces(*walk->method) ? -1 : shown++;
+    depths.insert(depths.end(), count_locks(*walk), depth);
   }
-  snapshot.held_monitors.push_back({&object, depth});
-  return true;
+  for (const LockStack::Entry entry : thread.locks.entries()) {
+    int depth = -1;
+    if (!entry.has(LockStack::Entry::kByJni) && !depths.empty()) {
+      depth = depths.back();
+      depths.pop_back();
+    }
+    const bool is_cut_off = depth >= std::ssize(snapshot.stack);
+    if (entry.object() != thread.awaited_monitor && !is_cut_off)
+      snapshot.held_monitors.push_back({entry.object(), depth});
+  }
+  std::ranges::reverse(snapshot.held_monitors);
+  std::ranges::stable_partition(snapshot.held_monitors,
+                                [](const HeldMonitor& held) { return held.depth >= 0; });
 }
 
-// Frames keep no list of their locks, which would slow every lock down. But a frame holds each object that it
-// must unlock, behind its parameters, and the object's header names the owner.
-void find_held_monitors(ThreadSnapshot& snapshot, const StackWalk& walk, int depth) {
-  int missing = count_locks(*walk);
-  const auto consider = [&](uintptr_t word) {
-    Object* object = missing > 0 ? heap::as_object(word) : nullptr;
-    if (object != nullptr && add_held_monitor(snapshot, *object, depth)) missing--;
-  };
-  const Method& method = *walk->method;
-  if (method.flags.is_synchronized() && method.flags.is_static())
-    consider(Slot::of(method.holder->mirror).bits);
-  const std::span<const Slot> memory = walk.memory();
-  const bool grows_upwards = walk->tier == Tier::Interpreted;
-  for (size_t i = 0; i < memory.size(); i++) consider(memory[grows_upwards ? memory.size() - 1 - i : i].bits);
+std::unordered_map<const Object*, Thread*> find_lock_owners() {
+  std::unordered_map<const Object*, Thread*> owners;
+  for (Thread* thread : stopped_threads()) {
+    for (const LockStack::Entry entry : thread->locks.entries())
+      if (entry.object() != thread->awaited_monitor) owners[entry.object()] = thread;
+  }
+  return owners;
 }
 
 ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
@@ -64,19 +71,9 @@ ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
                              .waited = up_to_now(thread, thread.waited)};
   const Method* top = thread.top_frame->method;
   snapshot.is_in_native_code = top != nullptr && top->jni != nullptr;
-  if (snapshot.awaited_monitor != nullptr) {
-    Thread* owner = thread_with_lock_id(lock_owner(*snapshot.awaited_monitor));
-    if (owner != &thread) snapshot.monitor_owner = owner;  // a stopped thread may just have been given it
-  }
-  for (StackWalk walk(thread); !walk.done() && snapshot.stack.size() < wanted.max_depth; walk.next()) {
-    const bool is_shown = !is_hidden_from_traces(*walk->method);
-    if (wanted.finds_held_monitors)
-      find_held_monitors(snapshot, walk, is_shown ? static_cast<int>(snapshot.stack.size()) : -1);
-    if (is_shown) snapshot.stack.push_back(*walk);
-  }
-  if (wanted.finds_held_monitors && thread.jni != nullptr) {
-    for (Object* object : thread.jni->monitors) add_held_monitor(snapshot, *object, -1);
-  }
+  for (StackWalk walk(thread); !walk.done() && snapshot.stack.size() < wanted.max_depth; walk.next())
+    if (!is_hidden_from_traces(*walk->method)) snapshot.stack.push_back(*walk);
+  if (wanted.finds_held_monitors) find_held_monitors(snapshot);
   return snapshot;
 }
 
@@ -84,14 +81,17 @@ ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
 
 RootVector<ThreadSnapshot> take_snapshots(Thread& caller, std::span<Thread* const> targets,
                                           SnapshotOptions wanted) {
-  RootVector<Thread*> present(targets.begin(), targets.end());
-  std::erase(present, nullptr);
-  const StoppedThreads stopped(caller, present);
-
+  const Safepoint safepoint(caller);
   RootVector<ThreadSnapshot> snapshots;
   for (Thread* target : targets)
     snapshots.push_back(target != nullptr && target->is_listed ? snapshot_of(*target, wanted)
                                                                : ThreadSnapshot());
+
+  const std::unordered_map<const Object*, Thread*> owners = find_lock_owners();
+  for (ThreadSnapshot& snapshot : snapshots) {
+    if (const auto owner = owners.find(snapshot.awaited_monitor); owner != owners.end())
+      snapshot.monitor_owner = owner->second;
+  }
   return snapshots;
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include "runtime/base/machine.h"
 #include "runtime/classlib/binding.h"
@@ -15,9 +14,11 @@
 #include "runtime/classlib/values.h"
 #include "runtime/object/field.h"
 #include "runtime/vm/allocation.h"
+#include "runtime/vm/copying.h"
 #include "runtime/vm/handshake.h"
 #include "runtime/vm/initialization.h"
 #include "runtime/vm/parking.h"
+#include "runtime/vm/shortcuts.h"
 
 namespace tamp {
 namespace {
@@ -85,30 +86,44 @@ bool is_accessible(Object* base, jlong offset, jlong bytes) {
   return !is_memory_fault_pending();
 }
 
-void set_memory(Unsafe /*unsafe*/, Object* base, jlong offset, jlong bytes, jbyte value) {
-  if (is_accessible(base, offset, bytes)) std::memset(address_of(base, offset), value, bytes);
+std::optional<Done> set_memory(Unsafe /*unsafe*/, Object* base, jlong offset, jlong bytes, jbyte value) {
+  if (is_too_long_for_java(bytes)) return std::nullopt;
+  if (is_accessible(base, offset, bytes)) fill_atomically(address_of(base, offset), value, bytes);
+  return Done();
 }
 
-void copy_memory(Unsafe /*unsafe*/, Object* from, jlong from_offset, Object* to, jlong to_offset,
-                 jlong bytes) {
+std::optional<Done> copy_memory(Unsafe /*unsafe*/, Object* from, jlong from_offset, Object* to,
+                                jlong to_offset, jlong bytes) {
+  if (is_too_long_for_java(bytes)) return std::nullopt;
   if (is_accessible(from, from_offset, bytes) && is_accessible(to, to_offset, bytes))
-    std::memmove(address_of(to, to_offset), address_of(from, from_offset), bytes);
+    move_atomically(address_of(to, to_offset), address_of(from, from_offset), bytes);
+  return Done();
 }
 
-template <size_t Size>
-void reverse_each(char* elements, jlong bytes) {
-  for (char* element = elements; element < elements + bytes; element += Size)
-    std::reverse(element, element + Size);
+uint16_t swapped(uint16_t value) { return __builtin_bswap16(value); }
+uint32_t swapped(uint32_t value) { return __builtin_bswap32(value); }
+uint64_t swapped(uint64_t value) { return __builtin_bswap64(value); }
+
+// Each element is stored once, and whole.
+template <typename T>
+void move_swapped(char* to, const char* from, size_t bytes) {
+  const bool goes_downwards = to > from && to < from + bytes;
+  for (size_t done = 0; done < bytes; done += sizeof(T)) {
+    const size_t offset = goes_downwards ? bytes - sizeof(T) - done : done;
+    *reinterpret_cast<volatile T*>(to + offset) =
+        swapped(*reinterpret_cast<const volatile T*>(from + offset));
+  }
 }
 
-void copy_swapped(Unsafe unsafe, Object* from, jlong from_offset, Object* to, jlong to_offset, jlong bytes,
-                  jlong element_size) {
-  copy_memory(unsafe, from, from_offset, to, to_offset, bytes);
-  if (is_memory_fault_pending()) return;
-  const auto reverse = element_size == 2   ? reverse_each<2>
-                       : element_size == 4 ? reverse_each<4>
-                                           : reverse_each<8>;
-  reverse(address_of(to, to_offset), bytes);
+std::optional<Done> copy_swapped(Unsafe /*unsafe*/, Object* from, jlong from_offset, Object* to,
+                                 jlong to_offset, jlong bytes, jlong element_size) {
+  if (is_too_long_for_java(bytes)) return std::nullopt;
+  const auto move = element_size == 2   ? move_swapped<uint16_t>
+                    : element_size == 4 ? move_swapped<uint32_t>
+                                        : move_swapped<uint64_t>;
+  if (is_accessible(from, from_offset, bytes) && is_accessible(to, to_offset, bytes))
+    move(address_of(to, to_offset), address_of(from, from_offset), bytes);
+  return Done();
 }
 
 // --- Fields, arrays and classes ---
@@ -183,7 +198,7 @@ Result<void> park_thread(Thread& thread, Unsafe /*unsafe*/, bool is_absolute, jl
   } else {
     park(thread, ThreadStatus::Parked, {});
   }
-  return thread.poll();
+  return thread.poll(CallerHolds::Nothing);
 }
 
 void unpark_thread(Unsafe /*unsafe*/, Object* java_thread) {

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <cstring>
 
+#include "runtime/base/tuning.h"
 #include "runtime/jni/function_table.h"
 #include "runtime/vm/allocation.h"
+#include "runtime/vm/copying.h"
 #include "runtime/vm/exceptions.h"
 #include "runtime/vm/initialization.h"
 
@@ -16,6 +17,16 @@ namespace {
 Array& array_of(jarray array) { return object_of(array)->as_array(); }
 
 size_t bytes_in(Array& array) { return size_t{1} * array.length << size_shift(array.type().element_type); }
+
+jsize get_length(JNIEnv* /*env*/, jarray array) { return array_of(array).length; }
+
+// To or from an array, which the caller's frame keeps during a long copy.
+void copy_memory(JNIEnv* env, void* to, const void* from, size_t bytes) {
+  const auto copy = [&] { move_atomically(static_cast<char*>(to), static_cast<const char*>(from), bytes); };
+  if (bytes <= tuning::kBytesBetweenPolls) return copy();
+  const OutsideJava outside(thread_of(env));
+  copy();
+}
 
 jobjectArray new_object_array(JNIEnv* env, jsize length, jclass element_class, jobject initial) {
   return static_cast<jobjectArray>(enter_vm(env, [&](Thread& thread) -> Result<Array*> {
@@ -71,11 +82,12 @@ void* copy_elements(JNIEnv* env, Array& array, jboolean* is_copy) {
     return nullptr;
   }
   if (is_copy) *is_copy = JNI_TRUE;
-  return std::memcpy(copy, array.data<char>(), bytes_in(array));
+  copy_memory(env, copy, array.data<char>(), bytes_in(array));
+  return copy;
 }
 
-void release_elements(Array& array, void* copy, jint mode) {
-  if (mode != JNI_ABORT) std::memcpy(array.data<char>(), copy, bytes_in(array));
+void release_elements(JNIEnv* env, Array& array, void* copy, jint mode) {
+  if (mode != JNI_ABORT) copy_memory(env, array.data<char>(), copy, bytes_in(array));
   if (mode != JNI_COMMIT) std::free(copy);
 }
 
@@ -96,44 +108,46 @@ struct PrimitiveArrays {
   static Element* get_elements(JNIEnv* env, Reference array, jboolean* is_copy) {
     return static_cast<Element*>(copy_elements(env, array_of(array), is_copy));
   }
-  static void release(JNIEnv* /*env*/, Reference array, Element* copy, jint mode) {
-    release_elements(array_of(array), copy, mode);
+  static void release(JNIEnv* env, Reference array, Element* copy, jint mode) {
+    release_elements(env, array_of(array), copy, mode);
   }
   static void get_region(JNIEnv* env, Reference reference, jsize start, jsize count, Element* to) {
     Array& array = array_of(reference);
     if (check_region(env, array, start, count))
-      std::memmove(to, array.data<Element>() + start, count * sizeof(Element));
+      copy_memory(env, to, array.data<Element>() + start, count * sizeof(Element));
   }
   static void set_region(JNIEnv* env, Reference reference, jsize start, jsize count, const Element* from) {
     Array& array = array_of(reference);
     if (check_region(env, array, start, count))
-      std::memmove(array.data<Element>() + start, from, count * sizeof(Element));
+      copy_memory(env, array.data<Element>() + start, from, count * sizeof(Element));
   }
 };
 
-void* get_critical(JNIEnv* /*env*/, jarray array, jboolean* is_copy) {
+// A weak reference would not keep the array, so it gets a local one.
+void* get_critical(JNIEnv* env, jarray array, jboolean* is_copy) {
   if (is_copy) *is_copy = JNI_FALSE;
+  if (jni_reference_kind(array) == JniReferenceKind::Weak) local(env, object_of(array));
   return array_of(array).data<char>();
 }
 
 }  // namespace
 
 void add_array_functions(JNINativeInterface_& table) {
-  table.GetArrayLength = [](JNIEnv*, jarray array) { return array_of(array).length; };
+  table.GetArrayLength = inside_java<get_length>;
   table.NewObjectArray = new_object_array;
-  table.GetObjectArrayElement = get_object_element;
-  table.SetObjectArrayElement = set_object_element;
-  table.GetPrimitiveArrayCritical = get_critical;
+  table.GetObjectArrayElement = inside_java<get_object_element>;
+  table.SetObjectArrayElement = inside_java<set_object_element>;
+  table.GetPrimitiveArrayCritical = inside_java<get_critical>;
   table.ReleasePrimitiveArrayCritical = [](JNIEnv*, jarray, void*, jint) {};
 
 #define X(Name, Element)                                                 \
   {                                                                      \
     using Arrays = PrimitiveArrays<Type::Name, Element, Element##Array>; \
     table.New##Name##Array = Arrays::create;                             \
-    table.Get##Name##ArrayElements = Arrays::get_elements;               \
-    table.Release##Name##ArrayElements = Arrays::release;                \
-    table.Get##Name##ArrayRegion = Arrays::get_region;                   \
-    table.Set##Name##ArrayRegion = Arrays::set_region;                   \
+    table.Get##Name##ArrayElements = inside_java<Arrays::get_elements>;  \
+    table.Release##Name##ArrayElements = inside_java<Arrays::release>;   \
+    table.Get##Name##ArrayRegion = inside_java<Arrays::get_region>;      \
+    table.Set##Name##ArrayRegion = inside_java<Arrays::set_region>;      \
   }
   TAMP_JNI_PRIMITIVES(X)
 #undef X

@@ -49,12 +49,14 @@ Result<Slot> call_with(Thread& thread, Method& method, Object* receiver, Argumen
     *next++ = arguments.take(type);
     if (slot_count(type) == 2) *next++ = {};
   }
-  return invoke(thread, method.is_constructor() ? constructor_for(receiver->type(), method) : method, slots);
+  return forward_call(thread, method.is_constructor() ? constructor_for(receiver->type(), method) : method,
+                      slots);
 }
 
 Result<Slot> dispatch(Thread& thread, Form form, Object* target, Method& method, Arguments arguments) {
   if (form == Form::Constructor) {
     Object* object = TRY(instantiate_reflectively(thread, class_of_mirror(*target)));
+    const RuntimeFrames keeping_object(thread, CallerHolds::Objects);
     TRY(call_with(thread, method, object, arguments));
     return Slot::of(object);
   }
@@ -72,6 +74,7 @@ Result<Slot> dispatch(Thread& thread, Form form, Object* target, Method& method,
 Slot call_from_native(JNIEnv* env, Form form, jobject target, jmethodID id, Arguments arguments,
                       bool wants_object) {
   Method& method = method_of(id);
+  const InsideJava until_result_is_local(thread_of(env));
   const Slot result = enter_vm(
       env, [&](Thread& thread) { return dispatch(thread, form, object_of(target), method, arguments); });
   return wants_object ? Slot::of(local(env, result.as<Object*>())) : result;

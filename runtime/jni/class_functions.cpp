@@ -28,6 +28,12 @@ jclass get_superclass(JNIEnv* env, jclass reference) {
   return type.super && !type.is_interface() ? local<jclass>(env, type.super->mirror) : nullptr;
 }
 
+jclass get_class(JNIEnv* env, jobject object) { return local<jclass>(env, object_of(object)->type().mirror); }
+
+jboolean is_assignable(JNIEnv* /*env*/, jclass from, jclass to) {
+  return class_of(from).is_subtype_of(class_of(to));
+}
+
 jboolean is_instance_of(JNIEnv* /*env*/, jobject reference, jclass type) {
   const Object* object = object_of(reference);
   return !object || object->type().is_subtype_of(class_of(type));
@@ -99,19 +105,15 @@ jobject get_module(JNIEnv* env, jclass reference) {
 
 void add_class_functions(JNINativeInterface_& table) {
   table.DefineClass = define;
-  table.GetSuperclass = get_superclass;
-  table.GetObjectClass = [](JNIEnv* env, jobject of) {
-    return local<jclass>(env, object_of(of)->type().mirror);
-  };
-  table.IsAssignableFrom = [](JNIEnv*, jclass from, jclass to) -> jboolean {
-    return class_of(from).is_subtype_of(class_of(to));
-  };
-  table.IsInstanceOf = is_instance_of;
+  table.GetSuperclass = inside_java<get_superclass>;
+  table.GetObjectClass = inside_java<get_class>;
+  table.IsAssignableFrom = inside_java<is_assignable>;
+  table.IsInstanceOf = inside_java<is_instance_of>;
   table.GetModule = get_module;
   table.GetMethodID = get_method_id<false>;
   table.GetStaticMethodID = get_method_id<true>;
   table.RegisterNatives = register_natives;
-  table.UnregisterNatives = unregister_natives;
+  table.UnregisterNatives = inside_java<unregister_natives>;
 }
 
 }  // namespace tamp

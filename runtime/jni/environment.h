@@ -5,7 +5,6 @@
 #include <type_traits>
 
 #include "runtime/jni/references.h"
-#include "runtime/object/roots.h"
 #include "runtime/vm/thread.h"
 
 struct JNIEnv_;  // jni.h calls these JNIEnv and JavaVM
@@ -14,24 +13,16 @@ struct JNINativeInterface_;
 
 namespace tamp {
 
-// What a JNIEnv* points to. The collector scans it and its list of local references.
+// What a JNIEnv* points to.
 struct JniEnvironment {
   const JNINativeInterface_* functions;
   Thread* thread;
-  Object** locals;  // null beyond `local_count`
-  uint32_t local_count;
-  uint32_t local_capacity;
-  uint32_t frame_start;          // the first local of the innermost frame
-  RootVector<Object*> monitors;  // one entry for each MonitorEnter that is still in force
+  size_t frame_start;  // of the innermost frame, in `Thread::local_references`
 
   static JniEnvironment& of(Thread& thread) { return thread.jni ? *thread.jni : create(thread); }
   static JniEnvironment& of(JNIEnv_* env) { return *reinterpret_cast<JniEnvironment*>(env); }
-  static void release(Thread& thread);  // when the thread ends; it leaves those monitors
+  static void release(Thread& thread);  // when the thread ends
   JNIEnv_* env() { return reinterpret_cast<JNIEnv_*>(this); }
-
-  void drop_locals_from(uint32_t first) {
-    while (local_count > first) locals[--local_count] = nullptr;
-  }
 
  private:
   static JniEnvironment& create(Thread& thread);
@@ -45,22 +36,28 @@ inline JavaVM_* java_vm = nullptr;  // the launcher sets it before the VM starts
 //   function(call.env(), ...);  // afterwards, thread.pending_exception says whether it threw
 class NativeCall {
  public:
-  explicit NativeCall(Thread& thread)
-      : jni_(JniEnvironment::of(thread)),
-        outer_count_(jni_.local_count),
-        outer_frame_(std::exchange(jni_.frame_start, outer_count_)),
-        outside_(thread) {}
-  ~NativeCall() {
-    jni_.drop_locals_from(outer_count_);
-    jni_.frame_start = outer_frame_;
-  }
+  [[gnu::always_inline]] explicit NativeCall(Thread& thread, CallerHolds holds = CallerHolds::Objects)
+      : frame_(thread), outside_(thread, holds) {}
 
-  JNIEnv_* env() { return jni_.env(); }
+  JNIEnv_* env() { return frame_.jni.env(); }
 
  private:
-  JniEnvironment& jni_;
-  uint32_t outer_count_;
-  uint32_t outer_frame_;
+  struct LocalFrame {
+    explicit LocalFrame(Thread& thread)
+        : jni(JniEnvironment::of(thread)),
+          start(thread.local_references.size()),
+          outer_start(std::exchange(jni.frame_start, start)) {}
+    ~LocalFrame() {
+      std::vector<Object*>& locals = jni.thread->local_references;
+      locals.erase(locals.begin() + static_cast<ptrdiff_t>(start), locals.end());
+      jni.frame_start = outer_start;
+    }
+
+    JniEnvironment& jni;
+    size_t start, outer_start;
+  };
+
+  LocalFrame frame_;
   OutsideJava outside_;
 };
 

@@ -67,11 +67,11 @@ void add_field_functions(JNINativeInterface_& table) {
   table.GetFieldID = get_field_id<false>;
   table.GetStaticFieldID = get_field_id<true>;
 
-#define X(Name, T)                                     \
-  table.Get##Name##Field = get_field<T, jobject>;      \
-  table.Set##Name##Field = set_field<T, jobject>;      \
-  table.GetStatic##Name##Field = get_field<T, jclass>; \
-  table.SetStatic##Name##Field = set_field<T, jclass>;
+#define X(Name, T)                                                  \
+  table.Get##Name##Field = inside_java<get_field<T, jobject>>;      \
+  table.Set##Name##Field = inside_java<set_field<T, jobject>>;      \
+  table.GetStatic##Name##Field = inside_java<get_field<T, jclass>>; \
+  table.SetStatic##Name##Field = inside_java<set_field<T, jclass>>;
   TAMP_JNI_PRIMITIVES(X)
   X(Object, jobject)
 #undef X

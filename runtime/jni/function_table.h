@@ -1,8 +1,8 @@
 // The table behind every JNIEnv, for the files that fill it in.
 //
-// A function that can throw, block or run Java code does so inside `enter_vm`. The others need no crossing:
-// objects do not move, and the collector can stop a thread anywhere.
-// A jmethodID is a Method*, and a jfieldID is a Field*.
+// A function that can throw, block or run Java code does so inside `enter_vm`. Any other that reads or writes
+// a reference, be it only by following a weak one, runs `inside_java`. A jmethodID is a Method*, and a
+// jfieldID is a Field*.
 #pragma once
 
 #include <jni.h>
@@ -51,6 +51,13 @@ inline Class& class_of(jclass type) { return class_of_mirror(*object_of(type)); 
 inline Method& method_of(jmethodID id) { return *reinterpret_cast<Method*>(id); }
 inline Field& field_of(jfieldID id) { return *reinterpret_cast<Field*>(id); }
 
+// Makes a function of the table from one that must not meet a collection.
+template <auto kFunction, typename... Arguments>
+auto inside_java(JNIEnv* env, Arguments... arguments) -> decltype(kFunction(env, arguments...)) {
+  const InsideJava inside(thread_of(env));
+  return kFunction(env, arguments...);
+}
+
 template <typename Reference = jobject>
 Reference local(JNIEnv* env, Object* object) {
   return static_cast<Reference>(new_local_reference(thread_of(env), object));
@@ -73,7 +80,6 @@ inline Slot slot_from_native(Type type, uint64_t bits) {
   return {};
 }
 
-// For a function that needs no crossing unless it fails.
 void throw_from_native(JNIEnv* env, JavaError error, std::string_view message);
 
 }  // namespace tamp

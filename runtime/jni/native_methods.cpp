@@ -79,7 +79,7 @@ Result<Slot> call_jni_function(Thread& thread, Method& method, Slot* arguments) 
   Object* owner = method.flags.is_static() ? method.holder->mirror : arguments[0].as<Object*>();
   uint64_t result = 0;
   {
-    NativeCall call(thread);
+    NativeCall call(thread, CallerHolds::Nothing);
     result = binding.interface ? call_through_ffi(binding, call.env(), owner, arguments)
                                : call_directly(binding, method.return_type, call.env(), owner, arguments);
   }

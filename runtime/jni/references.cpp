@@ -1,15 +1,10 @@
 #include "runtime/jni/references.h"
 
-#include <cstring>
-
 #include "runtime/jni/function_table.h"
 #include "runtime/object/roots.h"
-#include "runtime/vm/monitors.h"
 
 namespace tamp {
 namespace {
-
-constexpr uint32_t kFirstLocalCapacity = 16;  // what JNI promises to a native method
 
 jobject tagged(Object** cell, JniReferenceKind kind) {
   return reinterpret_cast<jobject>(reinterpret_cast<uintptr_t>(cell) + static_cast<uintptr_t>(kind));
@@ -20,42 +15,34 @@ Object** cell_of(jobject reference) {
                                     static_cast<uintptr_t>(jni_reference_kind(reference)));
 }
 
-void grow_locals(JniEnvironment& jni) {
-  const uint32_t capacity = jni.locals ? 2 * jni.local_capacity : kFirstLocalCapacity;
-  auto* locals = static_cast<Object**>(allocate_root_memory(capacity * sizeof(Object*)));
-  if (jni.locals) {
-    std::memcpy(locals, jni.locals, jni.local_count * sizeof(Object*));
-    free_root_memory(jni.locals);
-  }
-  jni.locals = locals;
-  jni.local_capacity = capacity;
+jobject new_reference(JNIEnv* env, jobject other) { return local(env, object_of(other)); }
+
+jboolean is_same_object(JNIEnv* /*env*/, jobject first, jobject second) {
+  return object_of(first) == object_of(second);
 }
 
-void add_local(JniEnvironment& jni, Object* object) {
-  if (jni.local_count == jni.local_capacity) grow_locals(jni);
-  jni.locals[jni.local_count++] = object;
-}
-
-jobject new_global_reference(Object* object) {
+jobject new_global_reference(JNIEnv* /*env*/, jobject other) {
+  Object* object = object_of(other);
   return object ? tagged(new_strong_root(object), JniReferenceKind::Global) : nullptr;
 }
 
-jobject new_weak_reference(Object* object) {
+jobject new_weak_reference(JNIEnv* /*env*/, jobject other) {
+  Object* object = object_of(other);
   return object ? tagged(new_weak_root(object), JniReferenceKind::Weak) : nullptr;
 }
 
 // Any entry for the same object will do. An argument has none: the caller's frame keeps it.
-void delete_local_reference(Thread& thread, jobject reference) {
-  JniEnvironment& jni = JniEnvironment::of(thread);
-  for (uint32_t i = jni.local_count; reference && i-- > jni.frame_start;) {
-    if (jni.locals[i] != reinterpret_cast<Object*>(reference)) continue;
-    jni.locals[i] = jni.locals[jni.local_count - 1];
-    jni.drop_locals_from(jni.local_count - 1);
-    return;
+void delete_local_reference(JNIEnv* env, jobject reference) {
+  Thread& thread = thread_of(env);
+  std::vector<Object*>& locals = thread.local_references;
+  for (size_t i = locals.size(); reference && i-- > thread.jni->frame_start;) {
+    if (locals[i] != reinterpret_cast<Object*>(reference)) continue;
+    locals[i] = locals.back();
+    return locals.pop_back();
   }
 }
 
-void delete_global_reference(jobject global_or_weak) {
+void delete_global_reference(JNIEnv* /*env*/, jobject global_or_weak) {
   const JniReferenceKind kind = jni_reference_kind(global_or_weak);
   if (kind == JniReferenceKind::Global) delete_strong_root(cell_of(global_or_weak));
   if (kind == JniReferenceKind::Weak) delete_weak_root(cell_of(global_or_weak));
@@ -65,16 +52,18 @@ void delete_global_reference(jobject global_or_weak) {
 jint push_local_frame(JNIEnv* env, jint capacity) {
   if (capacity < 0) return JNI_ERR;
   JniEnvironment& jni = JniEnvironment::of(env);
-  add_local(jni, reinterpret_cast<Object*>(2 * uintptr_t{jni.frame_start} + 1));
-  jni.frame_start = jni.local_count;
+  std::vector<Object*>& locals = jni.thread->local_references;
+  locals.push_back(reinterpret_cast<Object*>(2 * jni.frame_start + 1));
+  jni.frame_start = locals.size();
   return JNI_OK;
 }
 
 jobject pop_local_frame(JNIEnv* env, jobject result) {
   JniEnvironment& jni = JniEnvironment::of(env);
-  const uintptr_t marker = jni.frame_start ? reinterpret_cast<uintptr_t>(jni.locals[jni.frame_start - 1]) : 0;
+  std::vector<Object*>& locals = jni.thread->local_references;
+  const uintptr_t marker = jni.frame_start ? reinterpret_cast<uintptr_t>(locals[jni.frame_start - 1]) : 0;
   if (marker % 2 == 1) {
-    jni.drop_locals_from(jni.frame_start - 1);
+    locals.resize(jni.frame_start - 1);
     jni.frame_start = marker / 2;
   }
   return local(env, object_of(result));
@@ -92,38 +81,29 @@ jobjectRefType reference_type(JNIEnv* /*env*/, jobject reference) {
 }  // namespace
 
 JniEnvironment& JniEnvironment::create(Thread& thread) {
-  thread.jni = new (allocate_root_memory(sizeof(JniEnvironment))) JniEnvironment{&jni_functions, &thread};
+  thread.jni = new JniEnvironment{&jni_functions, &thread};
   return *thread.jni;
 }
 
-void JniEnvironment::release(Thread& thread) {
-  JniEnvironment* jni = std::exchange(thread.jni, nullptr);
-  if (!jni) return;
-  for (Object* object : jni->monitors)
-    if (holds_lock(thread, *object)) (void)monitor_exit(thread, *object);
-  if (jni->locals) free_root_memory(jni->locals);
-  jni->~JniEnvironment();
-  free_root_memory(jni);
-}
+void JniEnvironment::release(Thread& thread) { delete std::exchange(thread.jni, nullptr); }
 
 Object* object_in_cell(jobject global_or_weak) { return *cell_of(global_or_weak); }
 
 jobject new_local_reference(Thread& thread, Object* object) {
-  if (object) add_local(JniEnvironment::of(thread), object);
+  if (object) thread.local_references.push_back(object);
   return reinterpret_cast<jobject>(object);
 }
 
 void add_reference_functions(JNINativeInterface_& table) {
-  table.NewLocalRef = [](JNIEnv* env, jobject other) { return local(env, object_of(other)); };
-  table.NewGlobalRef = [](JNIEnv*, jobject other) { return new_global_reference(object_of(other)); };
-  table.NewWeakGlobalRef = [](JNIEnv*, jobject other) { return new_weak_reference(object_of(other)); };
-  table.DeleteLocalRef = [](JNIEnv* env, jobject gone) { delete_local_reference(thread_of(env), gone); };
-  table.DeleteGlobalRef = [](JNIEnv*, jobject gone) { delete_global_reference(gone); };
-  table.DeleteWeakGlobalRef = table.DeleteGlobalRef;
+  table.NewLocalRef = inside_java<new_reference>;
+  table.NewGlobalRef = inside_java<new_global_reference>;
+  table.NewWeakGlobalRef = inside_java<new_weak_reference>;
+  table.DeleteLocalRef = inside_java<delete_local_reference>;
+  table.DeleteGlobalRef = table.DeleteWeakGlobalRef = inside_java<delete_global_reference>;
   table.EnsureLocalCapacity = [](JNIEnv*, jint capacity) { return capacity < 0 ? JNI_ERR : JNI_OK; };
-  table.PushLocalFrame = push_local_frame;
-  table.PopLocalFrame = pop_local_frame;
-  table.IsSameObject = [](JNIEnv*, jobject a, jobject b) -> jboolean { return object_of(a) == object_of(b); };
+  table.PushLocalFrame = inside_java<push_local_frame>;
+  table.PopLocalFrame = inside_java<pop_local_frame>;
+  table.IsSameObject = inside_java<is_same_object>;
   table.GetObjectRefType = reference_type;
 }
 

@@ -22,6 +22,9 @@ jstring new_utf8_string(JNIEnv* env, const char* text) {
   return static_cast<jstring>(enter_vm(env, [&](Thread& thread) { return new_string(thread, text); }));
 }
 
+jsize get_length(JNIEnv* /*env*/, jstring string) { return chars_of(string).length(); }
+jsize get_utf8_length(JNIEnv* /*env*/, jstring string) { return static_cast<jsize>(utf8_of(string).size()); }
+
 void copy_chars(const StringChars& chars, jsize start, jsize count, jchar* to) {
   for (jsize i = 0; i < count; i++) to[i] = chars[start + i];
 }
@@ -57,17 +60,6 @@ void release_copy(JNIEnv* /*env*/, jstring /*string*/, const Char* copy) {
   std::free(const_cast<Char*>(copy));
 }
 
-const jchar* get_critical(JNIEnv* env, jstring string, jboolean* is_copy) {
-  const StringChars chars = chars_of(string);
-  if (chars.is_latin1()) return get_chars(env, string, is_copy);
-  if (is_copy) *is_copy = JNI_FALSE;
-  return reinterpret_cast<const jchar*>(chars.bytes().data());
-}
-
-void release_critical(JNIEnv* env, jstring string, const jchar* chars) {
-  if (chars_of(string).is_latin1()) release_copy(env, string, chars);
-}
-
 bool check_region(JNIEnv* env, const StringChars& chars, jsize start, jsize count) {
   if (count >= 0 && start >= 0 && start <= chars.length() - count) return true;
   enter_vm(env,
@@ -91,20 +83,16 @@ void get_utf8_region(JNIEnv* env, jstring string, jsize start, jsize count, char
 
 void add_string_functions(JNINativeInterface_& table) {
   table.NewString = new_utf16_string;
-  table.GetStringLength = [](JNIEnv*, jstring string) { return chars_of(string).length(); };
-  table.GetStringChars = get_chars;
-  table.ReleaseStringChars = release_copy<jchar>;
-  table.GetStringRegion = get_region;
-  table.GetStringCritical = get_critical;
-  table.ReleaseStringCritical = release_critical;
+  table.GetStringLength = inside_java<get_length>;
+  table.GetStringChars = table.GetStringCritical = inside_java<get_chars>;
+  table.ReleaseStringChars = table.ReleaseStringCritical = release_copy<jchar>;
+  table.GetStringRegion = inside_java<get_region>;
 
   table.NewStringUTF = new_utf8_string;
-  table.GetStringUTFLength = [](JNIEnv*, jstring string) {
-    return static_cast<jsize>(utf8_of(string).size());
-  };
-  table.GetStringUTFChars = get_utf8;
+  table.GetStringUTFLength = inside_java<get_utf8_length>;
+  table.GetStringUTFChars = inside_java<get_utf8>;
   table.ReleaseStringUTFChars = release_copy<char>;
-  table.GetStringUTFRegion = get_utf8_region;
+  table.GetStringUTFRegion = inside_java<get_utf8_region>;
 }
 
 }  // namespace tamp

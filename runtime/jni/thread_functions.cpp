@@ -1,7 +1,6 @@
 // JNI's functions for the state of the calling thread: its pending exception and its monitors.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "runtime/jni/function_table.h"
@@ -26,14 +25,20 @@ jint throw_new(JNIEnv* env, jclass type, const char* message) {
 }
 
 // Asking is how native code that runs for long receives the exception of Thread.stop.
-Object* pending_exception(JNIEnv* env) {
+jboolean has_exception(JNIEnv* env) {
   Thread& thread = thread_of(env);
   if (thread.should_poll()) {
     const InsideJava inside(thread);
     serve_requests(thread);
   }
-  return thread.pending_exception;
+  return thread.pending_exception != nullptr;
 }
+
+jthrowable pending_exception(JNIEnv* env) {
+  return has_exception(env) ? local<jthrowable>(env, thread_of(env).pending_exception) : nullptr;
+}
+
+void clear_exception(JNIEnv* env) { thread_of(env).pending_exception = nullptr; }
 
 void fatal_error(JNIEnv* /*env*/, const char* message) {
   fmt::print(stderr, "FATAL ERROR in native method: {}\n", message ? message : "(null)");
@@ -53,18 +58,8 @@ jint on_monitor(JNIEnv* env, jobject reference) {
 
 Result<void> enter(Thread& thread, Object& object) {
   monitor_enter(thread, object);
-  thread.jni->monitors.push_back(&object);
+  thread.locks.entries().back().bits |= LockStack::Entry::kByJni;
   return {};
-}
-
-Result<void> leave(Thread& thread, Object& object) {
-  RootVector<Object*>& monitors = thread.jni->monitors;
-  if (const auto entry = std::find(monitors.begin(), monitors.end(), &object); entry != monitors.end()) {
-    *entry = monitors.back();
-    monitors.back() = nullptr;  // spare capacity is scanned too
-    monitors.pop_back();
-  }
-  return monitor_exit(thread, object);
 }
 
 jint get_java_vm(JNIEnv* /*env*/, JavaVM** vm) {
@@ -82,15 +77,15 @@ void add_thread_functions(JNINativeInterface_& table) {
   table.GetVersion = [](JNIEnv*) { return JNI_VERSION_10; };
   table.GetJavaVM = get_java_vm;
 
-  table.Throw = throw_object;
+  table.Throw = inside_java<throw_object>;
   table.ThrowNew = throw_new;
-  table.ExceptionOccurred = [](JNIEnv* env) { return local<jthrowable>(env, pending_exception(env)); };
-  table.ExceptionCheck = [](JNIEnv* env) -> jboolean { return pending_exception(env) != nullptr; };
-  table.ExceptionClear = [](JNIEnv* env) { thread_of(env).pending_exception = nullptr; };
+  table.ExceptionOccurred = inside_java<pending_exception>;
+  table.ExceptionCheck = has_exception;
+  table.ExceptionClear = inside_java<clear_exception>;
   table.FatalError = fatal_error;
 
   table.MonitorEnter = on_monitor<enter>;
-  table.MonitorExit = on_monitor<leave>;
+  table.MonitorExit = on_monitor<monitor_exit>;
 }
 
 }  // namespace tamp

@@ -79,7 +79,6 @@ struct Supply {
 };
 Supply supplies[FreeLists::kCount];
 SpinLock supplies_lock;
-std::optional<SpinLock::Guard> suspension;
 
 // A claim is a ring, held by its last block, so that it keeps its order.
 void add_to_claim(FreeLists& lists, Block& block) {
@@ -288,8 +287,6 @@ size_t fill_from_claim(FreeLists& lists, size_t list) {
   return bytes;
 }
 
-void suspend_claiming() { suspension.emplace(supplies_lock); }
-
 Census sweep_blocks(bool may_keep) {
   Census census = {.live_bytes = note_live_cells(), .kept_bytes = 0};
   Restocking restockings[FreeLists::kCount];
@@ -299,7 +296,6 @@ Census sweep_blocks(bool may_keep) {
       if (block.state != Block::State::Foreign) census.kept_bytes += sweep(block, restockings[block.list]);
     }
   }
-  suspension.reset();
   return census;
 }
 

@@ -29,9 +29,6 @@ void give_up_claims(FreeLists& lists);
 // Whether the cell is dead, and marked only so that Boehm leaves its block alone.
 bool is_pin(const void* cell);
 
-// Before the threads are stopped. It lasts until `sweep_blocks`.
-void suspend_claiming();
-
 struct Census {
   size_t live_bytes;  // in the whole heap
   size_t kept_bytes;  // in empty blocks that Boehm does not get back

@@ -19,15 +19,4 @@ Slot ConstantPool::number(int index) const {
   return {first_word << 32 | read_u4(body(index) + 4)};
 }
 
-Kind ConstantPool::constant_kind(int index) const {
-  switch (tag(index)) {
-    case Tag::Integer: return Kind::Int;
-    case Tag::Float: return Kind::Float;
-    case Tag::Long: return Kind::Long;
-    case Tag::Double: return Kind::Double;
-    case Tag::Dynamic: return kind_of(type_of(text(member_descriptor_index(index))[0]));
-    default: return Kind::Reference;
-  }
-}
-
 }  // namespace tamp

@@ -23,8 +23,6 @@ class ConstantPool : public ConstantTable {
   // For FieldRef, MethodRef and InterfaceMethodRef, and for Dynamic and InvokeDynamic.
   Symbol member_name(int index) const { return utf8(member_name_index(index)); }
   Symbol member_descriptor(int index) const { return utf8(member_descriptor_index(index)); }
-  // The kind of value that `ldc` of this entry pushes.
-  Kind constant_kind(int index) const;
 
   // What resolution has left at an entry: a pointer to metadata, or null.
   template <typename T>

@@ -1,5 +1,6 @@
 #include "runtime/object/heap.h"
 
+#define GC_NO_THREAD_REDIRECTS
 #include <fmt/core.h>
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -24,7 +26,6 @@
 #include "runtime/object/heap_policy.h"
 #include "runtime/object/heap_space.h"
 #include "runtime/object/heap_tuning.h"
-#include "runtime/object/machine_stacks.h"
 #include "runtime/object/object.h"
 #include "runtime/object/unloading.h"
 #include "runtime/object/weak_references.h"
@@ -75,17 +76,24 @@ void start_boehm() {
   }
   variables.push_back(nullptr);
   char** const all = std::exchange(environ, variables.data());
+  const int signals[] = {GC_get_suspend_signal(), GC_get_thr_restart_signal()};
+  struct sigaction actions[2];
+  sigset_t mask;
+  for (int i = 0; i < 2; i++) sigaction(signals[i], nullptr, &actions[i]);
+  pthread_sigmask(SIG_SETMASK, nullptr, &mask);
   GC_INIT();
+  for (int i = 0; i < 2; i++) sigaction(signals[i], &actions[i], nullptr);
+  pthread_sigmask(SIG_SETMASK, &mask, nullptr);
   environ = all;
 
   GC_disable();
   GC_allow_register_threads();
+  GC_unregister_my_thread();
 }
 
 // --- Collecting ---
 
 void on_collection_event(GC_EventType event) {
-  if (event == GC_EVENT_PRE_STOP_WORLD) suspend_claiming();
   if (event != GC_EVENT_MARK_END) return;
   finish_marking();
   const Census census = sweep_blocks(may_keep_blocks);
@@ -110,7 +118,6 @@ void collect_for(Cause cause, size_t wanted_bytes, bool is_routine = false) {
   history.start_nanos = monotonic_nanos();
   const int64_t work_start = read_clock(CLOCK_THREAD_CPUTIME_ID);
 
-  budget.begin_collection();
   may_keep_blocks = is_routine;
   clears_soft_references = cause == Cause::LastResort;
   unloading::begin_collection(cause);
@@ -145,14 +152,9 @@ void collect_for(Cause cause, size_t wanted_bytes, bool is_routine = false) {
 
 // The caller holds the HeapLock. `take` tries to get `bytes`, and returns whether it has them.
 template <typename Take>
-bool take_or_collect(size_t bytes, Take take) {
+bool take_within_budget(size_t bytes, Take take) {
   const auto take_or_grow = [&] { return take() || (add_section(bytes, policy.limit()) && take()); };
-  const auto collect = [&](bool is_routine) {
-    collect_for(Cause::Allocation, bytes, is_routine);
-    return policy.can_hold(budget.live() + bytes);
-  };
-  if (bytes > budget.fresh_room() && !collect(/*is_routine=*/true)) return false;
-  if (!take_or_grow() && !(collect(/*is_routine=*/false) && take_or_grow())) return false;
+  if (bytes > budget.fresh_room() || !take_or_grow()) return false;
   prepare_pages(budget.fresh_room());
   return true;
 }
@@ -184,25 +186,12 @@ bool claim_fresh(FreeLists& lists, size_t list) {
   return bytes != 0;
 }
 
-// The other threads do not wait for this, but go on claiming.
-void collect_early() {
-  static std::atomic<bool> is_under_way = false;
-  if (is_under_way.exchange(true)) return;
-  const HeapLock lock;
-  if (budget.is_nearly_spent()) collect_for(Cause::Allocation, 0, /*is_routine=*/true);
-  is_under_way = false;
-}
-
 bool claim_blocks(FreeLists& lists, size_t list) {
   const size_t cell_bytes = FreeLists::cell_bytes(list);
   const auto claim_within_budget = [&] { return cell_bytes <= budget.room() && claim_swept(lists, list); };
-  if (claim_within_budget()) {
-    if (budget.is_nearly_spent()) collect_early();
-    return true;
-  }
+  if (claim_within_budget()) return true;
   const HeapLock lock;
-  return claim_within_budget() ||  // after another thread's collection
-         take_or_collect(cell_bytes, [&] { return claim_swept(lists, list) || claim_fresh(lists, list); });
+  return take_within_budget(cell_bytes, [&] { return claim_swept(lists, list) || claim_fresh(lists, list); });
 }
 
 }  // namespace
@@ -219,24 +208,10 @@ void initialize() {
   start_boehm();
   initialize_marking(limit);
   GC_set_on_collection_event(on_collection_event);
-  watch_suspensions(GC_get_suspend_signal());
   add_section(0, limit);
 }
 
-void register_current_thread() {
-  GC_stack_base base = {};
-  CHECK(GC_get_stack_base(&base) == GC_SUCCESS);
-  const HeapLock lock;  // registering allocates
-  GC_register_my_thread(&base);
-  add_machine_stack(base.mem_base);
-  thread_count++;
-}
-
-void unregister_current_thread() {
-  thread_count--;
-  remove_machine_stack();
-  GC_unregister_my_thread();
-}
+void set_thread_count(size_t count) { thread_count = count; }
 
 size_t refill(FreeLists& lists, size_t list) {
   if (lists.claimed[list] == nullptr && !claim_blocks(lists, list)) return 0;
@@ -251,7 +226,7 @@ void* allocate(size_t bytes, Contents contents) {
   {
     const HeapLock lock;
     const auto take = [&] { return (cell = take_cell(bytes, boehm_kind(contents))) != nullptr; };
-    if (!take_or_collect(bytes, take)) return nullptr;
+    if (!take_within_budget(bytes, take)) return nullptr;
     if (has_referent(contents)) register_references(cell);
   }
   return contents == Contents::Plain ? std::memset(cell, 0, bytes) : cell;
@@ -291,10 +266,10 @@ const char* name_of(Cause cause) {
   UNREACHABLE();
 }
 
-void collect(Cause cause) {
-  const std::lock_guard no_compilation(compiler_lock);  // so that it can unload classes
+bool collect(Cause cause, size_t wanted_bytes) {
   const HeapLock lock;
-  collect_for(cause, 0);
+  collect_for(cause, wanted_bytes, /*is_routine=*/cause == Cause::Allocation);
+  return policy.can_hold(budget.live() + wanted_bytes);
 }
 
 Usage usage() {
@@ -315,16 +290,6 @@ Statistics statistics() {
 void reset_peak_usage() {
   const HeapLock lock;
   history.peak_used = 0;
-}
-
-bool uses_signal(int number) {
-  return number == GC_get_suspend_signal() || number == GC_get_thr_restart_signal();
-}
-
-Object* as_object(uintptr_t word) {
-  void* cell = reinterpret_cast<void*>(word);
-  return cell != nullptr && GC_base(cell) == cell && has_object_header(cell) ? static_cast<Object*>(cell)
-                                                                             : nullptr;
 }
 
 void for_each_object(void (*visit)(Object& object, void* context), void* context) {

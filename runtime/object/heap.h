@@ -1,6 +1,5 @@
 // The Java heap: Boehm's collector, which marks conservatively, moves nothing, and runs only when told to.
-// Invariant: a collection holds the HeapLock throughout. It may stop other threads at any instruction, so
-// whatever it reads besides objects and stacks is changed only under that lock.
+// Invariant: a collection runs at a safepoint of all threads, and holds the HeapLock.
 #pragma once
 
 #include <cstddef>
@@ -25,11 +24,9 @@ namespace heap {
 // Sets up the heap that `options` asks for. It comes before any other use of the heap or of a Thread.
 void initialize();
 
-// A thread's machine stack is scanned between these two calls.
-void register_current_thread();
-void unregister_current_thread();
+void set_thread_count(size_t count);
 
-// These two collect when it is time to, and fail when that does not make room.
+// These two fail when it is time to collect.
 size_t refill(FreeLists& lists, size_t list);     // gives the bytes now in the empty list; 0 on failure
 void* allocate(size_t bytes, Contents contents);  // zeroed, and too large for a list; null on failure
 void give_up(FreeLists& lists);                   // of a thread that ends
@@ -45,7 +42,8 @@ enum class Cause : uint8_t {
   LastResort,  // before an OutOfMemoryError: soft references are cleared
 };
 const char* name_of(Cause cause);
-void collect(Cause cause);  // the caller does not hold the HeapLock
+// At a safepoint. Returns whether the heap can hold `wanted_bytes` more.
+bool collect(Cause cause, size_t wanted_bytes = 0);
 
 struct Usage {
   size_t used;
@@ -71,12 +69,7 @@ void reset_peak_usage();
 // Is set, and called, under the HeapLock.
 inline void (*after_collection)(const Statistics& statistics) = nullptr;
 
-// The signals with which the collector stops and restarts threads.
-bool uses_signal(int number);
-
-// Null unless `word` is the address of a Java object. One that is dead but not yet swept may pass.
-Object* as_object(uintptr_t word);
-// Collects, and then visits each live object. `visit` must not allocate in the heap.
+// At a safepoint. Collects, and then visits each live object. `visit` must not allocate in the heap.
 void for_each_object(void (*visit)(Object& object, void* context), void* context);
 
 }  // namespace heap

@@ -24,13 +24,6 @@ class HeapBudget {
     return std::min(room(), excess(excess(budget(), kept_) + budget() / tuning::kBudgetsPerSurplus, fresh_));
   }
 
-  // A collection spends its first third clearing marks, while the other threads still run. It should start
-  // early enough to leave them blocks for that time.
-  bool is_nearly_spent() const {
-    return room() < std::min(overlap_ + overlap_ / 4 + tuning::kMinHeadroomBytes,
-                             budget() / tuning::kBudgetsPerHeadroom);
-  }
-
   void count_swept(size_t bytes) { allocated_ += bytes; }
   void count_fresh(size_t bytes) {
     allocated_ += bytes;
@@ -39,10 +32,8 @@ class HeapBudget {
 
   void set_capacity(size_t bytes) { capacity_ = bytes; }
 
-  void begin_collection() { allocated_at_start_ = allocated_; }
   // Gives what was allocated since the collection before.
   size_t end_marking(size_t live_bytes, size_t kept_bytes) {
-    overlap_ = allocated_ - allocated_at_start_;
     live_ = live_bytes;
     kept_ = kept_bytes;
     fresh_ = 0;
@@ -56,8 +47,6 @@ class HeapBudget {
   std::atomic<size_t> capacity_ = 0;
   std::atomic<size_t> live_ = 0;
   std::atomic<size_t> allocated_ = 0;
-  std::atomic<size_t> overlap_ = 0;  // what other threads allocated during the latest collection
-  size_t allocated_at_start_ = 0;
   size_t fresh_ = 0;  // the part of `allocated_` that came from Boehm
   size_t kept_ = 0;   // in empty blocks, by the latest collection
 };

@@ -41,8 +41,6 @@ inline constexpr size_t kMinFreeBytesInBlock = 512;
 inline constexpr size_t kNeedsPerSpareBlock = 8;
 // Kept blocks that go unused may let the heap exceed its budget by this fraction.
 inline constexpr size_t kBudgetsPerSurplus = 4;
-// A collection starts early by at least the first of these, and at most this fraction of the budget.
-inline constexpr size_t kMinHeadroomBytes = size_t{1} << 20, kBudgetsPerHeadroom = 4;
 // Tries for the HeapLock before sleeping: enough to outlast another thread's claim of fresh blocks.
 inline constexpr int kHeapLockSpins = 1000;
 

@@ -15,11 +15,6 @@ inline constexpr int kClass = 0, kLock = 4, kFirstField = 8;
 inline constexpr int kArrayLength = 8, kArrayElements = 16;
 inline constexpr int kGranuleShift = 4, kGranule = 1 << kGranuleShift;  // Boehm's unit of allocation
 
-// The lock word is 0 when the object is unlocked, and exactly its owner's `Thread::lock_id` when it is locked
-// once and nobody waits. Compiled code moves between those two with one compare-and-swap, and leaves every
-// other state to monitors.h.
-inline constexpr uint32_t kUnlocked = 0;
-
 // The identity hash is the top 31 bits of the address times this odd number (Fibonacci hashing).
 inline constexpr uint64_t kHashMultiplier = 0x9e3779b97f4a7c15;
 inline constexpr int kHashShift = 33;

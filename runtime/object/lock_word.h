@@ -1,40 +1,14 @@
-// The states of the lock word in an object's header.
-//
-//   unlocked   0
-//   thin       [1][owner's number:23][times entered, less one:8]
-//   inflated   [0][1][index of its Monitor:30]
-//
-// The high bits keep the header of a locked object from looking like a pointer to the collector.
+// The bits of the lock word in an object's header. They make a mutex, on which blocked threads sleep as on
+// any futex. Which thread holds it is in that thread's lock stack.
 #pragma once
 
 #include <cstdint>
 
-#include "runtime/object/layout.h"
+namespace tamp::lock_word {
 
-namespace tamp {
+inline constexpr int kLockedBit = 30;
+inline constexpr uint32_t kLocked = 1U << kLockedBit;
+// It is the sign, so the subtraction that releases a lock also tells whether to wake a thread.
+inline constexpr uint32_t kHasSleepers = 1U << 31;
 
-struct LockWord {
-  static constexpr uint32_t kThin = 1U << 31, kInflated = 1U << 30;
-  static constexpr int kOwnerShift = 8;
-  static constexpr uint32_t kMaxReentries = (1U << kOwnerShift) - 1;
-
-  uint32_t bits;
-
-  // `Thread::lock_id`: the word of an object that this thread has locked once.
-  static constexpr uint32_t lock_id(uint32_t thread_number) { return kThin | thread_number << kOwnerShift; }
-  static constexpr LockWord inflated(uint32_t monitor_index) { return {kInflated | monitor_index}; }
-
-  constexpr bool is_unlocked() const { return bits == layout::kUnlocked; }
-  constexpr bool is_thin() const { return (bits & kThin) != 0; }
-  constexpr bool is_inflated() const { return (bits & (kThin | kInflated)) == kInflated; }
-
-  // Of a thin lock.
-  constexpr uint32_t owner() const { return bits & ~kMaxReentries; }
-  constexpr uint32_t reentries() const { return bits & kMaxReentries; }
-
-  constexpr uint32_t monitor_index() const { return bits & ~kInflated; }
-
-  bool operator==(const LockWord&) const = default;
-};
-
-}  // namespace tamp
+}  // namespace tamp::lock_word

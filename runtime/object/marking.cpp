@@ -23,10 +23,8 @@ size_t limit = 0;
 
 Participant* participants[8];
 size_t participant_count = 0;
-GC_push_other_roots_proc mark_machine_stacks = nullptr;
 
-void mark_roots() {
-  mark_machine_stacks();
+void mark_all_roots() {
   unloading::mark_roots();
   for (Participant* participant : std::span(participants, participant_count)) participant->mark_roots();
 }
@@ -61,6 +59,13 @@ void add_participant(Participant& participant) {
 
 void mark_range(const void* begin, const void* end) {
   GC_push_all_eager(const_cast<void*>(begin), const_cast<void*>(end));
+}
+
+void mark_roots(const RootSet& roots) {
+  for (const RootSet::Root& root : roots.all()) {
+    if (root.kind != RootSet::Root::Kind::Metadata) mark_range(&root.word, &root.word + 1);
+    if (root.kind != RootSet::Root::Kind::Object) unloading::mark_owner_at(root.word);
+  }
 }
 
 bool is_marked(const void* cell) { return GC_is_marked(cell) != 0; }
@@ -108,8 +113,7 @@ void keep_free_cells(const FreeLists& lists) {
 
 void initialize_marking(uint64_t heap_limit) {
   limit = heap_limit;
-  mark_machine_stacks = GC_get_push_other_roots();
-  GC_set_push_other_roots(mark_roots);
+  GC_set_push_other_roots(mark_all_roots);
   const GC_word procedure = GC_new_proc(mark_reference);
   create_kind(Contents::Plain, GC_DS_LENGTH);
   create_kind(Contents::References, GC_DS_LENGTH);
@@ -132,7 +136,7 @@ void finish_marking() {
 bool has_object_header(const void* cell) {
   const auto& object = *static_cast<const Object*>(cell);
   const uint32_t lock = object.lock.load(std::memory_order_relaxed);
-  return static_cast<int32_t>(object.class_address) > 0 && (lock == layout::kUnlocked || lock > UINT16_MAX);
+  return static_cast<int32_t>(object.class_address) > 0 && (lock == 0 || lock > UINT16_MAX);
 }
 
 }  // namespace tamp::heap

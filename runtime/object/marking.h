@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "runtime/object/contents.h"
+#include "runtime/object/root_set.h"
 
 namespace tamp {
 
@@ -13,7 +14,7 @@ struct Object;
 namespace heap {
 
 // A part of the VM that points to objects from outside the heap. Its functions run while all other threads
-// are stopped, perhaps inside malloc, so they neither allocate nor lock.
+// are stopped.
 class Participant {
  public:
   virtual void mark_roots() {}  // calls `mark_range`
@@ -27,6 +28,7 @@ void add_participant(Participant& participant);
 // --- For participants ---
 
 void mark_range(const void* begin, const void* end);
+void mark_roots(const RootSet& roots);
 bool is_marked(const void* cell);
 // With all that it leads to, though marking is over. An object leads to its class, but not to a weak
 // referent.

@@ -12,7 +12,6 @@ vm_sources += files(
   'heap_space.cpp',
   'interface_ids.cpp',
   'lookup.cpp',
-  'machine_stacks.cpp',
   'marking.cpp',
   'metadata.cpp',
   'method.cpp',

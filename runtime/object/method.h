@@ -37,7 +37,7 @@ struct ShortcutResult {  // not a std::optional, which GCC returns through memor
 using Shortcut = ShortcutResult (*)(const Slot* arguments);
 
 struct Method {
-  // Where compiled code calls this method: its own compiled code, or a stub that leads to `invoke`.
+  // Where compiled code calls this method: its own compiled code, or a stub that leads to `forward_call`.
   std::atomic<const void*> entry = uncompiled_entry;
   std::atomic<TranslatedCode*> translated = nullptr;
   // Interpreted calls left before the interpreter takes its slow call path. Whoever needs that path taken,
@@ -59,6 +59,7 @@ struct Method {
   bool is_lambda_form : 1 = false;
   bool force_inline : 1 = false;
   bool dont_inline : 1 = false;
+  bool may_use_reserved_stack : 1 = false;
   // A synthetic native method that fills a table slot where selection fails, and throws the error.
   bool is_selection_failure : 1 = false;
   bool is_signature_polymorphic : 1 = false;  // JVMS 2.9.3

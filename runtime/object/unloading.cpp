@@ -7,7 +7,6 @@
 #include "runtime/base/tuning.h"
 #include "runtime/object/class.h"
 #include "runtime/object/class_owner.h"
-#include "runtime/object/machine_stacks.h"
 #include "runtime/object/object.h"
 
 namespace tamp {
@@ -36,16 +35,6 @@ bool is_unmarked(const ClassOwner* owner) {
 
 void mark(const ClassOwner* owner) {
   if (owner != nullptr) heap::mark_range(&owner->anchor, &owner->anchor + 1);
-}
-
-// Metadata lies below 2 GB, so either half of a word may point to it.
-void mark_owners_on_stack(std::span<const uintptr_t> words) {
-  for (const uintptr_t word : words) {
-    if (word == 0) continue;
-    mark(ClassOwner::at(word & UINT32_MAX));
-    mark(ClassOwner::at(word >> 32));
-    if (unloading::code_keeper != nullptr) unloading::code_keeper->mark_if_running(word);
-  }
 }
 
 bool has_unmarked_owner() {
@@ -102,14 +91,8 @@ void link_weakly(void* site, const void* target, void (*cut)(void* site)) {
 
 namespace unloading {
 
-void collect_if_due() {
-  const auto is_due = [] { return MetadataArena::freeable_bytes() > collect_at_bytes; };
-  if (!is_due()) return;
-  const std::lock_guard one_at_a_time(compiler_lock);
-  if (!is_due()) return;
-  const bool is_scarce = MetadataArena::freeable_bytes() > tuning::kScarceMetadataBytes;
-  heap::collect(is_scarce ? heap::Cause::LastResort : heap::Cause::Metadata);
-}
+bool is_due() { return MetadataArena::freeable_bytes() > collect_at_bytes; }
+bool is_scarce() { return MetadataArena::freeable_bytes() > tuning::kScarceMetadataBytes; }
 
 size_t unloaded_class_count() { return unloaded_classes; }
 
@@ -121,15 +104,19 @@ void begin_collection(heap::Cause cause) {
 }
 
 void mark_roots() {
-  if (is_unloading) {
-    for_each_machine_stack(mark_owners_on_stack);
-  } else if (code_keeper != nullptr) {
-    code_keeper->mark_all_dependencies();
-  }
+  if (!is_unloading && code_keeper != nullptr) code_keeper->mark_all_dependencies();
   for (ClassOwner* owner = newest_owner; owner != nullptr; owner = owner->next) {
     if (is_unloading && is_thorough) owner->was_kept_by_instances = false;
     if (!is_unloading || owner->was_kept_by_instances) mark(owner);
   }
+}
+
+// Metadata lies below 2 GB, so either half of a word may point to it.
+void mark_owner_at(uintptr_t word) {
+  if (!is_unloading) return;
+  mark(ClassOwner::at(word & UINT32_MAX));
+  mark(ClassOwner::at(word >> 32));
+  if (code_keeper != nullptr) code_keeper->mark_if_running(word);
 }
 
 void mark_owners_named_in(const void* begin, const void* end) {

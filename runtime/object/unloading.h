@@ -38,8 +38,8 @@ class CodeKeeper {
 };
 inline CodeKeeper* code_keeper = nullptr;
 
-// Collects if the classes that may be unloaded have grown enough since the last time.
-void collect_if_due();
+bool is_due();     // the classes that may be unloaded have grown enough since the last collection
+bool is_scarce();  // they take so much room that soft references should no longer keep them
 size_t unloaded_class_count();
 inline void (*before_unloading)(const Class& type) = nullptr;  // is set before the first collection
 
@@ -52,6 +52,7 @@ void cut_off_the_dead();
 void end_collection(size_t live_bytes);
 
 // For participants, while they mark roots.
+void mark_owner_at(uintptr_t word);
 void mark_owners_named_in(const void* begin, const void* end);
 void mark_owner_of(const void* metadata);
 // Once marking is over.

@@ -7,33 +7,17 @@
 #include "runtime/base/options.h"
 #include "runtime/object/heap.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/collecting.h"
+#include "runtime/vm/copying.h"
 #include "runtime/vm/finalization.h"
-#include "runtime/vm/handshake.h"
 #include "runtime/vm/initialization.h"
 #include "runtime/vm/out_of_memory.h"
-#include "runtime/vm/stack_walk.h"
-#include "runtime/vm/threads.h"
+#include "runtime/vm/safepoints.h"
 
 namespace tamp {
 namespace {
 
 constexpr jint kMaxArrayLength = INT32_MAX - 2;  // as on HotSpot
-
-// A thread that waits in a native method may do so for good, as an idle worker of a pool does, with its last
-// task in a dead slot. Running threads overwrite theirs.
-void clear_dead_slots_of_all(Thread& caller) {
-  RootVector<Thread*> waiting = live_threads();
-  std::erase_if(waiting, [](const Thread* thread) { return !thread->is_outside_java; });
-  {
-    const StoppedThreads stopped(caller, waiting);
-    for (Thread* thread : waiting) {
-      const Method* top = thread->top_frame->method;
-      if (top != nullptr && top->flags.is_native() && thread->compiled_exit == nullptr)
-        clear_dead_slots(*thread);
-    }
-  }
-  clear_dead_slots(caller);
-}
 
 void* take_cell(Thread& thread, size_t bytes, Contents contents) {
   bytes = align_up(bytes, layout::kGranule);  // compiled code counts on zeros behind the last element
@@ -49,23 +33,34 @@ void* take_cell(Thread& thread, size_t bytes, Contents contents) {
   return cell != nullptr && FreeLists::is_left_dirty(list) ? std::memset(cell, 0, bytes) : cell;
 }
 
-// Both tiers come here only for a new free list or a large object.
-void collect_often(Thread& thread) {
-  static std::atomic<unsigned> allocations = 0;
-  if (++allocations % tuning::kAllocationsPerStressCollection == 0) collect_garbage(thread);
+// It takes the cell before the other threads run again, or they could use up all that a collection has freed.
+[[gnu::noinline]] void* collect_and_take_cell(Thread& thread, size_t bytes, Contents contents,
+                                              CallerHolds holds) {
+  while (wait_for_other_safepoint(thread, holds)) {
+    if (void* cell = take_cell(thread, bytes, contents)) return cell;
+  }
+  const Safepoint safepoint(thread, holds);
+  void* cell = take_cell(thread, bytes, contents);
+  for (const heap::Cause cause : {heap::Cause::Allocation, heap::Cause::LastResort}) {
+    if (cell == nullptr && heap::collect(cause, bytes)) cell = take_cell(thread, bytes, contents);
+  }
+  return cell;
 }
 
-Result<Object*> allocate_cell(Thread& thread, const Class& type, size_t bytes) {
+// Both tiers come here only for a new free list or a large object.
+void collect_often(Thread& thread, CallerHolds holds) {
+  static std::atomic<unsigned> allocations = 0;
+  if (++allocations % tuning::kAllocationsPerStressCollection == 0)
+    collect_garbage(thread, heap::Cause::Explicit, holds);
+}
+
+Result<Object*> allocate_cell(Thread& thread, const Class& type, size_t bytes, CallerHolds holds) {
   if (options.jit.stress.collections) [[unlikely]]
-    collect_often(thread);
+    collect_often(thread, holds);
   void* cell = take_cell(thread, bytes, type.contents);
-  if (cell == nullptr) [[unlikely]] {
-    clear_dead_slots(thread);
-    heap::collect(heap::Cause::LastResort);
-    cell = take_cell(thread, bytes, type.contents);
-    if (cell == nullptr) return throw_out_of_memory(thread, "Java heap space");
-  }
-  return new (cell) Object{type.address(), layout::kUnlocked};
+  if (cell == nullptr) cell = collect_and_take_cell(thread, bytes, type.contents, holds);
+  if (cell == nullptr) return throw_out_of_memory(thread, "Java heap space");
+  return new (cell) Object{type.address()};
 }
 
 Result<void> check_length(Thread& thread, jint length) {
@@ -82,19 +77,13 @@ Result<Array*> allocate_nested(Thread& thread, Class& array_class, std::span<con
   return array;
 }
 
-// Word by word, so that a race with another thread's stores tears no reference.
-void copy_words(Object& from, Object& to, size_t start, size_t end) {
-  for (size_t offset = start; offset < end; offset += sizeof(uint64_t))
-    to.at<uint64_t>(offset) = from.at<std::atomic<uint64_t>>(offset).load(std::memory_order_relaxed);
-}
-
 }  // namespace
 
-Result<Object*> instantiate(Thread& thread, Class& type) {
+Result<Object*> instantiate(Thread& thread, Class& type, CallerHolds holds) {
   if (type.flags.is_abstract() || type.is_interface())
     return thread.raise(JavaError::Instantiation, type.java_name());
   TRY(ensure_initialized(thread, type));
-  return allocate(thread, type);
+  return allocate(thread, type, holds);
 }
 
 Result<Object*> instantiate_reflectively(Thread& thread, Class& type) {
@@ -106,19 +95,24 @@ Result<Object*> instantiate_reflectively(Thread& thread, Class& type) {
   return instantiate(thread, type);
 }
 
-Result<Object*> allocate(Thread& thread, Class& type) {
-  return allocate_cell(thread, type, type.instance_size);
+Result<Object*> allocate(Thread& thread, Class& type, CallerHolds holds) {
+  return allocate_cell(thread, type, type.instance_size, holds);
+}
+
+Object& allocate_overdue(Thread& thread, Class& type) {
+  void* cell = take_cell(thread, type.instance_size, type.contents);
+  return *new (cell != nullptr ? cell : heap::allocate_for_vm(type.instance_size)) Object{type.address()};
 }
 
 Result<Object*> allocate_mirror(Thread& thread, Class& class_class, size_t bytes) {
-  return allocate_cell(thread, class_class, bytes);
+  return allocate_cell(thread, class_class, bytes, CallerHolds::Objects);
 }
 
-Result<Array*> allocate_array(Thread& thread, Class& array_class, jint length) {
+Result<Array*> allocate_array(Thread& thread, Class& array_class, jint length, CallerHolds holds) {
   TRY(check_length(thread, length));
   if (length > kMaxArrayLength) return throw_out_of_memory(thread, "Requested array size exceeds VM limit");
   const size_t bytes = array_bytes(array_class.element_type, length);
-  Array& array = TRY(allocate_cell(thread, array_class, bytes))->as_array();
+  Array& array = TRY(allocate_cell(thread, array_class, bytes, holds))->as_array();
   array.length = length;
   return &array;
 }
@@ -128,18 +122,18 @@ Result<Array*> allocate_multi_array(Thread& thread, Class& array_class, std::spa
   return allocate_nested(thread, array_class, lengths);
 }
 
-Result<Object*> clone(Thread& thread, Object& original) {
+Result<Object*> clone(Thread& thread, Object& original, CallerHolds holds) {
   Class& type = original.type();
   if (!type.is_array()) {
-    Object* copy = TRY(allocate(thread, type));
-    copy_words(original, *copy, layout::kFirstField, type.instance_size);
+    Object* copy = TRY(allocate(thread, type, holds));
+    move_atomically(&copy->at<char>(layout::kFirstField), &original.at<char>(layout::kFirstField),
+                    align_up(type.instance_size, sizeof(uint64_t)) - layout::kFirstField);
     TRY(register_if_finalizable(thread, *copy));
     return copy;
   }
   Array& array = original.as_array();
-  Array* copy = TRY(allocate_array(thread, type, array.length));
-  std::memcpy(copy->data<char>(), array.data<char>(),
-              array_bytes(type.element_type, array.length) - layout::kArrayElements);
+  Array* copy = TRY(allocate_array(thread, type, array.length, holds));
+  copy_elements(thread, array, 0, *copy, 0, array.length);
   return copy;
 }
 
@@ -147,11 +141,6 @@ Thrown throw_out_of_memory(Thread& thread, std::string_view message) {
   react_to_out_of_memory(thread, message);
   heap::open_reserve();
   return thread.raise(JavaError::OutOfMemory, message);
-}
-
-void collect_garbage(Thread& thread) {
-  clear_dead_slots_of_all(thread);
-  heap::collect(heap::Cause::Explicit);
 }
 
 size_t allocated_bytes(const Thread& thread) {

@@ -12,27 +12,28 @@
 namespace tamp {
 
 // The `new` instruction: throws InstantiationError for an abstract class, and initialises the class.
-Result<Object*> instantiate(Thread& thread, Class& type);
+Result<Object*> instantiate(Thread& thread, Class& type, CallerHolds holds = CallerHolds::Objects);
 // The same for JNI and Unsafe, which throw reflection's exceptions, and cannot make a java.lang.Class.
 Result<Object*> instantiate_reflectively(Thread& thread, Class& type);
 // Neither checks nor initialises the class.
-Result<Object*> allocate(Thread& thread, Class& type);
+Result<Object*> allocate(Thread& thread, Class& type, CallerHolds holds = CallerHolds::Objects);
+// For an object that the JIT has put off allocating, and that the program has long been told exists. It never
+// collects or throws, and goes beyond the heap's limit if it must.
+Object& allocate_overdue(Thread& thread, Class& type);
 // An instance of java.lang.Class, with room for static fields behind its own.
 Result<Object*> allocate_mirror(Thread& thread, Class& class_class, size_t bytes);
 
 // These throw NegativeArraySizeException.
-Result<Array*> allocate_array(Thread& thread, Class& array_class, jint length);
+Result<Array*> allocate_array(Thread& thread, Class& array_class, jint length,
+                              CallerHolds holds = CallerHolds::Objects);
 Result<Array*> allocate_multi_array(Thread& thread, Class& array_class, std::span<const jint> lengths);
 
 // A shallow copy of an object or array, unlocked. It does not ask for Cloneable.
-Result<Object*> clone(Thread& thread, Object& original);
+Result<Object*> clone(Thread& thread, Object& original, CallerHolds holds = CallerHolds::Objects);
 
 // For the VM's own limits, not the system's: -XX:OnOutOfMemoryError and its like apply. It opens the heap's
 // reserve while the error is built.
 Thrown throw_out_of_memory(Thread& thread, std::string_view message);
-
-// As System.gc() does: it also frees what only the dead slots of this and of waiting threads point to.
-void collect_garbage(Thread& thread);
 
 // All that a thread has allocated. The thread is the caller's own, or is stopped.
 size_t allocated_bytes(const Thread& thread);

@@ -8,6 +8,7 @@
 #include "runtime/vm/initialization.h"
 #include "runtime/vm/monitors.h"
 #include "runtime/vm/resolution.h"
+#include "runtime/vm/shortcuts.h"
 #include "runtime/vm/slot_stack.h"
 #include "runtime/vm/tiers.h"
 
@@ -48,14 +49,14 @@ struct SavedArguments {
 
 [[gnu::noinline]] Result<Slot> poll_and_enter(Thread& thread, Method& method, const Slot* arguments) {
   const SavedArguments saved(method, arguments);
-  TRY(thread.poll(end_of_call(thread, method)));
+  TRY(thread.poll(CallerHolds::Objects, end_of_call(thread, method)));
   return enter(thread, method, saved.slots);
 }
 
 [[gnu::noinline]] Result<Slot> initialize_and_invoke(Thread& thread, Method& method, const Slot* arguments) {
   const SavedArguments saved(method, arguments);
   TRY(initialize(thread, *method.holder));
-  return invoke(thread, method, saved.slots);
+  return forward_call(thread, method, saved.slots);
 }
 
 Method& named_target(const Method& primitive, const Slot* arguments) {
@@ -67,14 +68,19 @@ Result<Slot> invoke_primitive(Thread& thread, const Method& primitive, const Slo
     Method& target = named_target(primitive, arguments);
     if (!target.holder->is_initialized()) return initialize_and_invoke(thread, target, arguments);
   }
-  return invoke(thread, *TRY(method_handle_target(thread, primitive, arguments)), arguments);
+  return forward_call(thread, *TRY(method_handle_target(thread, primitive, arguments)), arguments);
 }
 
 }  // namespace
 
 Result<Slot> invoke(Thread& thread, Method& method, const Slot* arguments) {
+  const RuntimeFrames callers(thread, CallerHolds::Objects);
+  return forward_call(thread, method, arguments);
+}
+
+Result<Slot> forward_call(Thread& thread, Method& method, const Slot* arguments) {
   if (method.shortcut) {
-    const ShortcutResult result = method.shortcut(arguments);
+    const ShortcutResult result = run_shortcut(thread, method, arguments);
     if (result.is_done) return result.value;
   }
   if (is_method_handle_primitive(method.intrinsic)) return invoke_primitive(thread, method, arguments);

@@ -14,6 +14,9 @@ struct Thread;
 // Calls exactly `method`, with no dispatch and no class initialisation. `arguments` are laid out as locals,
 // and are copied before anything else can overwrite them. A void method returns zero.
 Result<Slot> invoke(Thread& thread, Method& method, const Slot* arguments);
+// The same with `CallerHolds::Nothing`, for a caller that only passes a call on. Its frames then keep nothing
+// alive, not even the arguments, however long the call takes.
+Result<Slot> forward_call(Thread& thread, Method& method, const Slot* arguments);
 
 // The same for typed arguments, receiver first.
 template <typename... Arguments>

@@ -12,11 +12,11 @@
 #include "runtime/object/class_builder.h"
 #include "runtime/object/class_loader.h"
 #include "runtime/object/heap.h"
-#include "runtime/object/unloading.h"
 #include "runtime/vm/access.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/circularity.h"
 #include "runtime/vm/class_log.h"
+#include "runtime/vm/collecting.h"
 #include "runtime/vm/inheritance_checks.h"
 #include "runtime/vm/linkage_errors.h"
 #include "runtime/vm/loader_constraints.h"
@@ -60,7 +60,7 @@ Result<void> check_package_name(Thread& thread, const ClassLoader& loader, std::
 Result<void> check_room(Thread& thread, size_t bytes) {
   const auto fits = [&] { return MetadataArena::bytes_in_use() + bytes <= MetadataArena::limit(); };
   if (!fits()) collect_garbage(thread);
-  if (!fits()) heap::collect(heap::Cause::LastResort);  // soft references may keep loaders
+  if (!fits()) collect_garbage(thread, heap::Cause::LastResort);  // soft references may keep loaders
   return fits() ? Result<void>() : throw_out_of_memory(thread, "Metaspace");
 }
 
@@ -224,7 +224,7 @@ Result<Class*> define_boot_class(Thread& thread, Symbol name, const BootClassFil
 }
 
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
-  unloading::collect_if_due();
+  collect_classes_if_due(thread);
   const LoaderLock lock(thread, loader);
   TRY(check_room(thread, definition.bytes.size()));
   const std::vector<uint8_t> bytes(definition.bytes.begin(), definition.bytes.end());

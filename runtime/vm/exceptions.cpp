@@ -142,7 +142,7 @@ Thrown throw_array_store(Thread& thread, const Class& stored) {
 }
 
 int find_handler(Thread& thread, Method& method, int bci) {
-  if (thread.should_poll() && may_close_loop(method, bci)) serve_requests(thread);
+  if (thread.should_poll() && may_close_loop(method, bci)) serve_requests(thread, CallerHolds::Nothing);
   for (const ExceptionHandler& handler : method.handlers) {
     if (!handler.covers(bci)) continue;
     if (handler.catch_type == 0) return handler.target;

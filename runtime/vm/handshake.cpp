@@ -2,42 +2,25 @@
 // before it reads the flags, so no request is missed.
 #include "runtime/vm/handshake.h"
 
-#include <sched.h>
-#include <unistd.h>
-
-#include "runtime/base/futex.h"
+#include <algorithm>
 #include "runtime/base/tuning.h"
+#include "runtime/object/method.h"
 #include "runtime/vm/parking.h"
+#include "runtime/vm/safepoints.h"
+#include "runtime/vm/stack_walk.h"
 
 namespace tamp {
 namespace {
 
 thread_local std::atomic<bool> has_memory_fault = false;
 
-void request_poll(Thread& target) {
-  target.stack_limit = UINTPTR_MAX;
-  target.slot_limit = 0;
-}
-
-// The target does not announce itself, which keeps every call to native code cheap.
-void wait_until_outside_java(const Thread& target) {
-  constexpr int kPauseMicros = 100;
-  for (int tries = 0; !target.is_outside_java; tries++) {
-    if (tries < tuning::kLockSpins) {
-      sched_yield();
-    } else {
-      usleep(kPauseMicros);
-    }
-  }
-}
-
-Result<void> answer(Thread& thread) {
+Result<void> answer(Thread& thread, CallerHolds holds) {
   const StackBounds& bounds = thread.bounds;
   if (thread.stack_limit == bounds.machine_limit && thread.slot_limit == bounds.slot_limit) return {};
   thread.stack_limit = bounds.machine_limit;
   thread.slot_limit = bounds.slot_limit;
-  while (thread.stop_requests != 0 || thread.is_suspended)
-    sleep_until(thread, [&] { return !thread.is_suspended; });
+  stop_if_asked(thread, holds);
+  while (thread.is_suspended) sleep_until(thread, holds, [&] { return !thread.is_suspended; });
   const bool has_faulted = has_memory_fault.exchange(false);
   if (Object* throwable = thread.asynchronous_exception.exchange(nullptr)) return thread.raise(throwable);
   if (has_faulted)
@@ -45,42 +28,31 @@ Result<void> answer(Thread& thread) {
   return {};
 }
 
+// By how many bytes the fuller of the two stacks is over its limit.
+intptr_t overflow(const StackBounds& bounds, const void* slots_end) {
+  const uintptr_t machine = bounds.machine_limit - reinterpret_cast<uintptr_t>(stack_pointer());
+  const uintptr_t slots = reinterpret_cast<uintptr_t>(slots_end) - bounds.slot_limit;
+  return std::max(static_cast<intptr_t>(machine), static_cast<intptr_t>(slots));
+}
+
+// Such a method, in the library's locks, must not be left half done (JEP 270).
+bool is_in_reserved_stack_method(const Thread& thread) {
+  StackWalk walk(thread);
+  for (int depth = 0; !walk.done() && depth < tuning::kReservedStackFrames; walk.next(), depth++) {
+    if (walk->method->may_use_reserved_stack) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-void serve_requests(Thread& thread) { (void)answer(thread); }
+void serve_requests(Thread& thread, CallerHolds holds) { (void)answer(thread, holds); }
 
-Result<void> Thread::poll(const void* slots_end) {
-  TRY(answer(*this));
-  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < bounds.machine_limit ||
-      reinterpret_cast<uintptr_t>(slots_end) > bounds.slot_limit)
-    return raise(JavaError::StackOverflow);
-  return {};
-}
-
-void Thread::wait_while_stopped() {
-  do {
-    leave_java();
-    while (const uint32_t requests = stop_requests) futex_wait(stop_requests, requests);
-    is_outside_java = false;
-  } while (stop_requests != 0);
-}
-
-StoppedThreads::StoppedThreads(Thread& caller, std::span<Thread* const> targets)
-    : outside_(caller), targets_(targets.begin(), targets.end()) {
-  for (Thread* target : targets_) {
-    target->stop_requests++;
-    request_poll(*target);
-  }
-  for (const Thread* target : targets_) wait_until_outside_java(*target);
-}
-
-StoppedThreads::StoppedThreads(Thread& caller, Thread& target)
-    : StoppedThreads(caller, std::initializer_list<Thread*>{&target}) {}
-
-StoppedThreads::~StoppedThreads() {
-  for (Thread* target : targets_) {
-    if (--target->stop_requests == 0) futex_wake_all(target->stop_requests);
-  }
+Result<void> Thread::poll(CallerHolds holds, const void* slots_end) {
+  TRY(answer(*this, holds));
+  const intptr_t excess = overflow(bounds, slots_end);
+  if (excess <= 0 || (excess <= tuning::kReservedStackBytes && is_in_reserved_stack_method(*this))) return {};
+  return raise(JavaError::StackOverflow);
 }
 
 void throw_asynchronously(Thread& target, Object& throwable) {

@@ -1,142 +1,73 @@
-// A lock is thin until a second thread has to sleep for it or its owner waits. Any thread may inflate it, so
-// even the owner changes a thin lock word only by compare-and-swap.
+// A monitor has no structure of its own, so it costs the same whatever has happened to it before. Its mutex
+// is the lock word, its owner's lock stack counts the entries, and its waiters are listed under its address.
 #include "runtime/vm/monitors.h"
 
 #include <immintrin.h>
 
 #include "runtime/base/tuning.h"
-#include "runtime/vm/monitor_table.h"
 #include "runtime/vm/parking.h"
+#include "runtime/vm/wait_sets.h"
 
 namespace tamp {
 namespace {
 
-LockWord lock_word(const Object& object) { return {object.lock.load()}; }
-
-bool replace(Object& object, LockWord seen, uint32_t bits) {
-  return object.lock.compare_exchange_strong(seen.bits, bits);
-}
+using Entry = LockStack::Entry;
+using lock_word::kLocked, lock_word::kHasSleepers;
 
 Thrown throw_not_owner(Thread& thread) {
   return thread.raise(JavaError::IllegalMonitorState, "current thread is not owner");
 }
 
-// --- Inflated locks ---
-
-bool try_acquire(Monitor& monitor, uint32_t new_state) {
-  uint32_t expected = Monitor::kFree;
-  return monitor.state.load(std::memory_order_relaxed) == expected &&
-         monitor.state.compare_exchange_strong(expected, new_state);
-}
-
-void release(Monitor& monitor) {
-  if ((monitor.state.exchange(Monitor::kFree) & Monitor::kHasSleepers) != 0) futex_wake_one(monitor.state);
-}
-
-// The thread counts among the monitor's users. Having slept, it cannot tell whether others still do, so it
-// takes the lock with that mark set.
-void acquire(Thread& thread, Monitor& monitor) {
-  // Each look takes the lock's cache line from its owner, so they come ever more rarely.
-  for (int pauses = tuning::kLockSpins / 4; pauses <= tuning::kLockSpins; pauses *= 2) {
-    if (try_acquire(monitor, thread.lock_id)) return;
+// Each look takes the lock's cache line from its owner, so they come ever more rarely.
+bool spin_for_lock(Object& object) {
+  for (int pauses = 1; pauses <= tuning::kLockSpins; pauses *= 4) {
+    if ((object.lock.load(std::memory_order_relaxed) & kLocked) == 0 && try_lock(object)) return true;
     for (int i = 0; i < pauses; i++) _mm_pause();
   }
-  const StatusScope blocked(thread, ThreadStatus::Blocked, monitor.object);
-  const OutsideJava outside(thread);
-  while (!try_acquire(monitor, thread.lock_id | Monitor::kHasSleepers)) {
-    uint32_t state = monitor.state;
-    const uint32_t marked = state | Monitor::kHasSleepers;
-    if (state != Monitor::kFree && monitor.state.compare_exchange_strong(state, marked))
-      futex_wait(monitor.state, marked);
+  return false;
+}
+
+// Having slept, the thread cannot tell whether others still do, so it takes the lock with that mark set.
+void acquire_lock(Thread& thread, Object& object, CallerHolds holds) {
+  if (spin_for_lock(object)) return;
+  const StatusScope blocked(thread, ThreadStatus::Blocked, &object);
+  for (;;) {
+    const uint32_t seen = object.lock.fetch_or(kLocked | kHasSleepers);
+    if ((seen & kLocked) == 0) return;
+    const OutsideJava outside(thread, holds);
+    futex_wait(object.lock, seen | kHasSleepers);
   }
 }
 
-// False if the monitor has been retired since `seen` was read.
-bool enter_inflated(Thread& thread, Object& object, LockWord seen) {
-  Monitor& monitor = monitor_at(seen);
-  if (try_acquire(monitor, thread.lock_id)) {
-    if (lock_word(object) == seen) return true;
-    release(monitor);
-    return false;
-  }
-  monitor.users++;
-  const bool is_current = lock_word(object) == seen;
-  if (is_current && monitor.owner() == thread.lock_id) {
-    monitor.reentries++;
-  } else if (is_current) {
-    acquire(thread, monitor);
-  }
-  monitor.users--;
-  return is_current;
-}
-
-// --- The wait set ---
-
-void add_waiter(Monitor& monitor, Thread& thread) {
-  thread.is_notified = false;
-  thread.next_waiter = nullptr;
-  (monitor.first_waiter ? monitor.last_waiter->next_waiter : monitor.first_waiter) = &thread;
-  monitor.last_waiter = &thread;
-}
-
-void remove_waiter(Monitor& monitor, Thread& thread) {
-  Thread* previous = nullptr;
-  for (Thread* waiter = monitor.first_waiter; waiter != &thread; waiter = waiter->next_waiter)
-    previous = waiter;
-  (previous ? previous->next_waiter : monitor.first_waiter) = std::exchange(thread.next_waiter, nullptr);
-  if (monitor.last_waiter == &thread) monitor.last_waiter = previous;
-}
-
-// Null if the lock is thin, and so has no waiters.
-Result<Monitor*> owned_monitor(Thread& thread, Object& object) {
+Result<void> notify(Thread& thread, Object& object, size_t most_waiters) {
   if (!holds_lock(thread, object)) return throw_not_owner(thread);
-  const LockWord word = lock_word(object);
-  return word.is_inflated() ? &monitor_at(word) : nullptr;
-}
-
-void notify_first(Monitor& monitor) {
-  Thread& waiter = *monitor.first_waiter;
-  remove_waiter(monitor, waiter);
-  set_status(waiter, ThreadStatus::Blocked);
-  waiter.is_notified = true;
-  wake(waiter);
+  for (Thread* next = take_waiters(object, most_waiters); next != nullptr;) {
+    Thread& waiter = *std::exchange(next, next->next_waiter);
+    set_status(waiter, ThreadStatus::Blocked);
+    waiter.is_notified = true;
+    wake(waiter);
+  }
+  return {};
 }
 
 }  // namespace
 
-void monitor_enter(Thread& thread, Object& object) {
-  for (int spins = 0;; spins++) {
-    const LockWord word = lock_word(object);
-    if (word.is_unlocked()) {
-      if (replace(object, word, thread.lock_id)) return;
-    } else if (word.is_inflated()) {
-      if (enter_inflated(thread, object, word)) return;
-    } else if (word.owner() == thread.lock_id && word.reentries() < LockWord::kMaxReentries) {
-      if (replace(object, word, word.bits + 1)) return;
-    } else if (spins < tuning::kLockSpins) {
-      _mm_pause();
-    } else {
-      inflate(object, word);
-    }
-  }
+void wake_lock_sleeper(Object& object) {
+  if ((object.lock.fetch_and(~kHasSleepers) & kHasSleepers) != 0) futex_wake_one(object.lock);
+}
+
+void monitor_enter(Thread& thread, Object& object, CallerHolds holds) {
+  if (try_monitor_enter(thread, object)) return;
+  if (holds_lock(thread, object)) return thread.locks.push(Entry::of(object, Entry::kReentry));
+  acquire_lock(thread, object, holds);
+  thread.locks.push(Entry::of(object));
 }
 
 Result<void> monitor_exit(Thread& thread, Object& object) {
-  if (thread.reentered == &object) {
-    thread.reentered = nullptr;
-    return {};
-  }
-  if (!holds_lock(thread, object)) return throw_not_owner(thread);
-  const LockWord word = lock_word(object);
-  if (word.is_thin() && replace(object, word, word.reentries() > 0 ? word.bits - 1 : layout::kUnlocked))
-    return {};
-
-  Monitor& monitor = monitor_at(lock_word(object));
-  if (monitor.reentries > 0) {
-    monitor.reentries--;
-  } else {
-    release(monitor);
-  }
+  Entry* entry = thread.locks.newest_for(object);
+  if (entry == nullptr) return throw_not_owner(thread);
+  if (!entry->has(Entry::kReentry)) release_lock(object);
+  thread.locks.erase(entry);
   return {};
 }
 
@@ -144,51 +75,28 @@ Result<void> monitor_wait(Thread& thread, Object& object, jlong timeout_millis) 
   if (timeout_millis < 0) return thread.raise(JavaError::IllegalArgument, "timeout value is negative");
   if (!holds_lock(thread, object)) return throw_not_owner(thread);
   TRY(throw_if_disturbed(thread));
-  if (const LockWord word = lock_word(object); word.is_thin()) inflate(object, word);
-
-  Monitor& monitor = monitor_at(lock_word(object));
-  const uint32_t reentries = std::exchange(monitor.reentries, 0);
-  monitor.users++;
-  add_waiter(monitor, thread);
   {
     const bool is_timed = timeout_millis != 0;
     const StatusScope waiting(thread, is_timed ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting, &object);
-    release(monitor);
+    thread.is_notified = false;
+    add_waiter(object, thread);
+    release_lock(object);
     sleep_until(
-        thread, [&] { return thread.is_notified || is_disturbed(thread); },
+        thread, CallerHolds::Nothing, [&] { return thread.is_notified || is_disturbed(thread); },
         is_timed ? Deadline::after_millis(timeout_millis) : Deadline());
-    acquire(thread, monitor);
+    acquire_lock(thread, object, CallerHolds::Nothing);
   }
-  monitor.users--;
-  monitor.reentries = reentries;
-
   // A notified thread returns normally even if it was interrupted too, so the notification is not lost.
   if (thread.is_notified) return {};
-  remove_waiter(monitor, thread);
+  remove_waiter(object, thread);
   return throw_if_disturbed(thread);
 }
 
-Result<void> monitor_notify(Thread& thread, Object& object) {
-  Monitor* monitor = TRY(owned_monitor(thread, object));
-  if (monitor != nullptr && monitor->first_waiter != nullptr) notify_first(*monitor);
-  return {};
-}
+Result<void> monitor_notify(Thread& thread, Object& object) { return notify(thread, object, 1); }
+Result<void> monitor_notify_all(Thread& thread, Object& object) { return notify(thread, object, SIZE_MAX); }
 
-Result<void> monitor_notify_all(Thread& thread, Object& object) {
-  Monitor* monitor = TRY(owned_monitor(thread, object));
-  while (monitor != nullptr && monitor->first_waiter != nullptr) notify_first(*monitor);
-  return {};
+void release_all_locks(Thread& thread) {
+  while (!thread.locks.entries().empty()) (void)monitor_exit(thread, *thread.locks.entries().back().object());
 }
-
-uint32_t lock_owner(const Object& object) {
-  for (;;) {
-    const LockWord word = lock_word(object);
-    if (!word.is_inflated()) return word.owner();
-    const uint32_t owner = monitor_at(word).owner();
-    if (lock_word(object) == word) return owner;
-  }
-}
-
-bool holds_lock(const Thread& thread, Object& object) { return lock_owner(object) == thread.lock_id; }
 
 }  // namespace tamp

@@ -70,9 +70,9 @@ Result<void> sleep(Thread& thread, jlong millis) {
   {
     const StatusScope sleeping(thread, ThreadStatus::Sleeping);
     sleep_until(
-        thread, [&] { return is_disturbed(thread); }, Deadline::after_millis(millis));
+        thread, CallerHolds::Nothing, [&] { return is_disturbed(thread); }, Deadline::after_millis(millis));
   }
-  TRY(thread.poll());  // it may have been suspended meanwhile
+  TRY(thread.poll(CallerHolds::Nothing));  // it may have been suspended meanwhile
   return throw_if_disturbed(thread, "sleep interrupted");
 }
 
@@ -80,7 +80,7 @@ void park(Thread& thread, ThreadStatus status, Deadline deadline) {
   if (thread.has_permit.exchange(false) || is_disturbed(thread)) return;
   const StatusScope parked(thread, status);
   sleep_until(
-      thread, [&] { return thread.has_permit || is_disturbed(thread); }, deadline);
+      thread, CallerHolds::Nothing, [&] { return thread.has_permit || is_disturbed(thread); }, deadline);
   thread.has_permit = false;
 }
 

@@ -36,8 +36,8 @@ class StatusScope {
 void wake(Thread& thread);
 
 template <typename Condition>
-void sleep_until(Thread& thread, Condition has_happened, Deadline deadline = {}) {
-  const OutsideJava outside(thread);
+void sleep_until(Thread& thread, CallerHolds holds, Condition has_happened, Deadline deadline = {}) {
+  const OutsideJava outside(thread, holds);
   for (thread.is_asleep = 1; !has_happened() && !deadline.has_passed(); thread.is_asleep = 1)
     futex_wait(thread.is_asleep, 1, deadline);
   thread.is_asleep.store(0, std::memory_order_relaxed);
@@ -48,6 +48,7 @@ bool is_disturbed(const Thread& thread);
 // Throws what the thread has been told to, or else clears its interrupt and throws InterruptedException.
 Result<void> throw_if_disturbed(Thread& thread, std::string_view message = {});
 
+// For native methods, whose C++ frames hold no object.
 Result<void> sleep(Thread& thread, jlong millis);
 
 // LockSupport's pair. `park` may return for no reason.

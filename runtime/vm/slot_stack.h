@@ -33,18 +33,21 @@ inline bool slots_reach(const Thread& thread, const void* end) {
   return reinterpret_cast<uintptr_t>(end) <= thread.slot_limit.load(std::memory_order_relaxed);
 }
 
-// The collector may stop the thread between any two stores, and must find the frame complete.
+// The profiler may interrupt the thread between any two stores, and must find the frame complete.
 inline void publish(Thread& thread, Frame& frame) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
   thread.top_frame = &frame;
   std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
-// A boundary frame, for as long as this object lives. The caller has checked that there is room.
+// A boundary frame, for as long as this object lives. The caller has checked that there is room. The
+// C++ frames that have led here are no longer the newest.
 class Boundary {
  public:
-  Boundary(Thread& thread, Slot* place, Method* native = nullptr)
-      : thread_(thread), frame_(*reinterpret_cast<Frame*>(place)) {
+  [[gnu::always_inline]] Boundary(Thread& thread, Slot* place, Method* native = nullptr)
+      : thread_(thread),
+        frame_(*reinterpret_cast<Frame*>(place)),
+        outer_entry_(std::exchange(thread.runtime_entry, stack_pointer())) {
     frame_ = {.caller = thread.top_frame, .method = native, .compiled_caller = thread.compiled_exit};
     publish(thread, frame_);
     thread.compiled_exit = nullptr;
@@ -52,6 +55,7 @@ class Boundary {
   ~Boundary() {
     thread_.compiled_exit = frame_.compiled_caller;
     thread_.top_frame = frame_.caller;
+    thread_.runtime_entry = outer_entry_;
   }
   Boundary(const Boundary&) = delete;
   Boundary& operator=(const Boundary&) = delete;
@@ -61,6 +65,7 @@ class Boundary {
  private:
   Thread& thread_;
   Frame& frame_;
+  const void* const outer_entry_;
 };
 
 }  // namespace tamp

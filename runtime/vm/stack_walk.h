@@ -24,22 +24,14 @@ class StackWalk {
   const Activation& operator*() const { return current_; }
   const Activation* operator->() const { return &current_; }
 
-  // Where the activation keeps its locals, among other words. Inlined ones share their caller's.
-  std::span<const Slot> memory() const { return memory_; }
-
  private:
   bool next_compiled();
 
   Activation current_ = {};
-  std::span<const Slot> memory_;
   // What is still to come, in this order.
   const CodePosition* position_ = nullptr;
   const MachineFrame* machine_frame_;
   const Frame* frame_;
 };
-
-// Zeroes what is dead on this thread's Java stack, in both tiers, and the stale machine stack below the
-// caller, so that a collection does not take old words for references.
-void clear_dead_slots(Thread& thread);
 
 }  // namespace tamp

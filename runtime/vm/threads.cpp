@@ -13,9 +13,8 @@
 #include "runtime/base/observer.h"
 #include "runtime/base/options.h"
 #include "runtime/object/heap.h"
-#include "runtime/object/lock_word.h"
-#include "runtime/object/method.h"
-#include "runtime/object/unloading.h"
+#include "runtime/vm/monitors.h"
+#include "runtime/vm/thread_roots.h"
 
 namespace tamp {
 namespace {
@@ -23,30 +22,11 @@ namespace {
 // Guarded by the HeapLock.
 struct ThreadList final : heap::Participant {
   std::vector<Thread*> threads;
-  std::vector<uint32_t> unused_lock_ids;
-  uint32_t lock_ids_issued = 0;
   ThreadCounts counts = {};
-
-  void add(Thread& thread) {
-    if (unused_lock_ids.empty()) unused_lock_ids.push_back(LockWord::lock_id(lock_ids_issued++));
-    thread.lock_id = unused_lock_ids.back();
-    unused_lock_ids.pop_back();
-    threads.push_back(&thread);
-  }
-
-  void remove(Thread& thread) {
-    std::erase(threads, &thread);
-    unused_lock_ids.push_back(thread.lock_id);
-  }
 
   void mark_roots() override {
     heap::mark_range(threads.data(), threads.data() + threads.size());
-    for (const Thread* thread : threads) {
-      Frame& top = *thread->top_frame;
-      const Slot* end = top.operands() + (top.method ? top.method->max_stack : 0);
-      heap::mark_range(thread->bounds.slots, end);
-      unloading::mark_owners_named_in(thread->bounds.slots, end);
-    }
+    for (Thread* thread : threads) heap::mark_roots(current_roots(*thread));
   }
 
   void sweep() override {
@@ -92,6 +72,7 @@ void become_current(Thread& thread) {
   thread.bounds.machine_limit = machine_stack_limit(thread);
   if (observer != nullptr) observer->thread_started();
   thread.enter_java();
+  thread.runtime_entry = std::to_address(own_machine_stack().end());
 }
 
 // Others, such as the parent process, may have blocked them in this thread. The threads that it starts
@@ -99,20 +80,25 @@ void become_current(Thread& thread) {
 void unblock_vm_signals() {
   sigset_t signals;
   sigemptyset(&signals);
-  for (int number = 1; number < NSIG; number++)
-    if (number == SIGSEGV || number == SIGBUS || heap::uses_signal(number)) sigaddset(&signals, number);
+  for (const int number : {SIGSEGV, SIGBUS}) sigaddset(&signals, number);
   for (const int number : {SIGHUP, SIGINT, SIGTERM, SIGQUIT})
     if (options.handle_signals) sigaddset(&signals, number);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
+// Nothing may touch the thread afterwards, since a collection may free it.
 void discard(Thread& thread) {
   const HeapLock lock;
-  list->remove(thread);
+  std::erase(list->threads, &thread);
   thread.top_frame = &frame_of_ended_threads;
   heap::give_up(thread.free_lists);
   unmap(thread.bounds.slots, thread.bounds.slot_bytes);
   thread.bounds.slots = nullptr;
+  thread.locks.free();
+  thread.local_references = std::vector<Object*>();
+  thread.roots = RootSet();
+  heap::set_thread_count(list->threads.size());
+  thread.leave_java();
 }
 
 struct Launch {
@@ -123,7 +109,6 @@ struct Launch {
 void* run_thread(void* argument) {
   const Launch launch = *static_cast<Launch*>(argument);
   delete static_cast<Launch*>(argument);
-  heap::register_current_thread();
   become_current(launch.thread);
   launch.body(launch.thread);
   detach_current_thread();
@@ -150,6 +135,7 @@ Thread* create_thread(size_t stack_bytes) {
   auto* slots = static_cast<Slot*>(map_lazily(slot_bytes));
   if (slots == nullptr) return nullptr;
 
+  const HeapLock lock;  // no collection may find it unlisted
   auto* thread = new (heap::allocate_for_vm(sizeof(Thread))) Thread();
   thread->bounds = {
       .slot_limit = reinterpret_cast<uintptr_t>(slots) + slot_bytes - tuning::kSlotStackReserveBytes,
@@ -157,9 +143,8 @@ Thread* create_thread(size_t stack_bytes) {
       .slot_bytes = slot_bytes};
   thread->stack_limit = UINTPTR_MAX;
   thread->top_frame = new (slots) Frame();
-  thread->is_outside_java = true;
-  const HeapLock lock;
-  list->add(*thread);
+  list->threads.push_back(thread);
+  heap::set_thread_count(list->threads.size());
   return thread;
 }
 
@@ -170,13 +155,8 @@ Thread* attach_current_thread() {
     heap::add_participant(*list);
   }
   unblock_vm_signals();
-  heap::register_current_thread();
   Thread* thread = create_thread(options.thread_stack_bytes);
-  if (thread != nullptr) {
-    become_current(*thread);
-  } else {
-    heap::unregister_current_thread();
-  }
+  if (thread != nullptr) become_current(*thread);
   return thread;
 }
 
@@ -185,10 +165,9 @@ void detach_current_thread() {
   if (observer != nullptr) observer->thread_ending();
   count_as_ended(thread);
   thread.system_id = 0;
-  discard(thread);
-  thread.leave_java();
+  release_all_locks(thread);
   Thread::current_or_null = nullptr;
-  heap::unregister_current_thread();
+  discard(thread);
 }
 
 bool start_thread(Thread& thread, void (*body)(Thread&)) {
@@ -235,17 +214,22 @@ RootVector<Thread*> live_threads() {
   return live;
 }
 
-Thread* thread_with_lock_id(uint32_t lock_id) {
+std::vector<Thread*> threads_in_java() {
   const HeapLock lock;
-  for (Thread* thread : list->threads) {
-    if (thread->lock_id == lock_id) return thread;
-  }
-  return nullptr;
+  std::vector<Thread*> running;
+  std::copy_if(list->threads.begin(), list->threads.end(), std::back_inserter(running),
+               [](const Thread* thread) { return thread->is_in_java(); });
+  return running;
+}
+
+std::vector<Thread*> stopped_threads() {
+  const HeapLock lock;
+  return list->threads;
 }
 
 void wait_for_non_daemon_threads(Thread& thread) {
   const uint32_t own_share = thread.is_listed && !thread.is_daemon ? 1 : 0;
-  const OutsideJava outside(thread);
+  const OutsideJava outside(thread, CallerHolds::Nothing);
   for (uint32_t count = non_daemon_count; count > own_share; count = non_daemon_count)
     futex_wait(non_daemon_count, count);
 }

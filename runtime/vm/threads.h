@@ -27,8 +27,11 @@ bool start_thread(Thread& thread, void (*body)(Thread&));
 void count_as_started(Thread& thread, bool is_daemon);
 void count_as_ended(Thread& thread);
 
-RootVector<Thread*> live_threads();  // oldest first
-Thread* thread_with_lock_id(uint32_t lock_id);
+RootVector<Thread*> live_threads();      // oldest first
+std::vector<Thread*> threads_in_java();  // for the thread that has begun a safepoint
+
+// At a safepoint of all threads.
+std::vector<Thread*> stopped_threads();
 
 // Returns when no thread but the caller keeps the VM running.
 void wait_for_non_daemon_threads(Thread& thread);

@@ -8,6 +8,7 @@
 
 namespace tamp {
 
+class RootSet;
 struct Thread;
 
 // A place in a method. Where the JIT has inlined the method, `caller` is the place of the call.
@@ -40,8 +41,9 @@ class Interpreter {
 
   // The bytecode that an interpreted frame is executing.
   virtual int bci_of(const Frame& frame) const = 0;
-  // How many of its operand slots may still be needed.
-  virtual int live_operands(const Frame& frame) const = 0;
+  // Adds the references in its locals, and in its operands below `slots_above`, where the next frame's slots
+  // begin. That is null if the frame is calling compiled code, which has taken the arguments over.
+  virtual void add_roots(Frame& frame, const Slot* slots_above, RootSet& roots) const = 0;
 
  protected:
   ~Interpreter() = default;
@@ -65,8 +67,9 @@ class Compiler {
   // The innermost position that a return address stands for; null if it is not in a compiled method, which
   // ends a chain of MachineFrames.
   virtual const CodePosition* position_at(const void* return_address) const = 0;
-  // Zeroes the dead slots of all compiled frames in the chain that starts at `exit`.
-  virtual void clear_dead_slots(MachineFrame& exit) const = 0;
+  // Adds the code and the live references of all compiled frames in the chain that starts at `exit`. Returns
+  // whether there was such a frame.
+  virtual bool add_roots(const MachineFrame& exit, RootSet& roots) const = 0;
 
  protected:
   ~Compiler() = default;

@@ -15,6 +15,7 @@
 #include "runtime/object/field.h"
 #include "runtime/object/metadata.h"
 #include "runtime/vm/allocation.h"
+#include "runtime/vm/collecting.h"
 #include "runtime/vm/loading.h"
 #include "runtime/vm/resolution.h"
 #include "tests/unit/vm_fixture.h"

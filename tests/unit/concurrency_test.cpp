@@ -4,6 +4,7 @@
 #include "runtime/object/lock_word.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/collecting.h"
 #include "runtime/vm/monitors.h"
 #include "runtime/vm/threads.h"
 #include "tests/unit/vm_fixture.h"
@@ -14,38 +15,39 @@ namespace {
 class LockTest : public VmTest {
  protected:
   static Object& new_object() { return *allocate(thread(), *library_layout.object_class).value(); }
-  static LockWord word_of(const Object& object) { return {object.lock}; }
   static void leave(Object& object) { ASSERT_TRUE(monitor_exit(thread(), object).ok()); }
 };
 
-TEST_F(LockTest, ALockTakenOnceHoldsExactlyItsOwnersId) {
+TEST_F(LockTest, LeavingALockRestoresItsWord) {
   Object& object = new_object();
   monitor_enter(thread(), object);
-  EXPECT_EQ(object.lock, thread().lock_id);
+  EXPECT_EQ(object.lock, lock_word::kLocked);
   EXPECT_TRUE(try_monitor_exit(thread(), object));
-  EXPECT_EQ(object.lock, layout::kUnlocked);
+  EXPECT_EQ(object.lock, 0U);
   EXPECT_FALSE(monitor_exit(thread(), object).ok());
   EXPECT_EQ(take_exception(), "java.lang.IllegalMonitorStateException: current thread is not owner");
 }
 
-TEST_F(LockTest, DeepEntryInflatesAndACollectionDeflates) {
-  Object& object = new_object();
-  for (uint32_t i = 0; i <= LockWord::kMaxReentries; i++) monitor_enter(thread(), object);
-  EXPECT_TRUE(word_of(object).is_thin());
-  monitor_enter(thread(), object);
-  EXPECT_TRUE(word_of(object).is_inflated());
-
-  for (uint32_t i = 0; i <= LockWord::kMaxReentries; i++) leave(object);
+TEST_F(LockTest, ALockIsHeldUntilItsFirstEntryIsLeftInAnyOrder) {
+  constexpr int kEntries = 1000;
+  Object& first = new_object();
+  Object& second = new_object();
+  for (int i = 0; i < kEntries; i++) {
+    monitor_enter(thread(), first);
+    monitor_enter(thread(), second);
+  }
+  for (int i = 1; i < kEntries; i++) leave(first);
   collect_garbage(thread());
-  EXPECT_TRUE(word_of(object).is_inflated());
-  EXPECT_TRUE(holds_lock(thread(), object));
+  EXPECT_FALSE(try_lock(first));
+  leave(first);
+  EXPECT_FALSE(holds_lock(thread(), first));
+  EXPECT_TRUE(holds_lock(thread(), second));
 
-  leave(object);
-  collect_garbage(thread());
-  EXPECT_TRUE(word_of(object).is_unlocked());
+  release_all_locks(thread());
+  EXPECT_EQ((first.lock | second.lock) & lock_word::kLocked, 0U);
 }
 
-TEST_F(LockTest, AContenderInflatesTheOwnersLockAndThenGetsIt) {
+TEST_F(LockTest, ALockThatWasContendedAndWaitedOnIsAsQuickAsBefore) {
   static Object* contended = &new_object();
   Object& object = **new_strong_root(contended);
   monitor_enter(thread(), object);
@@ -57,14 +59,14 @@ TEST_F(LockTest, AContenderInflatesTheOwnersLockAndThenGetsIt) {
     (void)monitor_exit(self, *contended);
   }));
 
-  while (!word_of(object).is_inflated()) sched_yield();
-  EXPECT_EQ(lock_owner(object), thread().lock_id);
-  EXPECT_FALSE(try_monitor_exit(thread(), object));
+  while ((object.lock & lock_word::kHasSleepers) == 0) sched_yield();
   EXPECT_TRUE(monitor_wait(thread(), object, 0).ok());
   leave(object);
   EXPECT_TRUE(holds_lock(thread(), object));
   leave(object);
-  EXPECT_EQ(lock_owner(object), 0);
+  EXPECT_EQ(object.lock & (lock_word::kLocked | lock_word::kHasSleepers), 0U);
+  EXPECT_TRUE(try_monitor_enter(thread(), object));
+  EXPECT_TRUE(try_monitor_exit(thread(), object));
 }
 
 }  // namespace

@@ -9,7 +9,9 @@
 #include "runtime/object/roots.h"
 #include "runtime/vm/allocation.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/collecting.h"
 #include "runtime/vm/loading.h"
+#include "runtime/vm/safepoints.h"
 #include "runtime/vm/strings.h"
 #include "tests/unit/vm_fixture.h"
 
@@ -94,20 +96,6 @@ TEST(HeapBudget, KeptBlocksThatGoUnusedLeaveLessRoomForFreshOnes) {
   EXPECT_EQ(budget.fresh_room(), 2 * kMegabyte);
 }
 
-TEST(HeapBudget, IsNearlySpentSoonerIfThreadsAllocatedDuringTheLastCollection) {
-  HeapBudget budget;
-  start_cycle(budget, 0, 0);
-  budget.count_swept(90 * kMegabyte);
-  EXPECT_FALSE(budget.is_nearly_spent());
-
-  budget.begin_collection();
-  budget.count_swept(8 * kMegabyte);
-  start_cycle(budget, 0, 0);
-  EXPECT_EQ(budget.used(), 0U);
-  budget.count_swept(90 * kMegabyte);
-  EXPECT_TRUE(budget.is_nearly_spent());
-}
-
 TEST(FreeLists, EachSizeGetsTheSmallestCellThatHoldsIt) {
   for (size_t bytes = 1; bytes <= FreeLists::kMaxBytes; bytes++) {
     for (const Contents contents : {Contents::Plain, Contents::SoftReferent}) {
@@ -158,6 +146,7 @@ TEST_F(HeapTest, ASearchFindsOnlyLiveObjects) {
     if (i % 100'000 == 0) kept.push_back(array);
   }
   size_t found = 0;
+  const Safepoint safepoint(thread());
   heap::for_each_object(
       [](Object& object, void* count) {
         if (&object.type() == &primitive_array_class(Type::Short) && object.as_array().length == kLength)

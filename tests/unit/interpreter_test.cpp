@@ -43,7 +43,9 @@ class WatchingCompiler final : public Compiler {
     return real->run(thread, method, arguments);
   }
   const CodePosition* position_at(const void* address) const override { return real->position_at(address); }
-  void clear_dead_slots(MachineFrame& exit) const override { real->clear_dead_slots(exit); }
+  bool add_roots(const MachineFrame& exit, RootSet& roots) const override {
+    return real->add_roots(exit, roots);
+  }
 };
 
 class InterpreterTest : public VmTest {

@@ -67,7 +67,8 @@ Result<void> report(Thread& thread, const heap::Statistics& collection) {
 }
 
 heap::Statistics take_unreported(Thread& thread) {
-  for (const OutsideJava outside(thread); unreported_count == 0;) futex_wait(unreported_count, 0);
+  for (const OutsideJava outside(thread, CallerHolds::Nothing); unreported_count == 0;)
+    futex_wait(unreported_count, 0);
   const HeapLock lock;
   const heap::Statistics oldest = unreported->front();
   unreported->pop_front();

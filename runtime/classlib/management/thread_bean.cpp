@@ -10,9 +10,9 @@
 #include "runtime/classlib/values.h"
 #include "runtime/object/heap.h"
 #include "runtime/vm/allocation.h"
-#include "runtime/vm/handshake.h"
 #include "runtime/vm/loading.h"
 #include "runtime/vm/parking.h"
+#include "runtime/vm/safepoints.h"
 #include "runtime/vm/threads.h"
 
 namespace tamp {
@@ -59,7 +59,7 @@ jlong cpu_time(Thread& /*caller*/, Thread& target) {
 }
 
 jlong allocation(Thread& caller, Thread& target) {
-  const StoppedThreads stopped(caller, target);
+  const Safepoint stopped(caller, target);
   return allocated_bytes(target);
 }
 
@@ -88,8 +88,9 @@ void reset_wait_times(Thread& thread, jlong id) {
 // --- ThreadInfo ---
 
 // Nothing leads from a thread to the java.util.concurrent locks that it holds, so this searches the heap.
-RootVector<Object*> owned_synchronizers() {
+RootVector<Object*> owned_synchronizers(Thread& thread) {
   RootVector<Object*> owned;
+  const Safepoint safepoint(thread);
   heap::for_each_object(
       [](Object& object, void* list) {
         if (synchronizer_owner(object) != nullptr)
@@ -133,7 +134,7 @@ Result<Array*> describe_threads(Thread& thread, Array* ids, bool with_monitors, 
                                 jint max_depth) {
   const RootVector<Thread*> targets = ids ? threads_with_ids(thread, ids->elements<jlong>()) : live_threads();
   const RootVector<Object*> synchronizers =
-      with_synchronizers ? owned_synchronizers() : RootVector<Object*>();
+      with_synchronizers ? owned_synchronizers(thread) : RootVector<Object*>();
   const SnapshotOptions wanted = {.max_depth = static_cast<size_t>(max_depth),
                                   .finds_held_monitors = with_monitors};
   RootVector<Object*> infos;

@@ -1,4 +1,6 @@
 // Method.invoke and Constructor.newInstance. The library has already checked access.
+#include <alloca.h>
+
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
@@ -36,10 +38,10 @@ Result<void> convert_arguments(Thread& thread, Array& types, Array* arguments, S
 // `receiver` is null for a static method.
 Result<Object*> call_reflectively(Thread& thread, Object& executable, Method& target, Object* receiver,
                                   Array* arguments) {
-  Slot slots[kMaxArgumentSlots];
+  auto* slots = static_cast<Slot*>(alloca((target.argument_slots + 1) * sizeof(Slot)));
   slots[0] = Slot::of(receiver);
   TRY(convert_arguments(thread, parameter_types_of(executable), arguments, receiver ? slots + 1 : slots));
-  const Result<Slot> result = invoke(thread, target, slots);
+  const Result<Slot> result = forward_call(thread, target, slots);
   if (!result.ok()) return thread.raise(TRY(kNewTargetException.construct(thread, thread.take_exception())));
   return box(thread, target.return_type, result.value());
 }
@@ -59,6 +61,7 @@ Result<Object*> invoke_method(Thread& thread, Object& reflected, Object* receive
 Result<Object*> new_instance(Thread& thread, Object& reflected, Array* arguments) {
   Method& constructor = method_of(reflected);
   Object* object = TRY(instantiate(thread, *constructor.holder));
+  const RuntimeFrames keeping_object(thread, CallerHolds::Objects);
   TRY(call_reflectively(thread, reflected, constructor, object, arguments));
   return object;
 }

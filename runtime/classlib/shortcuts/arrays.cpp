@@ -1,6 +1,5 @@
 // Shortcuts that fill, compare and hash arrays.
 #include <algorithm>
-#include <cstring>
 
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/shortcuts/slices.h"
@@ -11,6 +10,9 @@ namespace {
 template <typename T>
 std::optional<Done> fill_range(Array& array, jint begin, jint end, T value) {
   constexpr size_t kChunk = 64 / sizeof(T);  // a loop of fixed length gets vector instructions
+  // References are not written outside Java, so a long fill is left to the Java code.
+  if (std::is_pointer_v<T> && jlong{end} - begin > jlong{tuning::kBytesBetweenPolls / sizeof(T)})
+    return std::nullopt;
   const auto range = View<T>::between(array, begin, end);
   if (!range) return std::nullopt;
   if constexpr (std::is_pointer_v<T>) {
@@ -28,26 +30,23 @@ std::optional<Done> fill(Array& array, T value) {
 }
 
 template <typename T>
-bool equals(Array& first, Array& second) {
-  return first.length == second.length &&
-         std::memcmp(first.data<T>(), second.data<T>(), first.length * sizeof(T)) == 0;
-}
-
-template <typename T>
-jint hash_code(Array& array) {
+std::optional<jint> hash_code(Array& array) {
+  if (is_too_long_for_java(array.length * sizeof(T))) return std::nullopt;
   return polynomial_hash(1, array.elements<T>());
 }
 
 // The index of the first difference, or else the complement of how many elements are left for the caller to
 // compare, which here is none. As with Unsafe, an offset from null is an address.
-jint mismatch(Object* first, jlong first_offset, Object* second, jlong second_offset, jint length,
-              jint shift) {
+std::optional<jint> mismatch(Object* first, jlong first_offset, Object* second, jlong second_offset,
+                             jint length, jint shift) {
   const auto address = [](Object* base, jlong offset) {
     return reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + offset);
   };
   const size_t bytes = static_cast<size_t>(std::max(length, 0)) << shift;
-  const size_t same = common_prefix(address(first, first_offset), address(second, second_offset), bytes);
-  return same == bytes ? ~0 : static_cast<jint>(same >> shift);
+  const auto same =
+      checked_common_prefix(address(first, first_offset), address(second, second_offset), bytes);
+  if (!same) return std::nullopt;
+  return same == bytes ? ~0 : static_cast<jint>(*same >> shift);
 }
 
 constexpr Binding kTable[] = {
@@ -70,10 +69,10 @@ constexpr Binding kTable[] = {
     bind_static<"fill", "([FIIF)V", fill_range<jfloat>>(),
     bind_static<"fill", "([DIID)V", fill_range<jdouble>>(),
     bind_static<"fill", "([Ljava/lang/Object;IILjava/lang/Object;)V", fill_range<Object*>>(),
-    bind_static<"equals", "([B[B)Z", equals<jbyte>>(),
-    bind_static<"equals", "([C[C)Z", equals<jchar>>(),
-    bind_static<"equals", "([I[I)Z", equals<jint>>(),
-    bind_static<"equals", "([J[J)Z", equals<jlong>>(),
+    bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
+    bind_static<"equals", "([C[C)Z", arrays_equal<jchar>>(),
+    bind_static<"equals", "([I[I)Z", arrays_equal<jint>>(),
+    bind_static<"equals", "([J[J)Z", arrays_equal<jlong>>(),
     bind_static<"hashCode", "([B)I", hash_code<jbyte>>(),
     bind_static<"hashCode", "([C)I", hash_code<jchar>>(),
     bind_static<"hashCode", "([I)I", hash_code<jint>>(),

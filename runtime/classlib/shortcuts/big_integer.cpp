@@ -65,13 +65,22 @@ void reduce(Limb* number, const Limbs& modulus) {
 
 // This one allocates, so it replaces the method. Its only caller has checked the lengths that are positive.
 Result<Array*> multiply(Thread& thread, Array& x, jint x_length, Array& y, jint y_length, Array* result) {
-  const auto a = Ints::slice(x, 0, x_length);
-  const auto b = Ints::slice(y, 0, y_length);
-  if (!a || !b) return thread.raise(JavaError::ArrayIndexOutOfBounds);
+  if (!Ints::contains(x, 0, x_length) || !Ints::contains(y, 0, y_length))
+    return thread.raise(JavaError::ArrayIndexOutOfBounds);
   const jint length = x_length + y_length;
   if (!result || result->length < length)
     result = TRY(allocate_array(thread, primitive_array_class(Type::Int), length));
-  from_limbs(product_of(to_limbs(*a), to_limbs(*b)).data(), Ints::all(*result).first(length));
+  const auto compute = [&] {
+    const Limbs product =
+        product_of(to_limbs(Ints::all(x).first(x_length)), to_limbs(Ints::all(y).first(y_length)));
+    from_limbs(product.data(), Ints::all(*result).first(length));
+  };
+  if (size_t{1} * x_length * y_length > tuning::kBytesBetweenPolls) {
+    const OutsideJava outside(thread);
+    compute();
+  } else {
+    compute();
+  }
   return result;
 }
 

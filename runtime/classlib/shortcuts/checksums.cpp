@@ -110,7 +110,7 @@ constexpr size_t kStreams = 3, kStreamBytes = 512;
 }
 
 std::optional<Message> outside_heap(jlong address, jint offset, jlong length) {
-  if (length < 0) return std::nullopt;
+  if (length < 0 || is_too_long_for_java(length)) return std::nullopt;
   return Message(reinterpret_cast<const uint8_t*>(address + offset), length);
 }
 

@@ -1,12 +1,16 @@
-// Checked views of parts of arrays. A shortcut declines when one fails, and the Java code then throws.
+// Checked views of parts of arrays. A shortcut declines when one fails, and the Java code then throws. A view
+// that is too long for the time between two safepoints fails as well: see runtime/vm/shortcuts.h.
 #pragma once
 
 #include <emmintrin.h>
 
+#include <algorithm>
+#include <cstring>
 #include <optional>
 #include <span>
 
 #include "runtime/object/object.h"
+#include "runtime/vm/shortcuts.h"
 
 namespace tamp {
 
@@ -19,10 +23,13 @@ struct View {
     return {array.data<T>(), array.length * sizeof(Element) / sizeof(T)};
   }
 
+  static bool contains(Array& array, jlong offset, jlong count) {
+    return offset >= 0 && count >= 0 && offset + count <= std::ssize(all(array));
+  }
+
   static std::optional<std::span<T>> slice(Array& array, jlong offset, jlong count) {
-    const std::span<T> whole = all(array);
-    if (offset < 0 || count < 0 || offset + count > static_cast<jlong>(whole.size())) return std::nullopt;
-    return whole.subspan(offset, count);
+    if (!contains(array, offset, count) || is_too_long_for_java(count * sizeof(T))) return std::nullopt;
+    return all(array).subspan(offset, count);
   }
 
   static std::optional<std::span<T>> between(Array& array, jlong begin, jlong end) {
@@ -61,6 +68,22 @@ inline size_t common_prefix(const void* first, const void* second, size_t bytes)
     same += sizeof(uint64_t);
   while (same < bytes && a[same] == b[same]) same++;
   return same;
+}
+
+// The same, unless it takes too long. Most long blocks differ early.
+inline std::optional<size_t> checked_common_prefix(const void* first, const void* second, size_t bytes) {
+  const size_t same = common_prefix(first, second, std::min(bytes, tuning::kBytesBetweenPolls));
+  if (same < tuning::kBytesBetweenPolls) [[likely]]
+    return same;
+  if (is_too_long_for_java(bytes)) return std::nullopt;
+  return common_prefix(first, second, bytes);
+}
+
+template <typename T>
+std::optional<bool> arrays_equal(Array& first, Array& second) {
+  if (first.length != second.length) return false;
+  if (is_too_long_for_java(first.length * sizeof(T))) return std::nullopt;
+  return std::memcmp(first.data<T>(), second.data<T>(), first.length * sizeof(T)) == 0;
 }
 
 }  // namespace tamp

@@ -20,16 +20,12 @@ constexpr size_t kChunk = 16;
 
 // --- Comparing and searching ---
 
-bool equals(Array& first, Array& second) {
-  return first.length == second.length &&
-         std::memcmp(first.data<char>(), second.data<char>(), first.length) == 0;
-}
-
 template <typename First, typename Second>
-jint compare(Array& first, Array& second) {
+std::optional<jint> compare(Array& first, Array& second) {
   const auto a = First::all(first);
   const auto b = Second::all(second);
   const size_t shorter = std::min(a.size(), b.size());
+  if (is_too_long_for_java(shorter)) return std::nullopt;
   size_t same = 0;
   if constexpr (std::is_same_v<First, Second>)
     same = common_prefix(a.data(), b.data(), shorter * sizeof(a[0])) / sizeof(a[0]);
@@ -38,7 +34,8 @@ jint compare(Array& first, Array& second) {
 }
 
 template <typename Text>
-jint hash_code(Array& value) {
+std::optional<jint> hash_code(Array& value) {
+  if (is_too_long_for_java(value.length)) return std::nullopt;
   return polynomial_hash(0, Text::all(value));
 }
 
@@ -55,25 +52,39 @@ const T* find(const T* begin, const T* end, jint wanted) {
   return std::find(begin, end, wanted);
 }
 
+// A search in a long text mostly ends soon, so only one that has not is too long.
 template <typename Text>
 std::optional<jint> index_of_char(Array& value, jint wanted, jint from, jint end) {
-  const auto text = Text::between(value, from, end);
-  if (!text) return std::nullopt;
-  const size_t index = find(text->data(), text->data() + text->size(), wanted) - text->data();
-  return index == text->size() ? kNotFound : from + static_cast<jint>(index);
+  if (!Text::contains(value, from, jlong{end} - from)) return std::nullopt;
+  const auto* text = Text::all(value).data();
+  const jint near = from + std::min(end - from, jint{tuning::kBytesBetweenPolls});
+  const auto* found = find(text + from, text + near, wanted);
+  if (found == text + near && near != end) {
+    if (is_too_long_for_java(end - from)) return std::nullopt;
+    found = find(found, text + end, wanted);
+  }
+  return found == text + end ? kNotFound : static_cast<jint>(found - text);
 }
 
 template <typename Text, typename Pattern>
 std::optional<jint> index_of(Array& value, jint length, Array& wanted, jint wanted_length, jint from) {
-  const auto text = Text::between(value, from, length);
-  const auto pattern = Pattern::slice(wanted, 0, wanted_length);
-  if (!text || !pattern || pattern->empty()) return std::nullopt;
-  if (pattern->size() > text->size()) return kNotFound;
-
-  const auto* end = text->data() + (text->size() - pattern->size()) + 1;
-  for (const auto* at = text->data(); (at = find(at, end, pattern->front())) != end; at++) {
-    if (at[pattern->size() - 1] == pattern->back() && std::equal(pattern->begin(), pattern->end(), at))
-      return from + static_cast<jint>(at - text->data());
+  if (!Text::contains(value, from, jlong{length} - from) || !Pattern::contains(wanted, 0, wanted_length) ||
+      wanted_length == 0)
+    return std::nullopt;
+  const auto* text = Text::all(value).data();
+  const auto pattern = Pattern::all(wanted).first(wanted_length);
+  const jint end = length - wanted_length + 1;
+  size_t work = 0;
+  for (jint at = from; at < end; at++) {
+    const std::optional<jint> candidate = index_of_char<Text>(value, pattern.front(), at, end);
+    if (!candidate || candidate == kNotFound) return candidate;
+    work += *candidate - std::exchange(at, *candidate) + 1;
+    if (text[at + wanted_length - 1] == pattern.back()) {
+      if (is_too_long_for_java(work += wanted_length)) return std::nullopt;
+      if (std::equal(pattern.begin(), pattern.end(), text + at)) return at;
+    } else if (is_too_long_for_java(work)) {
+      return std::nullopt;
+    }
   }
   return kNotFound;
 }
@@ -170,15 +181,18 @@ std::optional<jchar> char_at(Object& string, jint index) {
                            : char_in<Utf16>(value_of(string), index);
 }
 
-bool string_equals(Object& string, Object* other) {
-  return &string == other ||
-         (other && other->class_address == string.class_address && is_latin1(string) == is_latin1(*other) &&
-          equals(value_of(string), value_of(*other)));
+// The characters are no argument, so a long string is left to the Java code.
+std::optional<bool> string_equals(Object& string, Object* other) {
+  if (&string == other) return true;
+  if (!other || other->class_address != string.class_address || is_latin1(string) != is_latin1(*other))
+    return false;
+  if (value_of(string).length > jint{tuning::kBytesBetweenPolls}) return std::nullopt;
+  return arrays_equal<jbyte>(value_of(string), value_of(*other));
 }
 
 constexpr Binding kTable[] = {
     speeding_up("java/lang/StringLatin1"),
-    bind_static<"equals", "([B[B)Z", equals>(),
+    bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
     bind_static<"compareTo", "([B[B)I", compare<Latin1, Latin1>>(),
     bind_static<"compareToUTF16", "([B[B)I", compare<Latin1, Utf16>>(),
     bind_static<"hashCode", "([B)I", hash_code<Latin1>>(),
@@ -188,7 +202,7 @@ constexpr Binding kTable[] = {
     bind_static<"inflate", "([BI[BII)V", widen<Latin1, Utf16>>(),
 
     speeding_up("java/lang/StringUTF16"),
-    bind_static<"equals", "([B[B)Z", equals>(),
+    bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
     bind_static<"compareTo", "([B[B)I", compare<Utf16, Utf16>>(),
     bind_static<"compareToLatin1", "([B[B)I", compare<Utf16, Latin1>>(),
     bind_static<"hashCode", "([B)I", hash_code<Utf16>>(),

@@ -1,0 +1,15 @@
+// The references in compiled frames.
+#pragma once
+
+#include "runtime/object/frame.h"
+
+namespace tamp {
+class RootSet;
+}
+
+namespace tamp::jit {
+
+// See `Compiler::add_roots`.
+bool add_frame_roots(const MachineFrame& exit, RootSet& roots);
+
+}  // namespace tamp::jit
