@@ -109,7 +109,7 @@ Compiler& make_compiler() {
   jit::create_code_cache();
   jit::install_code_keeper();
   jit::install_null_trap_handler();
-  Method::uncompiled_entry = jit::make_uncompiled_entry_stub();
+  Method::uncompiled_entry = jit::uncompiled_entry_stub().code;
   return *new jit::TemplateJit;
 }
 

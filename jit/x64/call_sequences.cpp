@@ -81,7 +81,7 @@ void MethodCompiler::call_shortcut(Method& callee) {
       as_.load(kArgumentRegisters[slot], argument_address(slot));
     }
     as_.mov(x86::eax, metadata(&callee));
-    as_.mov(kScratch, Method::uncompiled_entry);  // the way to `run_long_shortcut`
+    as_.mov(kScratch, metadata_field(uncompiled_entry_stub().code));  // the way to `run_long_shortcut`
     as_.cmp(MEMBER(kThread, Thread, long_shortcut), static_cast<int>(LongShortcut::Wanted));
     as_.cmovne(kScratch, MEMBER(x86::rax, Method, entry));
     call_entry(kScratch);

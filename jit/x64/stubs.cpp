@@ -86,6 +86,20 @@ void jump_to_runtime(Assembler& as, const void* function, int arity) {
   as.jmp(metadata_field(saving_stubs[arity]->code));
 }
 
+const Stub& make_uncompiled_entry_stub() {
+  Assembler as;
+  push_frame(as);
+  for (int slot = 0; slot < kRegisterArguments; slot++)
+    as.store(argument_address(slot), kArgumentRegisters[slot]);
+  as.mov(rsi, rax);
+  as.lea(rdx, argument_address(0));
+  as.mov(rax, forward_call);
+  call_out(as, rax);
+  as.pop(rbp);
+  as.ret();
+  return finish_stub(as, "uncompiled_entry");
+}
+
 const Stub& make_exit_stub() {
   Assembler as;
   save_registers(as);
@@ -157,18 +171,9 @@ EnterFunction make_enter_stub() {
   return reinterpret_cast<EnterFunction>(const_cast<void*>(finish(as)));
 }
 
-const void* make_uncompiled_entry_stub() {
-  Assembler as;
-  push_frame(as);
-  for (int slot = 0; slot < kRegisterArguments; slot++)
-    as.store(argument_address(slot), kArgumentRegisters[slot]);
-  as.mov(rsi, rax);
-  as.lea(rdx, argument_address(0));
-  as.mov(rax, forward_call);
-  call_out(as, rax);
-  as.pop(rbp);
-  as.ret();
-  return finish(as);
+const Stub& uncompiled_entry_stub() {
+  static const Stub& stub = make_uncompiled_entry_stub();
+  return stub;
 }
 
 const Stub& make_runtime_stub(const void* function, int arity, std::string_view name) {

@@ -26,7 +26,7 @@ using EnterFunction = Result<Slot> (*)(Thread& thread, Method& method, const Slo
 EnterFunction make_enter_stub();
 
 // The `entry` of every method that is not compiled: it hands the call to `forward_call`.
-const void* make_uncompiled_entry_stub();
+const Stub& uncompiled_entry_stub();
 
 // The rest are made on first use, under the compiler's lock.
 
