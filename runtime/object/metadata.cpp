@@ -89,6 +89,15 @@ ChunkPool& pool() {
   return the_pool;
 }
 
+std::atomic<size_t> all_charged_bytes = 0;
+
+// Of all metadata. It leaves room for what the classes that exist will still need, since that cannot fail.
+size_t capacity() {
+  constexpr size_t kMostBytes = size_t{768} << 20;  // of the 1 GB that Linux maps below 2 GB
+  static const size_t bytes = std::min(kMostBytes, address_space_limit() / 8);
+  return bytes;
+}
+
 }  // namespace
 
 void* MetadataArena::allocate(size_t bytes) {
@@ -131,6 +140,7 @@ void MetadataArena::settle_in(void* home, size_t bytes_taken) {
 }
 
 void MetadataArena::free() {
+  all_charged_bytes -= charged_bytes_;
   for (Chunk* chunk = newest_chunk_; chunk != nullptr;) {
     Chunk* freed = std::exchange(chunk, chunk->older);
     pool().give_back(freed->start(), freed->bytes);
@@ -143,11 +153,16 @@ size_t MetadataArena::freeable_bytes() { return pool().bytes_in_use(); }
 
 size_t MetadataArena::bytes_in_use() { return low_memory_in_use() + freeable_bytes(); }
 
-// It leaves room for what the classes that exist will still need, since that cannot fail.
-size_t MetadataArena::limit() {
-  constexpr size_t kMostBytes = size_t{768} << 20;  // of the 1 GB that Linux maps below 2 GB
-  static const size_t bytes = std::min({options.max_metadata_bytes, kMostBytes, address_space_limit() / 8});
-  return bytes;
+void MetadataArena::charge_for_class(size_t bytes) {
+  const SpinLock::Guard guard(lock_);
+  charged_bytes_ += bytes;
+  all_charged_bytes += bytes;
+}
+
+size_t MetadataArena::limit() { return std::min(options.max_metadata_bytes, capacity()); }
+
+bool MetadataArena::has_room_for_class(size_t bytes) {
+  return all_charged_bytes + bytes <= limit() && bytes_in_use() + bytes <= capacity();
 }
 
 }  // namespace tamp

@@ -30,7 +30,12 @@ class MetadataArena {
   }
 
   static size_t bytes_in_use();  // by all arenas
-  static size_t limit();         // beyond it no class is defined, though those that exist still grow
+
+  // --- -XX:MaxMetaspaceSize limits only what defining classes takes, and not what running them adds ---
+
+  void charge_for_class(size_t bytes);  // until the arena is freed
+  static size_t limit();                // on the charges of all arenas
+  static bool has_room_for_class(size_t bytes);
 
   // --- An arena can be freed only if it lies in a home, which is its own first chunk ---
 
@@ -53,6 +58,7 @@ class MetadataArena {
   char* next_ = nullptr;
   char* limit_ = nullptr;
   size_t total_bytes_ = 0;
+  size_t charged_bytes_ = 0;
   SpinLock lock_;
 };
 

@@ -58,7 +58,7 @@ Result<void> check_package_name(Thread& thread, const ClassLoader& loader, std::
 }
 
 Result<void> check_room(Thread& thread, size_t bytes) {
-  const auto fits = [&] { return MetadataArena::bytes_in_use() + bytes <= MetadataArena::limit(); };
+  const auto fits = [&] { return MetadataArena::has_room_for_class(bytes); };
   if (!fits()) collect_garbage(thread);
   if (!fits()) collect_garbage(thread, heap::Cause::LastResort);  // soft references may keep loaders
   return fits() ? Result<void>() : throw_out_of_memory(thread, "Metaspace");
@@ -93,6 +93,12 @@ ClassFile read_in_place(ClassOwner& owner, Bytes bytes) {
   const size_t constant_count = ClassFile::constant_count(bytes);
   auto* offsets = static_cast<uint32_t*>(owner.metadata.allocate(constant_count * sizeof(uint32_t)));
   return {bytes, {offsets, constant_count}};
+}
+
+// Beside its file. A constant takes an offset, and a word for its resolution.
+size_t bytes_of_class(const ClassFile& file) {
+  return sizeof(Class) + file.fields.size() * sizeof(Field) + file.methods.size() * sizeof(Method) +
+         file.constants.size() * 2 * sizeof(uint32_t);
 }
 
 Class& build(ClassLoader& loader, ClassOwner& owner, const ClassFile& file, const Ancestry& ancestry,
@@ -192,10 +198,12 @@ Result<Class*> derive_checked_class(Thread& thread, ClassLoader& loader, Bytes b
   TRY(check_admission(thread, loader, file, ancestry, definition.is_hidden, may_race));
 
   ClassOwner& owner = owner_for(loader, definition);
+  owner.metadata.charge_for_class(bytes.size() + bytes_of_class(file));
   return &build(loader, owner, read_in_place(owner, copy_bytes(owner, bytes)), ancestry,
                 definition.is_hidden);
 }
 
+// These are not charged against -XX:MaxMetaspaceSize, like the classes in HotSpot's shared archive.
 Result<Class*> derive_from_image(Thread& thread, const ClassDefinition& definition) {
   ClassLoader& loader = boot_loader();
   const ClassFile file = read_in_place(loader, definition.bytes);
