@@ -5,12 +5,12 @@
 #include "interp/tiering.h"
 #include "interp/trivial_methods.h"
 #include "runtime/base/options.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/field.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/profile.h"
 #include "runtime/object/object.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/exceptions.h"
-#include "runtime/vm/initialization.h"
+#include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/linking/initialization.h"
 
 namespace tamp::interp {
 namespace {

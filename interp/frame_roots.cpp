@@ -4,9 +4,9 @@
 
 #include "interp/frames.h"
 #include "runtime/classfile/reference_map.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_owner.h"
-#include "runtime/object/constant_pool.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_owner.h"
+#include "runtime/meta/constant_pool.h"
 
 namespace tamp::interp {
 

@@ -1,7 +1,7 @@
 // The references in an interpreted frame.
 #pragma once
 
-#include "runtime/object/frame.h"
+#include "runtime/meta/frame.h"
 
 namespace tamp {
 class RootSet;

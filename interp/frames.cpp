@@ -5,12 +5,12 @@
 #include <algorithm>
 #include "interp/tiering.h"
 #include "interp/tracing/frame_trace.h"
-#include "runtime/object/method_selection.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/calls.h"
-#include "runtime/vm/exceptions.h"
-#include "runtime/vm/monitors.h"
-#include "runtime/vm/shortcuts.h"
+#include "runtime/meta/method_selection.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/execution/calls.h"
+#include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/execution/shortcuts.h"
+#include "runtime/vm/threads/monitors.h"
 
 namespace tamp::interp {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "interp/instruction.h"
 #include "interp/translated_code.h"
-#include "runtime/vm/slot_stack.h"
+#include "runtime/vm/execution/slot_stack.h"
 
 namespace tamp::interp {
 

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "runtime/object/frame.h"
+#include "runtime/meta/frame.h"
 
 namespace tamp {
 struct BranchProfile;

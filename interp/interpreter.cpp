@@ -8,10 +8,10 @@
 #include "interp/frames.h"
 #include "interp/handlers/handlers.h"
 #include "interp/tiering.h"
-#include "runtime/classfile/descriptor.h"
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
 #include "runtime/base/check.h"
+#include "runtime/classfile/descriptor.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
 
 namespace tamp::interp {
 namespace {

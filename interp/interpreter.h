@@ -1,7 +1,7 @@
 // The interpreter as the rest of the VM sees it. docs/interpreter.md says how it works.
 #pragma once
 
-#include "runtime/vm/tiers.h"
+#include "runtime/vm/execution/tiers.h"
 
 namespace tamp {
 

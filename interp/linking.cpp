@@ -2,11 +2,11 @@
 #include "interp/linking.h"
 
 #include "interp/handlers/handlers.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/field.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/field.h"
 #include "runtime/object/object.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/loading.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::interp {
 namespace {

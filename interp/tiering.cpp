@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "runtime/base/options.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::interp {
 namespace {

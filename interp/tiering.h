@@ -1,8 +1,8 @@
 // Decides when the JIT takes over a method or a running loop.
 #pragma once
 
-#include "runtime/object/method.h"
-#include "runtime/vm/tiers.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/execution/tiers.h"
 
 namespace tamp::interp {
 

@@ -2,9 +2,9 @@
 #include "interp/translated_code.h"
 
 #include "interp/translation/translator.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/slot_stack.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/execution/slot_stack.h"
 
 namespace tamp {
 

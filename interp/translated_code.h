@@ -9,7 +9,7 @@
 #include <span>
 
 #include "interp/instruction.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/method.h"
 
 namespace tamp {
 

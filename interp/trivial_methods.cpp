@@ -2,12 +2,12 @@
 // is resolved, so no stack trace misses the frame.
 #include "interp/trivial_methods.h"
 
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method_selection.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method_selection.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp::interp {
 namespace {

@@ -16,9 +16,9 @@
 #include "jit/x64/compile_method.h"
 #include "jit/x64/stubs.h"
 #include "runtime/inspect/compilation_report.h"
-#include "runtime/object/method_selection.h"
-#include "runtime/vm/compiler_totals.h"
-#include "runtime/vm/thread.h"
+#include "runtime/meta/method_selection.h"
+#include "runtime/vm/execution/compiler_totals.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 namespace jit {

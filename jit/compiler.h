@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/vm/tiers.h"
+#include "runtime/vm/execution/tiers.h"
 
 namespace tamp {
 

@@ -1,7 +1,7 @@
 #include "launcher/bus_errors.h"
 
 #include "jit/diagnostics/disassembler.h"
-#include "runtime/vm/handshake.h"
+#include "runtime/vm/threads/handshake.h"
 
 namespace tamp {
 namespace {

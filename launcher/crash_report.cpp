@@ -18,10 +18,10 @@
 #include "jit/diagnostics/crash_listing.h"
 #include "launcher/bus_errors.h"
 #include "runtime/base/unicode.h"
-#include "runtime/object/class.h"
-#include "runtime/object/method.h"
-#include "runtime/vm/stack_walk.h"
-#include "runtime/vm/thread.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/execution/stack_walk.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 namespace {

@@ -11,9 +11,9 @@
 #include "runtime/classlib/java_threads.h"
 #include "runtime/inspect/recorder.h"
 #include "runtime/jni/environment.h"
-#include "runtime/vm/handshake.h"
-#include "runtime/vm/stack_walk.h"
-#include "runtime/vm/threads.h"
+#include "runtime/vm/execution/stack_walk.h"
+#include "runtime/vm/threads/handshake.h"
+#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "interp/handlers/machine.h"
 #include "interp/linking.h"
-#include "runtime/vm/allocation.h"
+#include "runtime/vm/execution/allocation.h"
 
 namespace tamp::interp {
 namespace {

@@ -1,8 +1,8 @@
 // Handlers for calls and returns. A call between interpreted methods pushes a Frame and jumps.
 #include "interp/handlers/machine.h"
 #include "interp/linking.h"
-#include "runtime/object/class.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::interp {
 namespace {

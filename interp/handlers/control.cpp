@@ -1,7 +1,7 @@
 // Handlers that jump within a method, or throw.
 #include "interp/handlers/machine.h"
 #include "interp/tracing/frame_trace.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::interp {
 namespace {

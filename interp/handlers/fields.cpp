@@ -1,7 +1,7 @@
 // Handlers for instance and static fields. On x86 only a volatile store needs a fence.
 #include "interp/handlers/machine.h"
 #include "interp/linking.h"
-#include "runtime/object/field.h"
+#include "runtime/meta/field.h"
 
 namespace tamp::interp {
 namespace {

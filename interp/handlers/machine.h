@@ -16,7 +16,7 @@
 #include "runtime/base/arithmetic.h"
 #include "runtime/base/check.h"
 #include "runtime/object/object.h"
-#include "runtime/vm/exceptions.h"
+#include "runtime/vm/execution/exceptions.h"
 
 #define INLINE [[gnu::always_inline]] inline
 

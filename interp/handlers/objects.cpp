@@ -2,10 +2,10 @@
 // Those that may allocate or block lose the accumulators.
 #include "interp/handlers/machine.h"
 #include "interp/linking.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/calls.h"
-#include "runtime/vm/monitors.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/calls.h"
+#include "runtime/vm/threads/monitors.h"
 
 namespace tamp::interp {
 namespace {

@@ -5,9 +5,9 @@
 #include "runtime/base/check.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/names.h"
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/method.h"
 
 namespace tamp::interp {
 namespace {

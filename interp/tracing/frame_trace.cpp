@@ -8,12 +8,12 @@
 #include "interp/tracing/explanations.h"
 #include "runtime/base/log.h"
 #include "runtime/inspect/bytecode_text.h"
-#include "runtime/object/method_selection.h"
+#include "runtime/meta/method_selection.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/exceptions.h"
-#include "runtime/vm/resolution.h"
-#include "runtime/vm/stack_walk.h"
+#include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/execution/stack_walk.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp::interp {
 namespace {

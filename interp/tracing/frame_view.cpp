@@ -5,9 +5,9 @@
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/flow.h"
 #include "runtime/inspect/bytecode_text.h"
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/vm/slot_stack.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/vm/execution/slot_stack.h"
 
 namespace tamp::interp {
 

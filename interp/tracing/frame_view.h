@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/classfile/bytecode.h"
-#include "runtime/object/frame.h"
+#include "runtime/meta/frame.h"
 
 namespace tamp::interp {
 

@@ -1,6 +1,6 @@
 // Translates branches, switches, subroutines and returns, and fuses a branch with what comes before it.
 #include "interp/translation/method_translator.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::interp {
 namespace {

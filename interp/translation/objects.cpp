@@ -4,10 +4,10 @@
 #include "interp/translation/method_translator.h"
 #include "interp/trivial_methods.h"
 #include "runtime/classfile/descriptor.h"
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/loading.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::interp {
 

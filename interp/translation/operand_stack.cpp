@@ -6,9 +6,9 @@
 #include <array>
 
 #include "interp/handlers/handlers.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/method.h"
 
 namespace tamp::interp {
 namespace {

@@ -6,11 +6,11 @@
 #include "interp/tiering.h"
 #include "interp/translation/method_translator.h"
 #include "runtime/base/check.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/method_selection.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/method_selection.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::interp {
 namespace {

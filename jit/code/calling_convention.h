@@ -15,7 +15,7 @@
 
 #include <cstdint>
 
-#include "runtime/object/frame.h"
+#include "runtime/meta/frame.h"
 
 namespace tamp::jit {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "jit/code/calling_convention.h"
-#include "runtime/vm/tiers.h"
+#include "runtime/vm/execution/tiers.h"
 
 namespace tamp::jit {
 

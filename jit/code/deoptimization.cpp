@@ -10,10 +10,10 @@
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/check.h"
-#include "runtime/object/field.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/thread.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {

@@ -7,11 +7,11 @@
 #include "jit/code/installation.h"
 #include "jit/plan/jit_record.h"
 #include "runtime/base/options.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_owner.h"
-#include "runtime/object/profile.h"
-#include "runtime/object/unloading.h"
-#include "runtime/vm/compiler_totals.h"
+#include "runtime/heap/unloading.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_owner.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/execution/compiler_totals.h"
 
 namespace tamp::jit {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/compiled_code.h"
-#include "runtime/object/root_set.h"
+#include "runtime/heap/root_set.h"
 
 namespace tamp::jit {
 namespace {

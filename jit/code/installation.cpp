@@ -5,7 +5,7 @@
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/options.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::jit {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/code/compiled_code.h"
-#include "runtime/object/unloading.h"
+#include "runtime/heap/unloading.h"
 
 namespace tamp::jit {
 

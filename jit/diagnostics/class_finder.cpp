@@ -5,11 +5,11 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/object/class.h"
-#include "runtime/object/class_owner.h"
-#include "runtime/object/method.h"
-#include "runtime/object/unloading.h"
-#include "runtime/vm/loading.h"
+#include "runtime/heap/unloading.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_owner.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::jit {
 namespace {

@@ -10,7 +10,7 @@
 #include "jit/diagnostics/operand_names.h"
 #include "runtime/base/check.h"
 #include "runtime/inspect/bytecode_text.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/method.h"
 
 namespace tamp::jit {
 namespace {

@@ -10,7 +10,7 @@
 #include "runtime/base/log.h"
 #include "runtime/base/unicode.h"
 #include "runtime/inspect/bytecode_text.h"
-#include "runtime/object/method_selection.h"
+#include "runtime/meta/method_selection.h"
 
 namespace tamp::jit {
 namespace {

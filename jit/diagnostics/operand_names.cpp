@@ -6,12 +6,12 @@
 
 #include "jit/x64/stubs.h"
 #include "runtime/inspect/bytecode_text.h"
-#include "runtime/object/class.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/resolution.h"
-#include "runtime/vm/thread.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {

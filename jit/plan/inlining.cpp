@@ -5,7 +5,7 @@
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/loops.h"
-#include "runtime/object/method_selection.h"
+#include "runtime/meta/method_selection.h"
 #include "runtime/vm/class_library.h"
 
 namespace tamp::jit {

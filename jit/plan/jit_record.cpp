@@ -1,7 +1,7 @@
 #include "jit/plan/jit_record.h"
 
-#include "runtime/object/class.h"
-#include "runtime/object/class_loader.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
 
 namespace tamp {
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "jit/plan/flow_graph.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/method.h"
 
 namespace tamp {
 namespace jit {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "jit/plan/flow_graph.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::jit {
 

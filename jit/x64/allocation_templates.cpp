@@ -1,9 +1,9 @@
 // Templates that allocate. A small object comes off one of the thread's free lists, already zeroed.
 
 #include "jit/x64/method_compiler.h"
-#include "runtime/object/heap_tuning.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/loading.h"
+#include "runtime/heap/heap_tuning.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::jit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "jit/x64/method_compiler.h"
 #include "runtime/classfile/descriptor.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {

@@ -7,11 +7,11 @@
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/method_selection.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/method_selection.h"
 #include "runtime/object/object.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/execution/calls.h"
 
 namespace tamp::jit {
 

@@ -3,7 +3,7 @@
 // nothing, and an exit to the interpreter carries the recipe to build it.
 
 #include "jit/x64/method_compiler.h"
-#include "runtime/object/field.h"
+#include "runtime/meta/field.h"
 
 namespace tamp::jit {
 namespace {

@@ -8,7 +8,7 @@
 #include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
 #include "runtime/object/lock_word.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "jit/code/null_traps.h"
 #include "jit/x64/method_compiler.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 

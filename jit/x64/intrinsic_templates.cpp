@@ -3,13 +3,13 @@
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/field.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/field.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {

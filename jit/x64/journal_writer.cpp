@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "runtime/inspect/compilation_report.h"
-#include "runtime/object/method_selection.h"
+#include "runtime/meta/method_selection.h"
 
 namespace tamp::jit {
 namespace {

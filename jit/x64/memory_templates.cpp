@@ -5,12 +5,12 @@
 
 #include "jit/x64/method_compiler.h"
 #include "runtime/base/arithmetic.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/field.h"
+#include "runtime/heap/weak_references.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/field.h"
 #include "runtime/object/object.h"
-#include "runtime/object/weak_references.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/loading.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::jit {
 namespace {

@@ -7,9 +7,9 @@
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/liveness.h"
 #include "runtime/classfile/descriptor.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/vm/thread.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {

@@ -18,8 +18,8 @@
 #include "jit/x64/stubs.h"
 #include "runtime/base/check.h"
 #include "runtime/base/options.h"
-#include "runtime/object/class.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/meta/class.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp::jit {
 

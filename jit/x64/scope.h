@@ -4,8 +4,8 @@
 #include "jit/code/compiled_code.h"
 #include "jit/plan/flow_graph.h"
 #include "jit/x64/joins.h"
-#include "runtime/object/method.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/method.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::jit {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/object/class.h"
+#include "runtime/meta/class.h"
 
 namespace tamp::jit {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "jit/code/compiled_code.h"
 #include "jit/x64/virtual_frame.h"
-#include "runtime/object/metadata.h"
+#include "runtime/meta/metadata.h"
 
 namespace tamp::jit {
 

@@ -4,11 +4,11 @@
 #include "jit/code/runtime_calls.h"
 #include "jit/x64/assembler.h"
 #include "runtime/base/check.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/calls.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/thread.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/execution/calls.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {

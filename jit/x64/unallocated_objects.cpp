@@ -2,8 +2,8 @@
 // escapes.cpp). Invariants: such an object has a field slot for each of its fields, and they form no cycle.
 
 #include "jit/x64/virtual_frame.h"
-#include "runtime/object/class.h"
-#include "runtime/object/field.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/field.h"
 
 namespace tamp::jit {
 namespace {

@@ -5,7 +5,7 @@
 #include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
 #include "runtime/classfile/descriptor.h"
-#include "runtime/object/constant_pool.h"
+#include "runtime/meta/constant_pool.h"
 
 namespace tamp::jit {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "jit/plan/arena.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/loading.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::jit {
 

@@ -70,7 +70,7 @@ inline constexpr long kSafepointYieldNanos = 300'000;
 // C++ works through this much of an array between two chances to stop. The slowest loops take 1 ns a byte.
 inline constexpr size_t kBytesBetweenPolls = size_t{256} << 10;
 
-// --- Heap (its sizes are in runtime/object/heap_tuning.h) ---
+// --- Heap (its sizes are in runtime/heap/heap_tuning.h) ---
 
 // Under -Xjit:stress=gc. It counts calls to the runtime: for a new free list, or for a large object.
 inline constexpr unsigned kAllocationsPerStressCollection = 101;

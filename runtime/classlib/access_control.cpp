@@ -8,7 +8,7 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/vm/stack_walk.h"
+#include "runtime/vm/execution/stack_walk.h"
 
 namespace tamp {
 namespace {

@@ -5,8 +5,8 @@
 #include "runtime/base/tuning.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
-#include "runtime/vm/copying.h"
-#include "runtime/vm/safepoints.h"
+#include "runtime/vm/execution/copying.h"
+#include "runtime/vm/threads/safepoints.h"
 
 namespace tamp {
 namespace {

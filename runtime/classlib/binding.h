@@ -32,11 +32,11 @@
 #include <utility>
 
 #include "runtime/classfile/descriptor.h"
-#include "runtime/object/class.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/method.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "runtime/classlib/binding.h"
-#include "runtime/object/method_selection.h"
+#include "runtime/meta/method_selection.h"
 
 // One line for each file that defines a list.
 // clang-format off

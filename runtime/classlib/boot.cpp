@@ -12,9 +12,9 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/openjdk.h"
 #include "runtime/classlib/stack_trace.h"
-#include "runtime/vm/exceptions.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/threads.h"
+#include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {

@@ -9,10 +9,10 @@
 
 #include "runtime/classlib/jar_file.h"
 #include "runtime/classlib/module_image.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/linkage_errors.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/modules.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/linking/linkage_errors.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/modules.h"
 
 namespace tamp::classlib {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/classlib/known.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 namespace {

@@ -4,8 +4,8 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/stack_walk.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/execution/stack_walk.h"
 
 namespace tamp {
 namespace {

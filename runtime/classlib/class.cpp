@@ -3,11 +3,11 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/attributes.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/meta/attributes.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

@@ -11,13 +11,13 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
 #include "runtime/jni/environment.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/access.h"
-#include "runtime/vm/exceptions.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/linking.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/access.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/linking/linking.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

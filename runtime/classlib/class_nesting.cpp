@@ -6,11 +6,11 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/attributes.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/vm/access.h"
-#include "runtime/vm/linkage_errors.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/meta/attributes.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/vm/linking/access.h"
+#include "runtime/vm/linking/linkage_errors.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
 namespace {

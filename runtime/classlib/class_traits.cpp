@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "runtime/classfile/byte_reader.h"
-#include "runtime/object/class.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method.h"
 
 namespace tamp::classlib {
 namespace {

@@ -16,14 +16,14 @@
 #include "runtime/classlib/stack_trace.h"
 #include "runtime/classlib/thread_snapshot.h"
 #include "runtime/jni/environment.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/handshake.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/monitors.h"
-#include "runtime/vm/parking.h"
-#include "runtime/vm/safepoints.h"
-#include "runtime/vm/strings.h"
-#include "runtime/vm/threads.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/handshake.h"
+#include "runtime/vm/threads/monitors.h"
+#include "runtime/vm/threads/parking.h"
+#include "runtime/vm/threads/safepoints.h"
+#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {

@@ -5,10 +5,10 @@
 #include "runtime/classlib/reflect/members.h"
 #include "runtime/classlib/values.h"
 #include "runtime/jni/function_table.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/stack_walk.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/execution/stack_walk.h"
+#include "runtime/vm/linking/initialization.h"
 
 namespace tamp {
 namespace {

@@ -4,13 +4,13 @@
 #include <fmt/core.h>
 
 #include "runtime/base/check.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
 

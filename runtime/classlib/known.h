@@ -11,9 +11,9 @@
 #include <atomic>
 #include <string_view>
 
-#include "runtime/object/class.h"
+#include "runtime/meta/class.h"
 #include "runtime/object/object.h"
-#include "runtime/vm/calls.h"
+#include "runtime/vm/execution/calls.h"
 
 namespace tamp {
 

@@ -1,13 +1,13 @@
 // The natives of Module, which pass on to the VM what the library has already checked.
-#include "runtime/vm/modules.h"
+#include "runtime/vm/linking/modules.h"
 
 #include <vector>
 
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/loading.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

@@ -11,8 +11,8 @@
 #include "runtime/classlib/known.h"
 #include "runtime/jni/environment.h"
 #include "runtime/jni/native_methods.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/vm/strings.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/execution/strings.h"
 
 namespace tamp {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "runtime/base/result.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/method.h"
 
 namespace tamp {
 

@@ -1,8 +1,8 @@
 // The natives of Object, but for waiting and notifying, and of String.
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/strings.h"
 
 namespace tamp {
 namespace {

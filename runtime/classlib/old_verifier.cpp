@@ -9,15 +9,15 @@
 #include "runtime/classlib/jdk_libraries.h"
 #include "runtime/jni/environment.h"
 #include "runtime/jni/function_table.h"
-#include "runtime/object/attributes.h"
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method.h"
-#include "runtime/vm/access.h"
+#include "runtime/meta/attributes.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/loading.h"
+#include "runtime/vm/linking/access.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::classlib {
 namespace {

@@ -11,7 +11,7 @@
 #include "runtime/classlib/native_libraries.h"
 #include "runtime/classlib/old_verifier.h"
 #include "runtime/classlib/stack_trace.h"
-#include "runtime/object/class_loader.h"
+#include "runtime/meta/class_loader.h"
 
 namespace tamp {
 namespace {

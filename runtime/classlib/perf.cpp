@@ -7,7 +7,7 @@
 #include "runtime/base/machine.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/values.h"
-#include "runtime/vm/allocation.h"
+#include "runtime/vm/execution/allocation.h"
 
 namespace tamp {
 namespace {

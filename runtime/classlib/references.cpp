@@ -1,8 +1,8 @@
-// The natives of java.lang.ref. The collector's part is in runtime/object/weak_references.h.
+// The natives of java.lang.ref. The collector's part is in runtime/heap/weak_references.h.
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boot_steps.h"
 #include "runtime/classlib/known.h"
-#include "runtime/object/weak_references.h"
+#include "runtime/heap/weak_references.h"
 
 namespace tamp {
 namespace {

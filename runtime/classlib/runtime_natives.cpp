@@ -5,8 +5,8 @@
 #include "runtime/base/options.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/java_threads.h"
-#include "runtime/object/heap.h"
-#include "runtime/vm/collecting.h"
+#include "runtime/heap/heap.h"
+#include "runtime/vm/execution/collecting.h"
 
 namespace tamp {
 namespace {

@@ -2,9 +2,9 @@
 #include <sched.h>
 
 #include "runtime/classlib/binding.h"
-#include "runtime/vm/safepoints.h"
-#include "runtime/vm/stack_walk.h"
-#include "runtime/vm/threads.h"
+#include "runtime/vm/execution/stack_walk.h"
+#include "runtime/vm/threads/safepoints.h"
+#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {

@@ -10,7 +10,7 @@
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/thread_dump.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/strings.h"
 
 namespace tamp {
 namespace {

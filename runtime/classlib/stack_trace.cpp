@@ -13,12 +13,12 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/class_loader.h"
-#include "runtime/object/roots.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/null_pointer_message.h"
-#include "runtime/vm/strings.h"
+#include "runtime/heap/roots.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/null_pointer_message.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

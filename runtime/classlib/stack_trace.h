@@ -5,9 +5,9 @@
 #include <string>
 
 #include "runtime/base/result.h"
-#include "runtime/object/class.h"
-#include "runtime/object/method.h"
-#include "runtime/vm/stack_walk.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/execution/stack_walk.h"
 
 namespace tamp {
 

@@ -2,7 +2,7 @@
 #include "runtime/base/machine.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
-#include "runtime/object/heap.h"
+#include "runtime/heap/heap.h"
 
 namespace tamp {
 namespace {

@@ -10,10 +10,10 @@
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/stack_trace.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/method.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/threads.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {

@@ -4,10 +4,10 @@
 #include <unordered_map>
 
 #include "runtime/classlib/stack_trace.h"
-#include "runtime/object/method.h"
-#include "runtime/vm/parking.h"
-#include "runtime/vm/safepoints.h"
-#include "runtime/vm/threads.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/threads/parking.h"
+#include "runtime/vm/threads/safepoints.h"
+#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/object/roots.h"
-#include "runtime/vm/stack_walk.h"
-#include "runtime/vm/thread.h"
+#include "runtime/heap/roots.h"
+#include "runtime/vm/execution/stack_walk.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 

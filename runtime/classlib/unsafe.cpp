@@ -12,13 +12,13 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/reflect/members.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/field.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/copying.h"
-#include "runtime/vm/handshake.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/parking.h"
-#include "runtime/vm/shortcuts.h"
+#include "runtime/meta/field.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/copying.h"
+#include "runtime/vm/execution/shortcuts.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/threads/handshake.h"
+#include "runtime/vm/threads/parking.h"
 
 namespace tamp {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "runtime/classlib/known.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

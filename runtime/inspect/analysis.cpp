@@ -7,8 +7,8 @@
 
 #include "runtime/base/options.h"
 #include "runtime/inspect/recording.h"
-#include "runtime/object/class.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/method.h"
 
 namespace tamp::inspect {
 namespace {

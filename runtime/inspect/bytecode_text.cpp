@@ -6,14 +6,14 @@
 
 #include "runtime/base/check.h"
 #include "runtime/classfile/names.h"
-#include "runtime/object/attributes.h"
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/attributes.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/method.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp::inspect {
 namespace {

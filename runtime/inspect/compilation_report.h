@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/vm/tiers.h"
+#include "runtime/vm/execution/tiers.h"
 
 namespace tamp::inspect {
 

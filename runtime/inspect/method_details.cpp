@@ -4,10 +4,10 @@
 
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/inspect/recording.h"
-#include "runtime/object/class.h"
-#include "runtime/object/method.h"
-#include "runtime/object/module.h"
-#include "runtime/object/profile.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/method.h"
+#include "runtime/meta/module.h"
+#include "runtime/meta/profile.h"
 
 namespace tamp::inspect {
 namespace {

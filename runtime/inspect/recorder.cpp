@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "runtime/base/observer.h"
+#include "runtime/heap/heap.h"
 #include "runtime/inspect/recording.h"
 #include "runtime/inspect/sampler.h"
-#include "runtime/object/heap.h"
 
 namespace tamp::inspect {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unwind.h>
 
-#include "runtime/vm/slot_stack.h"
+#include "runtime/vm/execution/slot_stack.h"
 
 namespace tamp::inspect {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "runtime/inspect/call_tree.h"
 #include "runtime/inspect/recorder.h"
-#include "runtime/object/frame.h"
+#include "runtime/meta/frame.h"
 
 namespace tamp::inspect {
 

@@ -6,10 +6,10 @@
 
 #include "runtime/base/tuning.h"
 #include "runtime/jni/function_table.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/copying.h"
-#include "runtime/vm/exceptions.h"
-#include "runtime/vm/initialization.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/copying.h"
+#include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/linking/initialization.h"
 
 namespace tamp {
 namespace {

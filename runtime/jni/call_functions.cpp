@@ -6,12 +6,12 @@
 
 #include "runtime/classfile/descriptor.h"
 #include "runtime/jni/function_table.h"
-#include "runtime/object/method.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/calls.h"
-#include "runtime/vm/finalization.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/calls.h"
+#include "runtime/vm/execution/finalization.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "runtime/jni/function_table.h"
 #include "runtime/jni/native_methods.h"
-#include "runtime/object/lookup.h"
+#include "runtime/meta/lookup.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/initialization.h"
+#include "runtime/vm/linking/initialization.h"
 
 namespace tamp {
 namespace {

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "runtime/jni/references.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 struct JNIEnv_;  // jni.h calls these JNIEnv and JavaVM
 struct JavaVM_;

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "runtime/jni/function_table.h"
-#include "runtime/object/field.h"
-#include "runtime/object/lookup.h"
-#include "runtime/vm/initialization.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/lookup.h"
+#include "runtime/vm/linking/initialization.h"
 
 namespace tamp {
 namespace {

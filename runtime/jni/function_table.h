@@ -8,9 +8,9 @@
 #include <jni.h>
 
 #include "runtime/jni/environment.h"
-#include "runtime/object/class.h"
+#include "runtime/meta/class.h"
 #include "runtime/object/object.h"
-#include "runtime/vm/loading.h"
+#include "runtime/vm/linking/loading.h"
 
 // The name of each type in JNI's function names and in `Type`, and its C type.
 #define TAMP_JNI_PRIMITIVES(X) \

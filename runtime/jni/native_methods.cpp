@@ -8,7 +8,7 @@
 #include "runtime/base/check.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/jni/function_table.h"
-#include "runtime/object/class_loader.h"
+#include "runtime/meta/class_loader.h"
 
 namespace tamp {
 

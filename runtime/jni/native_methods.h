@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "runtime/object/method.h"
+#include "runtime/meta/method.h"
 
 namespace tamp {
 

@@ -1,7 +1,7 @@
 #include "runtime/jni/references.h"
 
+#include "runtime/heap/roots.h"
 #include "runtime/jni/function_table.h"
-#include "runtime/object/roots.h"
 
 namespace tamp {
 namespace {

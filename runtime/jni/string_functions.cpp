@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "runtime/jni/function_table.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/strings.h"
 
 namespace tamp {
 namespace {

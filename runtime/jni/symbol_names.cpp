@@ -3,7 +3,7 @@
 
 #include "runtime/classfile/descriptor.h"
 #include "runtime/jni/native_methods.h"
-#include "runtime/object/class.h"
+#include "runtime/meta/class.h"
 
 namespace tamp {
 namespace {

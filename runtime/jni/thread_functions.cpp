@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "runtime/jni/function_table.h"
-#include "runtime/vm/exceptions.h"
-#include "runtime/vm/handshake.h"
-#include "runtime/vm/monitors.h"
+#include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/threads/handshake.h"
+#include "runtime/vm/threads/monitors.h"
 
 namespace tamp {
 namespace {

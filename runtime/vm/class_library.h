@@ -8,8 +8,8 @@
 
 #include "runtime/base/result.h"
 #include "runtime/classfile/constant_table.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method.h"
 
 namespace tamp {
 

@@ -7,11 +7,11 @@
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/format_check.h"
 #include "runtime/classfile/names.h"
-#include "runtime/object/attributes.h"
-#include "runtime/object/class.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/field.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/attributes.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/method.h"
 
 namespace tamp {
 

@@ -1,6 +1,6 @@
 // The build checks a binding's descriptor against its C++ function; this checks it against the JDK.
 #include "runtime/classlib/binding.h"
-#include "runtime/vm/loading.h"
+#include "runtime/vm/linking/loading.h"
 #include "tests/unit/vm_fixture.h"
 
 namespace tamp {

@@ -12,12 +12,12 @@
 #include "runtime/classfile/syntax.h"
 #include "runtime/classfile/verifier/type_checker.h"
 #include "runtime/classlib/boot_class_path.h"
-#include "runtime/object/field.h"
-#include "runtime/object/metadata.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/collecting.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/meta/field.h"
+#include "runtime/meta/metadata.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/collecting.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/resolution.h"
 #include "tests/unit/vm_fixture.h"
 
 namespace tamp {

@@ -2,11 +2,11 @@
 #include <sched.h>
 
 #include "runtime/object/lock_word.h"
-#include "runtime/vm/allocation.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/collecting.h"
-#include "runtime/vm/monitors.h"
-#include "runtime/vm/threads.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/collecting.h"
+#include "runtime/vm/threads/monitors.h"
+#include "runtime/vm/threads/threads.h"
 #include "tests/unit/vm_fixture.h"
 
 namespace tamp {

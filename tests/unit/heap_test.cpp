@@ -1,18 +1,18 @@
 // When the heap collects, and what it keeps.
-#include "runtime/object/heap.h"
+#include "runtime/heap/heap.h"
 
 #include <algorithm>
 
-#include "runtime/object/heap_budget.h"
-#include "runtime/object/heap_policy.h"
-#include "runtime/object/heap_tuning.h"
-#include "runtime/object/roots.h"
-#include "runtime/vm/allocation.h"
+#include "runtime/heap/heap_budget.h"
+#include "runtime/heap/heap_policy.h"
+#include "runtime/heap/heap_tuning.h"
+#include "runtime/heap/roots.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/collecting.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/safepoints.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/collecting.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/safepoints.h"
 #include "tests/unit/vm_fixture.h"
 
 namespace tamp {

@@ -5,10 +5,10 @@
 
 #include "interp/handlers/handlers.h"
 #include "interp/translated_code.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/monitors.h"
-#include "runtime/vm/slot_stack.h"
-#include "runtime/vm/tiers.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/execution/slot_stack.h"
+#include "runtime/vm/execution/tiers.h"
+#include "runtime/vm/threads/monitors.h"
 #include "tests/unit/vm_fixture.h"
 
 namespace tamp::interp {

@@ -10,8 +10,8 @@
 #include "jit/plan/liveness.h"
 #include "jit/x64/parallel_move.h"
 #include "runtime/base/low_memory.h"
-#include "runtime/object/profile.h"
-#include "runtime/vm/monitors.h"
+#include "runtime/meta/profile.h"
+#include "runtime/vm/threads/monitors.h"
 #include "tests/unit/vm_fixture.h"
 
 namespace tamp::jit {

@@ -7,9 +7,9 @@
 #include "runtime/base/check.h"
 #include "runtime/classlib/known.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

@@ -9,11 +9,11 @@
 #include <string_view>
 
 #include "runtime/base/options.h"
-#include "runtime/object/class.h"
-#include "runtime/object/method.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/method.h"
 #include "runtime/object/object.h"
-#include "runtime/vm/calls.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/execution/calls.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 

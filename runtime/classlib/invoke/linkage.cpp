@@ -7,7 +7,7 @@
 #include "runtime/classlib/invoke/member_name.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/vm/initialization.h"
+#include "runtime/vm/linking/initialization.h"
 
 namespace tamp {
 namespace {

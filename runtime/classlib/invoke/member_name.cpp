@@ -8,11 +8,11 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/reflect/members.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/field.h"
-#include "runtime/vm/handle_resolution.h"
-#include "runtime/vm/linkage_errors.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/meta/field.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/handle_resolution.h"
+#include "runtime/vm/linking/linkage_errors.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

@@ -8,11 +8,11 @@
 #include "runtime/classlib/boot_steps.h"
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/metadata.h"
-#include "runtime/object/roots.h"
-#include "runtime/vm/compiler_totals.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/heap/roots.h"
+#include "runtime/meta/metadata.h"
+#include "runtime/vm/execution/compiler_totals.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/classlib/known.h"
-#include "runtime/object/heap.h"
+#include "runtime/heap/heap.h"
 
 namespace tamp {
 

@@ -7,7 +7,7 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/management/memory_beans.h"
-#include "runtime/vm/strings.h"
+#include "runtime/vm/execution/strings.h"
 
 namespace tamp {
 namespace {

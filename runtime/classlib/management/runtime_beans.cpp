@@ -11,11 +11,11 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/heap.h"
-#include "runtime/object/unloading.h"
-#include "runtime/vm/compiler_totals.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/strings.h"
+#include "runtime/heap/heap.h"
+#include "runtime/heap/unloading.h"
+#include "runtime/vm/execution/compiler_totals.h"
+#include "runtime/vm/execution/strings.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

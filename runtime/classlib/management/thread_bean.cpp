@@ -8,12 +8,12 @@
 #include "runtime/classlib/stack_trace.h"
 #include "runtime/classlib/thread_dump.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/heap.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/parking.h"
-#include "runtime/vm/safepoints.h"
-#include "runtime/vm/threads.h"
+#include "runtime/heap/heap.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/parking.h"
+#include "runtime/vm/threads/safepoints.h"
+#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {

@@ -4,8 +4,8 @@
 #include "runtime/classfile/syntax.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boxes.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/loading.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

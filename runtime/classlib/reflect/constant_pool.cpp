@@ -1,14 +1,14 @@
 // The natives of jdk.internal.reflect.ConstantPool, through which the library decodes annotations. The object
 // that stands for a pool is its class.
-#include "runtime/object/constant_pool.h"
+#include "runtime/meta/constant_pool.h"
 
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/reflect/members.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/lookup.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/meta/lookup.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
 namespace {

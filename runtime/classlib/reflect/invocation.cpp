@@ -5,10 +5,10 @@
 #include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/reflect/members.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/initialization.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
 namespace {

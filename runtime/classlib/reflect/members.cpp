@@ -7,12 +7,12 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
-#include "runtime/object/attributes.h"
-#include "runtime/object/constant_pool.h"
-#include "runtime/object/field.h"
-#include "runtime/vm/linking.h"
-#include "runtime/vm/loading.h"
-#include "runtime/vm/resolution.h"
+#include "runtime/meta/attributes.h"
+#include "runtime/meta/constant_pool.h"
+#include "runtime/meta/field.h"
+#include "runtime/vm/linking/linking.h"
+#include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/shortcuts/slices.h"
-#include "runtime/vm/allocation.h"
-#include "runtime/vm/loading.h"
+#include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {

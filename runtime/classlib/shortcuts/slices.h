@@ -1,5 +1,5 @@
 // Checked views of parts of arrays. A shortcut declines when one fails, and the Java code then throws. A view
-// that is too long for the time between two safepoints fails as well: see runtime/vm/shortcuts.h.
+// that is too long for the time between two safepoints fails as well: see runtime/vm/execution/shortcuts.h.
 #pragma once
 
 #include <emmintrin.h>
@@ -10,7 +10,7 @@
 #include <span>
 
 #include "runtime/object/object.h"
-#include "runtime/vm/shortcuts.h"
+#include "runtime/vm/execution/shortcuts.h"
 
 namespace tamp {
 

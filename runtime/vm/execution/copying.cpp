@@ -1,0 +1,86 @@
+// A vector access that is aligned to a unit does not split it. String instructions, which the C library uses
+// for large blocks, promise that only for units of their own size.
+#include "runtime/vm/execution/copying.h"
+
+#include <algorithm>
+
+#include "runtime/base/tuning.h"
+#include "runtime/meta/class.h"
+#include "runtime/vm/threads/safepoints.h"
+
+namespace tamp {
+namespace {
+
+using Vector = char __attribute__((vector_size(32), aligned(1), may_alias));
+
+// The ends are loaded first and stored last, so the loop can store to aligned addresses, and needs no tail.
+[[gnu::target_clones("avx2", "default")]] void move_vectors(char* to, const char* from, size_t bytes) {
+  constexpr size_t kStep = sizeof(Vector);
+  const auto source = [&](size_t offset) { return reinterpret_cast<const Vector*>(from + offset); };
+  const auto target = [&](size_t offset) { return reinterpret_cast<Vector*>(to + offset); };
+  const Vector first = *source(0), last = *source(bytes - kStep);
+  const auto address = reinterpret_cast<uintptr_t>(to);
+  if (address - reinterpret_cast<uintptr_t>(from) >= bytes) {
+#pragma GCC unroll 4
+    for (size_t offset = kStep - address % kStep; offset + kStep < bytes; offset += kStep)
+      *target(offset) = *source(offset);
+  } else {
+#pragma GCC unroll 4
+    for (size_t end = bytes - (address + bytes) % kStep; end > kStep; end -= kStep)
+      *target(end - kStep) = *source(end - kStep);
+  }
+  *target(0) = first;
+  *target(bytes - kStep) = last;
+}
+
+template <typename Unit>
+void fill_units(char* to, uint8_t value, size_t bytes) {
+  const auto pattern = static_cast<Unit>(value * (UINT64_MAX / UINT8_MAX));
+  auto* units = reinterpret_cast<volatile Unit*>(to);
+  for (size_t i = 0; i < bytes / sizeof(Unit); i++) units[i] = pattern;
+}
+
+}  // namespace
+
+void copying::move_many(char* to, const char* from, size_t bytes) {
+  const uintptr_t odd_bit = (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes) & 1;
+  if (odd_bit != 0)
+    std::memmove(to, from, bytes);
+  else
+    move_vectors(to, from, bytes);
+}
+
+void fill_atomically(char* to, uint8_t value, size_t bytes) {
+  const uintptr_t bits = reinterpret_cast<uintptr_t>(to) | bytes;
+  if (bits % 2 != 0) {
+    std::memset(to, value, bytes);
+  } else if (bytes >= sizeof(__m128i)) {
+    const __m128i pattern = _mm_set1_epi8(static_cast<char>(value));
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset + sizeof pattern < bytes; offset += sizeof pattern)
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(to + offset), pattern);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + bytes - sizeof pattern), pattern);
+  } else if (bits % sizeof(uint64_t) == 0) {
+    fill_units<uint64_t>(to, value, bytes);
+  } else if (bits % sizeof(uint32_t) == 0) {
+    fill_units<uint32_t>(to, value, bytes);
+  } else {
+    fill_units<uint16_t>(to, value, bytes);
+  }
+}
+
+void copy_elements(Thread& thread, Array& source, jint source_start, Array& target, jint target_start,
+                   jint length) {
+  const int shift = size_shift(source.type().element_type);
+  const auto most = static_cast<jint>(tuning::kBytesBetweenPolls >> shift);
+  const bool goes_downwards = &source == &target && target_start > source_start;
+  for (jint done = 0; done < length;) {
+    if (done != 0) stop_if_asked(thread, CallerHolds::Objects);
+    const jint count = std::min(length - done, most);
+    const jint offset = goes_downwards ? length - done - count : done;
+    copy_elements_at_once(source, source_start + offset, target, target_start + offset, count, shift);
+    done += count;
+  }
+}
+
+}  // namespace tamp

@@ -1,0 +1,85 @@
+// How the runtime reaches the interpreter and the JIT, and how they reach each other.
+#pragma once
+
+#include <span>
+
+#include "runtime/base/result.h"
+#include "runtime/meta/frame.h"
+
+namespace tamp {
+
+class RootSet;
+struct Thread;
+
+// A place in a method. Where the JIT has inlined the method, `caller` is the place of the call.
+struct CodePosition {
+  Method* method;
+  int bci;
+  const CodePosition* caller;
+};
+
+// One activation as compiled code hands it back to the interpreter. Dead slots hold zero.
+struct FrameImage {
+  Method* method;
+  int bci;
+  std::span<const Slot> locals;
+  std::span<const Slot> operands;
+  Object* locked;  // if the method is synchronized
+};
+
+class Interpreter {
+ public:
+  // Runs a method that has code. It counts the call, and hands over to the JIT when the method is hot.
+  // For `invoke`, which has pushed a boundary frame and checked that there is room above it.
+  virtual Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) = 0;
+
+  // Finishes activations that compiled code has given up, outermost first, and returns the result of the
+  // outermost. The last one has yet to execute the bytecode at its bci, which may be any bytecode. Each other
+  // one is inside the call at its bci, with the arguments already popped, and its next image is the callee.
+  // That need not be the method the call names: a method handle primitive may have picked it.
+  virtual Result<Slot> resume(Thread& thread, std::span<const FrameImage> frames) = 0;
+
+  // The bytecode that an interpreted frame is executing.
+  virtual int bci_of(const Frame& frame) const = 0;
+  // Adds the references in its locals, and in its operands below `slots_above`, where the next frame's slots
+  // begin. That is null if the frame is calling compiled code, which has taken the arguments over.
+  virtual void add_roots(Frame& frame, const Slot* slots_above, RootSet& roots) const = 0;
+
+ protected:
+  ~Interpreter() = default;
+};
+
+class Compiler {
+ public:
+  // Compiles on the calling thread, runs no Java code and allocates no object. Returns whether `method` is
+  // compiled now. If the JIT has declined it, asking again is cheap.
+  virtual bool compile(Method& method) = 0;
+  // The code that takes over an activation at the loop header `bci`, compiled on demand; null if declined.
+  // The operand stack there is empty.
+  virtual const void* loop_entry(Method& method, int bci) = 0;
+
+  // Calls `method.entry`. `Thread::compiled_exit` must be null: the top frame is interpreted, or a boundary.
+  virtual Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) = 0;
+  // Runs the top frame's activation to its end, its handlers and its unlocking included. The caller has set
+  // the frame's `position` to null, and afterwards only pops it.
+  virtual Result<Slot> run_loop(Thread& thread, const void* entry, Frame& frame) = 0;
+
+  // The innermost position that a return address stands for; null if it is not in a compiled method, which
+  // ends a chain of MachineFrames.
+  virtual const CodePosition* position_at(const void* return_address) const = 0;
+  // Adds the code and the live references of all compiled frames in the chain that starts at `exit`. Returns
+  // whether there was such a frame.
+  virtual bool add_roots(const MachineFrame& exit, RootSet& roots) const = 0;
+
+ protected:
+  ~Compiler() = default;
+};
+
+// The launcher sets these before the VM starts. There is no compiler under -Xint.
+struct Tiers {
+  Interpreter* interpreter = nullptr;
+  Compiler* compiler = nullptr;
+};
+inline Tiers tiers;
+
+}  // namespace tamp

@@ -1,0 +1,70 @@
+// Threads may verify a class at the same time, since that changes nothing but what is loaded.
+#include "runtime/vm/linking/linking.h"
+
+#include "runtime/classfile/names.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
+#include "runtime/meta/method.h"
+#include "runtime/vm/execution/finalization.h"
+#include "runtime/vm/linking/linkage_errors.h"
+#include "runtime/vm/linking/loader_constraints.h"
+#include "runtime/vm/linking/method_tables.h"
+#include "runtime/vm/linking/verification.h"
+
+namespace tamp {
+namespace {
+
+constinit SpinLock tables_lock;
+
+Result<void> constrain_override(Thread& thread, const Class& type, const ForeignOverride& pair) {
+  const Class& below = *pair.selected->holder;
+  const Class& above = *pair.overridden->holder;
+  const std::string_view disputed =
+      constrain_loaders(*below.loader, *above.loader, pair.selected->descriptor.text());
+  if (disputed.empty()) return {};
+  if (above.is_interface()) {
+    return raise(
+        thread, JavaError::Linkage,
+        "loader constraint violation in interface itable initialization for class {}: when selecting method "
+        "'{}' the class loader {} for super interface {}, and the class loader {} of the selected method's "
+        "{}, {} have different Class objects for the type {} used in the signature ({}; {})",
+        type.java_name(), pair.overridden->java_signature(), above.loader->description.text(),
+        above.java_name(), below.loader->description.text(), below.kind_name(), below.java_name(),
+        with_dots(disputed), describe_origin_and_parent(above), describe_origin_and_parent(below));
+  }
+  return raise(thread, JavaError::Linkage,
+               "loader constraint violation for class {}: when selecting overriding method '{}' the class "
+               "loader {} of the selected method's type {}, and the class loader {} for its super type {} "
+               "have different Class objects for the type {} used in the signature ({}; {})",
+               type.java_name(), pair.selected->java_signature(), below.loader->description.text(),
+               below.java_name(), above.loader->description.text(), above.java_name(), with_dots(disputed),
+               describe_origin_and_parent(below), describe_origin_and_parent(above));
+}
+
+Result<void> prepare_dispatch(Thread& thread, Class& type) {
+  std::vector<ForeignOverride> overrides;
+  {
+    const SpinLock::Guard guard(tables_lock);
+    overrides = build_method_table(type);
+  }
+  for (const ForeignOverride& pair : overrides) TRY(constrain_override(thread, type, pair));
+  return {};
+}
+
+}  // namespace
+
+Result<void> link_class(Thread& thread, Class& type) {
+  if (type.is_linked()) return {};
+  if (thread.should_poll()) TRY(thread.poll());  // a hierarchy may be deeper than the stack
+  if (type.super) TRY(link_class(thread, *type.super));
+  for (Class* interface : type.interfaces) TRY(link_class(thread, *interface));
+
+  if (type.needs_verifying) TRY(verify_class(thread, type));
+  if (!type.is_interface()) TRY(prepare_dispatch(thread, type));
+  if (type.has_finalizer) prepare_finalizing_constructors(type);
+  ClassState loaded = ClassState::Loaded;
+  type.state.compare_exchange_strong(loaded, ClassState::Linked);
+  return {};
+}
+
+}  // namespace tamp

@@ -1,0 +1,58 @@
+// How a thread sleeps until something happens to it: an interrupt, a permit, a notification, or its deadline.
+// Invariant: whoever makes it happen first records that, and then calls `wake`.
+#pragma once
+
+#include "runtime/base/futex.h"
+#include "runtime/vm/threads/thread.h"
+
+namespace tamp {
+
+// Offsets in a java.lang.Thread, set before the first one exists.
+struct ThreadLayout {
+  uint32_t status = 0;
+  uint32_t interrupted = 0;
+};
+inline ThreadLayout thread_layout;
+
+// Whether threads add up the time that they spend blocked and waiting.
+inline std::atomic<bool> measures_waits = false;
+
+void set_status(Thread& thread, ThreadStatus status);
+// `thread.blocked` or `thread.waited`, with the wait that is under way.
+WaitRecord up_to_now(Thread& thread, const WaitRecord& record);
+
+// Shows a running thread as blocked or waiting, on `monitor` if that is not null.
+class StatusScope {
+ public:
+  StatusScope(Thread& thread, ThreadStatus status, Object* monitor = nullptr);
+  ~StatusScope();
+  StatusScope(const StatusScope&) = delete;
+  StatusScope& operator=(const StatusScope&) = delete;
+
+ private:
+  Thread& thread_;
+};
+
+void wake(Thread& thread);
+
+template <typename Condition>
+void sleep_until(Thread& thread, CallerHolds holds, Condition has_happened, Deadline deadline = {}) {
+  const OutsideJava outside(thread, holds);
+  for (thread.is_asleep = 1; !has_happened() && !deadline.has_passed(); thread.is_asleep = 1)
+    futex_wait(thread.is_asleep, 1, deadline);
+  thread.is_asleep.store(0, std::memory_order_relaxed);
+}
+
+// Whether the thread has been interrupted or told to throw. That ends any sleep, wait or park.
+bool is_disturbed(const Thread& thread);
+// Throws what the thread has been told to, or else clears its interrupt and throws InterruptedException.
+Result<void> throw_if_disturbed(Thread& thread, std::string_view message = {});
+
+// For native methods, whose C++ frames hold no object.
+Result<void> sleep(Thread& thread, jlong millis);
+
+// LockSupport's pair. `park` may return for no reason.
+void park(Thread& thread, ThreadStatus status, Deadline deadline);
+void unpark(Thread& thread);
+
+}  // namespace tamp
