@@ -45,9 +45,9 @@ std::optional<Action> accessor_action(const Triviality& accessor) {
     case Type::Boolean: return gets ? Action::GetBoolean : Action::SetBoolean;
     case Type::Int:
     case Type::Float: return gets ? Action::GetInt : Action::SetInt;
-    case Type::Reference: return gets ? Action::GetReference : Action::SetWord;
+    case Type::Reference: return gets ? Action::GetReference : Action::SetReference;
     case Type::Long:
-    case Type::Double: return gets ? Action::GetWide : Action::SetWord;
+    case Type::Double: return gets ? Action::GetWide : Action::SetWide;
     default: return std::nullopt;
   }
 }

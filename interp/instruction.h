@@ -127,12 +127,14 @@ struct PutField : Instruction {
 };
 
 struct GetStatic : Producer {
-  void* address;
+  Object* mirror;
+  uint32_t offset;
 };
 
 struct PutStatic : Instruction {
   Input value;
-  void* address;
+  Object* mirror;
+  uint32_t offset;
 };
 
 struct ArrayStore : Instruction {

@@ -30,9 +30,10 @@ Landing landing_for(const FrameImage& image) {
   const int depth = static_cast<int>(image.operands.size());
 
   Landing landing;
-  landing.call.bci = landing.next.bci = image.bci;
+  landing.call.bci = image.bci;
   landing.call.result = operand_offset(depth);
   landing.call.result_slots = slot_count(return_type(descriptor.text()));
+  landing.next.bci = bytecode.next_bci;  // it polls, and by then the result has replaced the arguments
   landing.next.handler = goto_handler();
   landing.next.target =
       TranslatedCode::of(*image.method).entry_at(bytecode.next_bci, depth + landing.call.result_slots);

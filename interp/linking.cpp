@@ -30,9 +30,12 @@ Handler quicken_if_initialized(const Class& type, Instruction& instruction, Hand
   return type.is_initialized() ? quicken(instruction, handler) : handler;
 }
 
-Result<void*> static_address(Thread& thread, const Field& field) {
+template <typename Format>
+Result<void> link_static_field(Thread& thread, Format& instruction, const Field& field) {
   TRY(ensure_initialized(thread, *field.holder));
-  return &field.holder->mirror->at<char>(field.offset);
+  instruction.mirror = field.holder->mirror;
+  instruction.offset = field.offset;
+  return {};
 }
 
 }  // namespace
@@ -58,13 +61,13 @@ Result<Handler> link_put_field(Thread& thread, PutField& instruction) {
 
 Result<Handler> link_get_static(Thread& thread, GetStatic& instruction) {
   const Field& field = *TRY(named_field(thread));
-  instruction.address = TRY(static_address(thread, field));
+  TRY(link_static_field(thread, instruction, field));
   return quicken_if_initialized(*field.holder, instruction, get_static_handler(field.type));
 }
 
 Result<Handler> link_put_static(Thread& thread, PutStatic& instruction) {
   const Field& field = *TRY(named_field(thread));
-  instruction.address = TRY(static_address(thread, field));
+  TRY(link_static_field(thread, instruction, field));
   return quicken_if_initialized(*field.holder, instruction,
                                 put_static_handler(field, instruction.first_source));
 }
@@ -79,7 +82,7 @@ Result<Handler> link_new(Thread& thread, WithClass& instruction) {
 
 Result<Handler> link_new_array(Thread& thread, WithClass& instruction) {
   instruction.type = TRY(array_class_of(thread, *TRY(named_class(thread))));
-  return quicken(instruction, new_array_handler(Type::Reference));
+  return quicken(instruction, new_array_handler());
 }
 
 Result<Handler> link_type_test(Thread& thread, WithClass& instruction) {

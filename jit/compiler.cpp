@@ -94,9 +94,7 @@ class TemplateJit final : public Compiler {
     return code != nullptr ? code->site_at(return_address)->position : nullptr;
   }
 
-  bool add_roots(const MachineFrame& exit, RootSet& roots) const override {
-    return add_frame_roots(exit, roots);
-  }
+  void add_roots(const MachineFrame& exit, RootSet& roots) const override { add_frame_roots(exit, roots); }
 
  private:
   const EnterFunction enter_ = make_enter_stub();

@@ -43,6 +43,7 @@ vm_sources += files(
   'x64/parallel_move.cpp',
   'x64/paths.cpp',
   'x64/peeling.cpp',
+  'x64/reference_access.cpp',
   'x64/side_tables.cpp',
   'x64/snapshot.cpp',
   'x64/stubs.cpp',

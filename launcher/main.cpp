@@ -71,7 +71,7 @@ constexpr const char* kHelp = R"(tamp also takes these options:
         limit={<pattern>}    compile only matching methods
         exclude={<pattern>}  never compile matching methods
         disable=<a>[+<b>...] switch optimisations off; disable=? lists them
-        stress=<a>[+<b>...]  make rare events common, for tests: gc, guards, spills, osr
+        stress=<a>[+<b>...]  make rare events common, for tests: gc, barriers, polls, guards, spills, osr
         perfmap              let Linux perf name compiled methods
         log=<file>           write logs and listings there, not to stderr
     -Xtrace:frames={<pattern>}[,log=<file>]

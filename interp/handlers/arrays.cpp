@@ -29,8 +29,9 @@ INLINE Outcome array_length(Machine m, Unary& instruction) {
 }
 
 template <Type kType>
-INLINE Stored<kType>& element(Array* array, jint index) {
-  return array->data<Stored<kType>>()[static_cast<uint32_t>(index)];
+INLINE size_t element_offset(jint index) {
+  if constexpr (kType == Type::Reference) return reference_element_offset(static_cast<uint32_t>(index));
+  return layout::kArrayElements + static_cast<uint32_t>(index) * sizeof(Stored<kType>);
 }
 
 template <Type kType, Source kArray, Source kIndex>
@@ -39,24 +40,28 @@ INLINE Outcome array_load(Machine m, Binary& instruction) {
   const jint index = m.read<jint, kIndex>(instruction.rhs);
   if (!can_access(array, index)) [[unlikely]]
     return m.fail<throw_bad_access>(array, index);
-  return m.produce(instruction, Stacked<kType>{element<kType>(array, index)});
+  return m.produce(instruction, load_from<kType>(*array, element_offset<kType>(index)));
 }
 
-// For a value that is not null, once the bounds are checked.
+// With the full type check and the write barrier, for a value that is not null. The bounds are checked.
 template <Source kIndex>
 INLINE Outcome store_any_reference(Machine m, ArrayStore& instruction) {
   auto* array = m.read<Array*>(instruction.array);
   auto* value = m.read<Object*>(instruction.value);
   if (!value->type().is_subtype_of(*array->type().component)) return m.fail<throw_bad_element>(value);
-  element<Type::Reference>(array, m.read<jint, kIndex>(instruction.index)) = value;
+  element(*array, m.read<jint, kIndex>(instruction.index)) = value;
   return m.next(instruction);
 }
 
 INLINE bool surely_fits(const Object* value, const Array* array) {
-  if (!value) return true;
   const Class& wanted = *array->type().component;
   return wanted.display_depth != Class::kNotInDisplay &&
          value->type().display[wanted.display_depth] == wanted.address();
+}
+
+INLINE bool is_remembered(Array& array, size_t offset) {
+  return !array.has_flag(lock_word::kWatched) ||
+         (array.has_flag(lock_word::kHasCards) && heap::Card::of(array, &array.at<char>(offset)).is_dirty());
 }
 
 template <Type kType, Source kIndex, Source kValue>
@@ -67,12 +72,13 @@ INLINE Outcome array_store(Machine m, ArrayStore& instruction) {
   if (!can_access(array, index)) [[unlikely]]
     return m.fail<throw_bad_access>(array, index);
   if constexpr (kType == Type::Reference) {
-    if (!surely_fits(value, array)) [[unlikely]]
+    if (value && (!surely_fits(value, array) || !is_remembered(*array, element_offset<kType>(index))))
+        [[unlikely]]
       return m.divert<store_any_reference<kIndex>>();
   } else if constexpr (kType == Type::Byte) {
     if (array->type().element_type == Type::Boolean) value = java::narrow(value, Type::Boolean);
   }
-  element<kType>(array, index) = narrowed<kType>(value);
+  store_in<kType>(*reinterpret_cast<Object*>(array), element_offset<kType>(index), value);
   return m.next(instruction);
 }
 
@@ -89,15 +95,11 @@ INLINE Outcome new_array_slowly(Machine m, WithClass& instruction) {
       allocate_array(m.leave(), *instruction.type, m.read<jint>(instruction.input), CallerHolds::Nothing));
 }
 
-template <int kSizeShift, bool kIsScanned>
 INLINE Outcome new_array(Machine m, WithClass& instruction) {
-  const auto length = m.read<uint32_t>(instruction.input);
-  const size_t bytes = layout::kArrayElements + (size_t{length} << kSizeShift);
-  Object* cell = bytes <= FreeLists::kMaxInlineBytes
-                     ? try_allocate_cell(
-                           *m.thread, *instruction.type,
-                           FreeLists::inline_list(kIsScanned ? Contents::References : Contents::Plain, bytes))
-                     : nullptr;
+  const auto length = m.read<uint32_t>(instruction.input);  // a negative one gives a size that no array has
+  const size_t bytes = layout::array_bytes(instruction.type->element_shift, length);
+  Object* cell =
+      bytes <= tuning::kMaxSmallObjectBytes ? try_allocate(*m.thread, *instruction.type, bytes) : nullptr;
   if (!cell) [[unlikely]]
     return m.divert<new_array_slowly>();
   cell->as_array().length = static_cast<jint>(length);
@@ -137,12 +139,7 @@ Handler array_store_handler(Type type, Source index, Source value) {
       ElementType{as_moved(type)}, AnySource{index}, AnySource{value});
 }
 
-Handler new_array_handler(Type element_type) {
-  if (element_type == Type::Reference) return handler<new_array<size_shift(Type::Reference), true>>;
-  return specialize([]<int kSizeShift> { return handler<new_array<kSizeShift, false>>; },
-                    Between<0, size_shift(Type::Long)>{size_shift(element_type)});
-}
-
+Handler new_array_handler() { return handler<new_array>; }
 Handler unlinked_new_array_handler() { return handler<unlinked<WithClass, link_new_array>>; }
 Handler multi_array_handler() { return handler<multi_array>; }
 

@@ -83,7 +83,8 @@ INLINE Outcome access_field(Machine m, Call& call, Object& receiver) {
   if constexpr (kAction == Action::GetBoolean)
     return m.produce(call, jint{receiver.at<jboolean>(call.offset)});
   if constexpr (kAction == Action::GetInt) return m.produce(call, receiver.at<jint>(call.offset));
-  if constexpr (kAction == Action::GetReference) return m.produce(call, receiver.at<Object*>(call.offset));
+  if constexpr (kAction == Action::GetReference)
+    return m.produce(call, load_from<Type::Reference>(receiver, call.offset));
   if constexpr (kAction == Action::GetWide) {
     const jlong bits = receiver.at<jlong>(call.offset);
     m.real = std::bit_cast<jdouble>(bits);
@@ -93,7 +94,12 @@ INLINE Outcome access_field(Machine m, Call& call, Object& receiver) {
   if constexpr (kAction == Action::SetBoolean)
     receiver.at<jboolean>(call.offset) = narrowed<Type::Boolean>(value.as<jint>());
   if constexpr (kAction == Action::SetInt) receiver.at<jint>(call.offset) = value.as<jint>();
-  if constexpr (kAction == Action::SetWord) receiver.at<Slot>(call.offset) = value;
+  if constexpr (kAction == Action::SetReference) {
+    if (needs_write_barrier<Type::Reference>(receiver)) [[unlikely]]
+      return m.divert<call_cached_callee>();
+    store_in<Type::Reference>(receiver, call.offset, value.as<Object*>());
+  }
+  if constexpr (kAction == Action::SetWide) receiver.at<Slot>(call.offset) = value;
   return m.next(call);
 }
 
@@ -177,7 +183,7 @@ Handler call_handler(Prelude prelude, Action action, int copy_count) {
         UNREACHABLE();
       },
       Between<Prelude::None, Prelude::RecordAndCheckClass>{prelude},
-      Between<Action::General, Action::SetWord>{action}, Between<0, kMaxCopies>{copy_count});
+      Between<Action::General, Action::SetWide>{action}, Between<0, kMaxCopies>{copy_count});
 }
 
 Handler return_handler(Type type, Source value) {

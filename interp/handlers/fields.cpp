@@ -6,26 +6,25 @@
 namespace tamp::interp {
 namespace {
 
-template <Type kType>
-INLINE Stacked<kType> load(const void* address) {
-  return *static_cast<const Stored<kType>*>(address);
-}
-
-template <Type kType, bool kIsVolatile>
-INLINE void store(void* address, Stacked<kType> value) {
-  auto& field = *static_cast<Stored<kType>*>(address);
-  if constexpr (kIsVolatile)
-    std::atomic_ref(field).store(narrowed<kType>(value));
-  else
-    field = narrowed<kType>(value);
-}
-
 template <Type kType, Source kObject>
 INLINE Outcome get_field(Machine m, GetField& instruction) {
   auto* object = m.read<Object*, kObject>(instruction.object);
   if (!object) [[unlikely]]
     return m.fail<throw_null_pointer>();
-  return m.produce(instruction, load<kType>(&object->template at<char>(instruction.offset)));
+  return m.produce(instruction, load_from<kType>(*object, instruction.offset));
+}
+
+template <bool kIsVolatile, Source kValue, typename Format>
+INLINE Outcome put_with_barrier(Machine m, Format& instruction) {
+  Object* holder = nullptr;
+  if constexpr (std::is_same_v<Format, PutStatic>)
+    holder = instruction.mirror;
+  else
+    holder = m.read<Object*>(instruction.object);
+  HeapRef(*holder, instruction.offset)
+      .store(m.read<Object*, kValue>(instruction.value),
+             kIsVolatile ? std::memory_order_seq_cst : std::memory_order_release);
+  return m.next(instruction);
 }
 
 template <Type kType, bool kIsVolatile, Source kObject, Source kValue>
@@ -33,19 +32,24 @@ INLINE Outcome put_field(Machine m, PutField& instruction) {
   auto* object = m.read<Object*, kObject>(instruction.object);
   if (!object) [[unlikely]]
     return m.fail<throw_null_pointer>();
-  store<kType, kIsVolatile>(&object->template at<char>(instruction.offset),
-                            m.read<Stacked<kType>, kValue>(instruction.value));
+  if (needs_write_barrier<kType>(*object)) [[unlikely]]
+    return m.divert<put_with_barrier<kIsVolatile, kValue, PutField>>();
+  store_in<kType, kIsVolatile>(*object, instruction.offset,
+                               m.read<Stacked<kType>, kValue>(instruction.value));
   return m.next(instruction);
 }
 
 template <Type kType>
 INLINE Outcome get_static(Machine m, GetStatic& instruction) {
-  return m.produce(instruction, load<kType>(instruction.address));
+  return m.produce(instruction, load_from<kType>(*instruction.mirror, instruction.offset));
 }
 
 template <Type kType, bool kIsVolatile, Source kValue>
 INLINE Outcome put_static(Machine m, PutStatic& instruction) {
-  store<kType, kIsVolatile>(instruction.address, m.read<Stacked<kType>, kValue>(instruction.value));
+  if (needs_write_barrier<kType>(*instruction.mirror)) [[unlikely]]
+    return m.divert<put_with_barrier<kIsVolatile, kValue, PutStatic>>();
+  store_in<kType, kIsVolatile>(*instruction.mirror, instruction.offset,
+                               m.read<Stacked<kType>, kValue>(instruction.value));
   return m.next(instruction);
 }
 

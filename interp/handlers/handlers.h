@@ -53,7 +53,7 @@ Handler put_static_handler(const Field& field, Source value);                // 
 Handler array_length_handler(Source array);                          // Unary
 Handler array_load_handler(Type type, Source array, Source index);   // Binary
 Handler array_store_handler(Type type, Source index, Source value);  // ArrayStore
-Handler new_array_handler(Type element_type);                        // WithClass
+Handler new_array_handler();                                         // WithClass
 Handler unlinked_new_array_handler();
 Handler multi_array_handler();  // WithClass: the slot of the first length
 
@@ -97,7 +97,8 @@ enum class Action : uint8_t {
   GetWide,
   SetBoolean,
   SetInt,
-  SetWord,
+  SetReference,
+  SetWide,
 };
 
 Handler unlinked_call_handler();  // Call

@@ -15,7 +15,7 @@
 #include "interp/instruction.h"
 #include "runtime/base/arithmetic.h"
 #include "runtime/base/check.h"
-#include "runtime/object/object.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/exceptions.h"
 
 #define INLINE [[gnu::always_inline]] inline
@@ -45,6 +45,32 @@ template <Type kType>
 INLINE Stored<kType> narrowed(Stacked<kType> value) {
   if constexpr (kind_of(kType) == Kind::Int) return static_cast<Stored<kType>>(java::narrow(value, kType));
   return value;
+}
+
+template <Type kType>
+INLINE Stacked<kType> load_from(Object& holder, size_t offset) {
+  if constexpr (kType == Type::Reference)
+    return HeapRef(holder, offset).load();
+  else
+    return holder.at<Stored<kType>>(offset);
+}
+
+// For a reference, the caller has found that the write barrier has nothing to do.
+template <Type kType, bool kIsVolatile = false>
+INLINE void store_in(Object& holder, size_t offset, Stacked<kType> value) {
+  constexpr auto kOrder = kIsVolatile ? std::memory_order_seq_cst : std::memory_order_release;
+  if constexpr (kType == Type::Reference)
+    HeapRef(holder, offset).store_without_barrier(value, kOrder);
+  else if constexpr (kIsVolatile)
+    std::atomic_ref(holder.at<Stored<kType>>(offset)).store(narrowed<kType>(value));
+  else
+    holder.at<Stored<kType>>(offset) = narrowed<kType>(value);
+}
+
+// If so, a handler diverts the store to a slower body, and itself saves no registers.
+template <Type kType>
+INLINE bool needs_write_barrier(const Object& holder) {
+  return kType == Type::Reference && holder.has_flag(lock_word::kWatched);
 }
 
 template <typename T>

@@ -17,7 +17,7 @@ INLINE Outcome new_slowly(Machine m, WithClass& instruction) {
 }
 
 INLINE Outcome new_plainly(Machine m, WithClass& instruction) {
-  Object* object = try_allocate(*m.thread, *instruction.type);
+  Object* object = try_allocate(*m.thread, *instruction.type, instruction.type->instance_size);
   if (!object) [[unlikely]]
     return m.divert<new_slowly>();
   return m.produce(instruction, object);

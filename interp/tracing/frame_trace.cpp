@@ -9,6 +9,7 @@
 #include "runtime/base/log.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/meta/method_selection.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/exceptions.h"
@@ -113,7 +114,7 @@ Result<void> show_call(Thread& thread, const Bytecode& call, const FrameView& vi
 // --- Exceptions ---
 
 std::string exception_text(Object& exception) {
-  auto* message = exception.at<Object*>(library_layout.throwable_message);
+  Object* message = HeapRef(exception, library_layout.throwable_message);
   const std::string text = inspect::value_text(Kind::Reference, Slot::of(&exception));
   return message ? fmt::format("{} ({})", text, inspect::value_text(Kind::Reference, Slot::of(message)))
                  : text;

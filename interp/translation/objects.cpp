@@ -74,7 +74,7 @@ void MethodTranslator::allocate(const Bytecode& bytecode) {
     instruction->input = length;
     if (bytecode.op == Op::newarray) {
       instruction->type = &primitive_array_class(new_array_type(bytecode.operand));
-      instruction->handler = new_array_handler(instruction->type->element_type);
+      instruction->handler = new_array_handler();
     }
   }
   stack_.forget_accumulators();

@@ -45,7 +45,7 @@ void fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, Mach
         break;
       case ExitValue::In::Field: {
         const Field& field = *reinterpret_cast<const Field*>(address);
-        slots[exit.slot_count].store(field.type, &slot.as<Object*>()->at<char>(field.offset));
+        slots[exit.slot_count].store(field.type, *slot.as<Object*>(), field.offset);
       }
     }
   }

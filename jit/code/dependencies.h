@@ -1,6 +1,6 @@
 // What compiled code relies on beyond its method's class: the objects that are its constants, and the classes
-// in the inline caches that it was compiled from. It keeps them only while it is running, and a collection
-// discards it when one dies. The collection also frees discarded code that no thread is running.
+// in the inline caches that it was compiled from. It keeps them only while it is running, and a full
+// collection discards it when one dies. The collection also frees discarded code that no thread is running.
 #pragma once
 
 #include "jit/code/compiled_code.h"

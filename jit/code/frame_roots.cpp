@@ -17,7 +17,7 @@ void add_cells(const MachineFrame& frame, int first_cell, uint64_t cells, RootSe
 
 }  // namespace
 
-bool add_frame_roots(const MachineFrame& exit, RootSet& roots) {
+void add_frame_roots(const MachineFrame& exit, RootSet& roots) {
   const MachineFrame* callee = &exit;
   for (const CompiledCode* previous = nullptr; const CompiledCode* code = code_at(callee->return_address);) {
     if (code != std::exchange(previous, code)) roots.add_metadata(code->start);
@@ -28,7 +28,6 @@ bool add_frame_roots(const MachineFrame& exit, RootSet& roots) {
                 roots);
     callee = callee->caller;
   }
-  return callee != &exit;
 }
 
 }  // namespace tamp::jit

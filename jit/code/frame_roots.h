@@ -10,6 +10,6 @@ class RootSet;
 namespace tamp::jit {
 
 // See `Compiler::add_roots`.
-bool add_frame_roots(const MachineFrame& exit, RootSet& roots);
+void add_frame_roots(const MachineFrame& exit, RootSet& roots);
 
 }  // namespace tamp::jit

@@ -9,6 +9,7 @@
 #include "runtime/meta/field.h"
 #include "runtime/meta/method.h"
 #include "runtime/meta/profile.h"
+#include "runtime/object/write_barrier.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/calls.h"
 #include "runtime/vm/execution/exceptions.h"
@@ -105,6 +106,13 @@ Result<Slot> new_multi_array(Thread& thread, Class& array_class, int dimensions)
   return as_slot(allocate_multi_array(thread, array_class, std::span(lengths).first(dimensions)));
 }
 
+Result<Slot> remember_store(Thread& /*thread*/, Object& holder, const char* place) {
+  remember_stores(holder, place, place + 1);
+  return Slot{};
+}
+
+Result<Slot> identity_hash(Thread& /*thread*/, Object& object) { return Slot::of(object.identity_hash()); }
+
 Result<Slot> is_instance(Thread& /*thread*/, Object* object, const Class& type) {
   return Slot::of(object != nullptr && object->type().is_subtype_of(type));
 }
@@ -130,10 +138,13 @@ Result<Slot> named_class(Thread& thread, Method& method, int bci) {
 }
 
 Result<Slot> field_offset(Thread& thread, Method& method, int bci) {
-  const Field& field = *TRY(resolve_field(thread, method, decode(method.code, bci)));
-  if (!field.flags.is_static()) return Slot::of(field.offset);
-  TRY(ensure_initialized(thread, *field.holder));
-  return Slot::of(&field.holder->mirror->at<char>(field.offset));
+  return Slot::of(TRY(resolve_field(thread, method, decode(method.code, bci)))->offset);
+}
+
+Result<Slot> static_holder(Thread& thread, Method& method, int bci) {
+  Class& holder = *TRY(resolve_field(thread, method, decode(method.code, bci)))->holder;
+  TRY(ensure_initialized(thread, holder));
+  return Slot::of(holder.mirror);
 }
 
 Result<Slot> callee(Thread& thread, Method& method, int bci, Object* receiver) {

@@ -34,14 +34,19 @@ Result<Slot> copy(Thread& thread, Object& original);
 // The lengths are in Thread::arguments.
 Result<Slot> new_multi_array(Thread& thread, Class& array_class, int dimensions);
 
+// The slow path of the write barrier.
+Result<Slot> remember_store(Thread& thread, Object& holder, const char* place);
+Result<Slot> identity_hash(Thread& thread, Object& object);
+
 Result<Slot> is_instance(Thread& thread, Object* object, const Class& type);
 Result<Slot> check_cast(Thread& thread, Object* object, const Class& type);
 Result<Slot> check_array_store(Thread& thread, Array& array, Object& element);
 
 // For an instruction that was unresolved at compile time. Each resolves what the bytecode at `bci` names.
 Result<Slot> constant(Thread& thread, Method& method, int bci);
-Result<Slot> named_class(Thread& thread, Method& method, int bci);   // for anewarray, the array class
-Result<Slot> field_offset(Thread& thread, Method& method, int bci);  // for a static field, its address
+Result<Slot> named_class(Thread& thread, Method& method, int bci);    // for anewarray, the array class
+Result<Slot> field_offset(Thread& thread, Method& method, int bci);   // for a static field, in the mirror
+Result<Slot> static_holder(Thread& thread, Method& method, int bci);  // that mirror, initialised
 // The Method to call. An appendix is left in its slot of Thread::arguments. For a virtual or interface call
 // this is also the inline cache's miss handler.
 Result<Slot> callee(Thread& thread, Method& method, int bci, Object* receiver);

@@ -38,7 +38,7 @@ struct Member {
 constexpr Member kThreadMembers[] = {
     SCALAR(Thread, stack_limit), SCALAR(Thread, compiled_exit), SCALAR(Thread, pending_exception),
     SCALAR(Thread, object), SCALAR(Thread, locks.top), SCALAR(Thread, locks.end),
-    SCALAR(Thread, long_shortcut), ARRAY(Thread, free_lists, void*),
+    SCALAR(Thread, long_shortcut), SCALAR(Thread, mutator.buffer.top), SCALAR(Thread, mutator.buffer.limit),
     ARRAY(Thread, arguments, Slot),
 };
 constexpr Member kClassMembers[] = {

@@ -40,6 +40,11 @@ inline constexpr size_t kMaxInlinedCodeBytes = 1500;
 // At a call with many receivers, the share of the calls that one must have to be inlined behind a guard.
 inline constexpr float kLikelyReceiverShare = 0.3F;
 
+// --- Allocation ---
+
+// The runtime copies a longer array with wider vectors.
+inline constexpr size_t kMaxInlineCloneBytes = 512;
+
 // --- Branches ---
 
 // A conditional move beats a branch whose rarer side has more than this share.

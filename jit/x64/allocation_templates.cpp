@@ -1,28 +1,23 @@
-// Templates that allocate. A small object comes off one of the thread's free lists, already zeroed.
+// Templates that allocate. A small object comes from the thread's allocation buffer, already zeroed.
 
+#include "jit/plan/jit_tuning.h"
 #include "jit/x64/method_compiler.h"
 #include "runtime/heap/heap_tuning.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/linking/loading.h"
 
 namespace tamp::jit {
-namespace {
 
-int free_list_offset(Contents contents, size_t bytes) {
-  return static_cast<int>(offsetof(Thread, free_lists.heads) +
-                          FreeLists::inline_list(contents, bytes) * sizeof(void*));
-}
-
-}  // namespace
-
-void MethodCompiler::take_free_cell(const Gp& object, const Mem& list, const Class& type, Label if_empty) {
-  as_.mov(object, list);
-  as_.test(object, object);
-  as_.jz(if_empty);
-  as_.mov(kScratch, x86::ptr(object));
-  as_.mov(list, kScratch);
-  as_.prefetcht1(x86::ptr(object, tuning::kPrefetchAheadBytes));
-  as_.mov(x86::qword_ptr(object, layout::kClass), metadata(&type));  // and unlocked
+// `bytes` is an immediate or a register.
+void MethodCompiler::take_from_buffer(const Gp& object, const asmjit::Operand& bytes, const Class& type,
+                                      Label if_short) {
+  as_.mov(object, MEMBER(kThread, Thread, mutator.buffer.top));
+  as_.lea(kScratch, bytes.isImm() ? x86::ptr(object, bytes.as<Imm>().valueAs<int32_t>())
+                                  : x86::ptr(object, bytes.as<Gp>()));
+  as_.cmp(kScratch, MEMBER(kThread, Thread, mutator.buffer.limit));
+  as_.ja(if_short);
+  as_.mov(MEMBER(kThread, Thread, mutator.buffer.top), kScratch);
+  as_.mov(x86::qword_ptr(object, layout::kClass), metadata(&type));  // and a lock word of zero
 }
 
 void MethodCompiler::new_object() {
@@ -41,7 +36,7 @@ void MethodCompiler::allocate_object(Class& type, int operands) {
   }
   ensure_initialized(type);
   // A Reference has to be in the heap, where the collector can clear it.
-  if (has_referent(type.contents) || !put_off_allocation(facts, operands))
+  if (type.shape == Shape::Reference || !put_off_allocation(facts, operands))
     frame_.replace(operands, Kind::Reference, allocate_plainly(type), facts);
 }
 
@@ -50,8 +45,7 @@ Reg MethodCompiler::allocate_plainly(Class& type, IfHeapIsFull if_full) {
   const Reg object = frame_.temporary();
   const Label slow = as_.new_label();
   const Label done = as_.new_label();
-  const int list = free_list_offset(type.contents, type.instance_size);
-  take_free_cell(gp64(object), x86::ptr(kThread, list), type, slow);
+  take_from_buffer(gp64(object), Imm(type.instance_size), type, slow);
   as_.bind(done);
   const ColdPath cold(as_, slow);
   if (if_full == IfHeapIsFull::Throw)
@@ -80,18 +74,19 @@ void MethodCompiler::clone_array(Class& array_class) {
   allocate_array(array_class, 2, original);
 }
 
-// All but the first, which holds the header. It counts `granules` down.
-void MethodCompiler::copy_granules(const Gp& from, const Gp& to, const Gp& granules) {
+// From the end, two granules at a time, down to the elements. That may copy the length too. It counts `bytes`
+// down.
+void MethodCompiler::copy_granules(const Gp& from, const Gp& to, const Gp& bytes) {
+  constexpr int kStep = 2 * layout::kGranule;
   const Label next = as_.new_label();
   const Label test = as_.new_label();
-  as_.shl(granules, layout::kGranuleShift);
   as_.jmp(test);
   as_.bind(next);
-  as_.movaps(kScratchXmm, x86::ptr(from, granules));
-  as_.movaps(x86::ptr(to, granules), kScratchXmm);
+  as_.movups(kScratchXmm, x86::ptr(from, bytes));
+  as_.movups(x86::ptr(to, bytes), kScratchXmm);
   as_.bind(test);
-  as_.sub(granules, layout::kGranule);
-  as_.jnz(next);
+  as_.sub(bytes, kStep);
+  as_.jg(next);
 }
 
 // The length is on top of the stack. Given an `original`, the array is its clone.
@@ -100,7 +95,10 @@ void MethodCompiler::allocate_array(Class& array_class, int operands, Value* ori
   Value* length = frame_.top();
   const Type type = array_class.element_type;
   const Facts* facts = arena.create(Facts{.type = &array_class, .is_exact = true, .non_null = true});
-  const uint32_t longest = (FreeLists::kMaxInlineBytes - layout::kArrayElements) >> size_shift(type);
+  const uint32_t longest =
+      ((original != nullptr ? tuning::kMaxInlineCloneBytes : tuning::kMaxSmallObjectBytes) -
+       layout::kArrayElements) >>
+      size_shift(type);
   const auto ask_runtime = [&] {
     if (original != nullptr) return try_runtime<runtime::copy>(original);
     try_runtime<runtime::new_array>(array_class, length);
@@ -114,25 +112,23 @@ void MethodCompiler::allocate_array(Class& array_class, int operands, Value* ori
   const asmjit::Operand count = storable(Type::Int, length);
   const Reg source = original != nullptr ? frame_.load(original) : kNoRegister;
   const Reg array = frame_.temporary();
-  const Reg granules = length->is_constant && original == nullptr ? kNoRegister : frame_.temporary();
+  const Reg bytes = length->is_constant && original == nullptr ? kNoRegister : frame_.temporary();
   const Label slow = as_.new_label();
   const Label done = as_.new_label();
-  const size_t bytes_if_constant = array_bytes(type, static_cast<jint>(length->bits));
-  Mem list = x86::ptr(kThread, free_list_offset(array_class.contents, bytes_if_constant));
-  if (!length->is_constant) {
-    as_.mov(gp32(granules), count.as<Gp>());
-    as_.cmp(gp32(granules), longest);
+  if (length->is_constant) {
+    const size_t constant_bytes = layout::array_bytes(size_shift(type), length->bits);
+    if (original != nullptr) as_.move_immediate(bytes, constant_bytes);
+    take_from_buffer(gp64(array), Imm(constant_bytes), array_class, slow);
+  } else {
+    as_.cmp(count.as<Gp>(), longest);
     as_.ja(slow);
-    as_.lea(gp32(granules),
-            x86::ptr(layout::kArrayElements + layout::kGranule - 1, gp64(granules), size_shift(type)));
-    as_.shr(gp32(granules), layout::kGranuleShift);
-    list = x86::ptr(kThread, gp64(granules), 3, free_list_offset(array_class.contents, 0));
-  } else if (original != nullptr) {
-    as_.move_immediate(granules, align_up(bytes_if_constant, layout::kGranule) / layout::kGranule);
+    as_.lea(gp32(bytes),
+            x86::ptr(layout::kArrayElements + layout::kGranule - 1, count.as<Gp>().r64(), size_shift(type)));
+    as_.and_(gp32(bytes), -layout::kGranule);
+    take_from_buffer(gp64(array), gp64(bytes), array_class, slow);
   }
-  take_free_cell(gp64(array), list, array_class, slow);
   store_as(Type::Int, x86::ptr(gp64(array), layout::kArrayLength), count);
-  if (original != nullptr) copy_granules(gp64(source), gp64(array), gp64(granules));
+  if (original != nullptr) copy_granules(gp64(source), gp64(array), gp64(bytes));
   as_.bind(done);
   {
     const ColdPath cold(as_, slow);

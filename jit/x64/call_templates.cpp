@@ -205,10 +205,13 @@ void MethodCompiler::call_method_handle_primitive(Method& primitive, Join& after
   } else {
     frame_.copy_to(kR11, selector);
     if (is_basic) {
-      as_.mov(kScratch, x86::ptr(kScratch, static_cast<int32_t>(library_layout.method_handle_form)));
-      as_.mov(kScratch, x86::ptr(kScratch, static_cast<int32_t>(library_layout.lambda_form_entry)));
+      load_reference(as_, kScratch,
+                     x86::ptr(kScratch, static_cast<int32_t>(library_layout.method_handle_form)));
+      load_reference(as_, kScratch,
+                     x86::ptr(kScratch, static_cast<int32_t>(library_layout.lambda_form_entry)));
     }
-    as_.mov(kScratch, x86::ptr(kScratch, static_cast<int32_t>(library_layout.member_name_resolved)));
+    load_reference(as_, kScratch,
+                   x86::ptr(kScratch, static_cast<int32_t>(library_layout.member_name_resolved)));
     as_.mov(kScratch, x86::ptr(kScratch, static_cast<int32_t>(library_layout.resolved_method_target)));
   }
   metadata_result(is_basic ? 0 : 1);

@@ -45,7 +45,7 @@ void MethodCompiler::escape(Value* object, IfHeapIsFull if_full) {
   frame_.give_register(object, reg);
   frame_.for_each_field_of(object, [&](int slot, const Field& field) {
     Value* content = frame_.at(slot);
-    if (!content->is_null()) {
+    if (!content->is_null()) {  // the object is young, so it needs no write barrier
       frame_.unpin();
       frame_.pin(reg);
       store_as(field.type, x86::ptr(gp64(reg), static_cast<int32_t>(field.offset)),

@@ -6,7 +6,7 @@
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/field.h"
-#include "runtime/object/object.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/linking/loading.h"
 #include "runtime/vm/threads/thread.h"
@@ -105,10 +105,10 @@ bool MethodCompiler::call_site_target(const Method& getter) {
   const bool guesses = allows(Optimization::Speculation) && options.jit.count > 0 &&
                        JitRecord::of(method_).recompilations < tuning::kMaxCallSiteRecompilations;
   if (!guesses || !site->is_constant || field == nullptr) return false;
-  auto* target = site->object().at<Object*>(field->offset);
-  const Gp base = frame_.load_gp(site);
-  as_.mov(kScratch, target);
-  as_.cmp(kScratch, x86::ptr(base, static_cast<int32_t>(field->offset)));
+  Object* target = HeapRef(site->object(), field->offset);
+  Mem present = x86::ptr(frame_.load_gp(site), static_cast<int32_t>(field->offset));
+  present.setSize(size_of(Type::Reference));
+  as_.emit(Inst::kIdCmp, present, encoded_reference(as_, target));
   as_.jne(cold_exit(ExitReason::NewTarget));
   frame_.replace(1, object_constant(target));
   return true;
@@ -127,10 +127,25 @@ void MethodCompiler::get_class() {
 
 // It gives zero for null, as System.identityHashCode must.
 void MethodCompiler::identity_hash() {
-  const Reg result = frame_.writable(frame_.top());
-  as_.mov(kScratch, layout::kHashMultiplier);
-  as_.imul(gp64(result), kScratch);
-  as_.shr(gp64(result), layout::kHashShift);
+  const Gp object = frame_.load_gp(frame_.top());
+  const Reg result = frame_.temporary();
+  const Label has_none = as_.new_label();
+  const Label done = as_.new_label();
+  if (!frame_.top()->facts->non_null) {
+    as_.move_immediate(result, 0);
+    as_.test(object, object);
+    as_.jz(done);
+  }
+  as_.mov(gp32(result), x86::ptr(object, layout::kLock));
+  as_.and_(gp32(result), lock_word::kHash);
+  as_.jz(has_none);
+  as_.bind(done);
+  {
+    const ColdPath cold(as_, has_none);
+    call_runtime<runtime::identity_hash>(object);
+    as_.move(result, kR11);
+    as_.jmp(done);
+  }
   frame_.replace(1, Kind::Int, result);
 }
 

@@ -43,12 +43,18 @@ void MethodCompiler::load_as(Type type, Reg to, Mem from) {
     case Type::Short: as_.movsx(gp32(to), from); break;
     case Type::Int: as_.mov(gp32(to), from); break;
     case Type::Float: as_.movss(xmm(to), from); break;
+    case Type::Reference: load_reference(as_, gp64(to), from); break;
     default: as_.load(to, from);
   }
 }
 
-// The operand that `store_as` needs. The caller has narrowed a boolean.
+// The operand that `store_as` needs. The caller has narrowed a boolean. A reference may be in the scratch
+// register.
 asmjit::Operand MethodCompiler::storable(Type type, Value* value) {
+  if (type == Type::Reference) {
+    if (value->is_constant) return encoded_reference(as_, Slot{value->bits}.as<Object*>());
+    return encoded_reference(as_, frame_.load_gp(value));
+  }
   if (value->is_constant && (size_of(type) < 8 || value->bits <= INT32_MAX)) {
     return Imm(java::narrow(static_cast<jint>(value->bits), type == Type::Char ? Type::Short : type));
   }
@@ -62,6 +68,25 @@ void MethodCompiler::store_as(Type type, Mem to, const asmjit::Operand& value) {
   to.setSize(size_of(type));
   const InstId floating_store = type == Type::Float ? Inst::kIdMovss : Inst::kIdMovsd;
   as_.emit(x86::Reg::isXmm(value) ? floating_store : InstId{Inst::kIdMov}, to, value);
+}
+
+// It comes before the store, and checks the holder for null. A constant stays where it is and alive until it
+// is old, so storing one needs no barrier. The holder is the base of `place`; `holder` is null if it needs no
+// check.
+void MethodCompiler::write_barrier(Value* holder, const Mem& place, const Value* content,
+                                   bool may_have_cards) {
+  if (content->is_constant) return;
+  const Gp base = gp64(place.baseId());
+  const Label is_watched = as_.new_label();
+  const Label done = as_.new_label();
+  if (holder != nullptr) null_check_by_next_access(holder, static_cast<Reg>(base.id()), layout::kLock);
+  jump_if_watched(as_, base, is_watched);
+  as_.bind(done);
+  const ColdPath cold(as_, is_watched);
+  if (may_have_cards) jump_if_card_is_dirty(as_, base, place, done);
+  as_.lea(kScratch, place);
+  call_runtime<runtime::remember_store>(base, kScratch);
+  as_.jmp(done);
 }
 
 // Quicker than mfence. The word is below the stack pointer, so nothing in the frame waits for it.
@@ -99,7 +124,7 @@ Value* MethodCompiler::constant_content(const Field& field, const Value* object)
   if (object != nullptr ? !object->is_constant || object->is_null() : !field.holder->is_initialized())
     return nullptr;
   Object& owner = object != nullptr ? object->object() : *field.holder->mirror;
-  const Slot content = Slot::load(field.type, &owner.at<char>(field.offset));
+  const Slot content = Slot::load(field.type, owner, field.offset);
   if (content.bits == 0 && !field.is_trusted_final) return nullptr;
   Value* constant = frame_.constant(kind_of(field.type), content.bits);
   constant->is_stable_array = field.is_stable && field.descriptor.text().front() == '[';
@@ -134,6 +159,16 @@ void MethodCompiler::get_field(const Field& field) {
   if (field.flags.is_volatile()) frame_.clobber_all();
 }
 
+void MethodCompiler::put_reference_field(const Field& field, Value* holder, Value* content) {
+  if (!content->is_constant) frame_.load(content);
+  const Reg base = frame_.load(holder);
+  const Mem place = x86::ptr(gp64(base), static_cast<int32_t>(field.offset));
+  write_barrier(holder, place, content, /*may_have_cards=*/false);
+  const asmjit::Operand source = storable(Type::Reference, content);
+  null_check_by_next_access(holder, base, field.offset);
+  store_as(Type::Reference, place, source);
+}
+
 void MethodCompiler::put_field(const Field& field) {
   if (kind_of(field.type) == Kind::Int) narrow(field.type);
   Value* content = frame_.top();
@@ -144,8 +179,12 @@ void MethodCompiler::put_field(const Field& field) {
   }
 
   escape(content);
-  const asmjit::Operand source = storable(field.type, content);
-  store_as(field.type, field_address(field, object), source);
+  if (field.type == Type::Reference) {
+    put_reference_field(field, object != nullptr ? object : object_constant(field.holder->mirror), content);
+  } else {
+    const asmjit::Operand source = storable(field.type, content);
+    store_as(field.type, field_address(field, object), source);
+  }
   frame_.clobber(Address::family_of(field));
   remember_field(field, object, content);
   if (field.flags.is_volatile()) {
@@ -206,7 +245,7 @@ void MethodCompiler::array_load() {
   const Kind kind = kind_of(type);
   if (array->is_stable_array && index->is_constant && is_known_in_bounds(*array, *index)) {
     const Slot content =
-        Slot::load(type, array->object().as_array().data<char>() + (index->bits << size_shift(type)));
+        Slot::load(type, array->object(), layout::kArrayElements + (index->bits << size_shift(type)));
     if (content.bits != 0) return frame_.replace(2, frame_.constant(kind, content.bits));
   }
   const Address address{array, index, Address::family_of(type)};
@@ -226,7 +265,10 @@ void MethodCompiler::array_store() {
   const Type type = array_access_type(bytecode().op);
   escape(content);
   const Mem element = checked_element(array, frame_.top(1), type);
-  if (type == Type::Reference) check_array_store(array, content);
+  if (type == Type::Reference) {
+    check_array_store(array, content);
+    write_barrier(nullptr, element, content, /*may_have_cards=*/true);
+  }
   store_as(type, element, storable(type, content));
 
   // bastore also serves boolean arrays, which keep only the lowest bit (JVMS 6.5).

@@ -14,6 +14,7 @@
 #include "jit/x64/compile_method.h"
 #include "jit/x64/journal_writer.h"
 #include "jit/x64/paths.h"
+#include "jit/x64/reference_access.h"
 #include "jit/x64/side_tables.h"
 #include "jit/x64/stubs.h"
 #include "runtime/base/check.h"
@@ -163,6 +164,7 @@ class MethodCompiler {
   void field_instruction();
   void get_field(const Field& field);
   void put_field(const Field& field);
+  void put_reference_field(const Field& field, Value* holder, Value* content);
   Mem field_address(const Field& field, Value* object);
   Value* constant_content(const Field& field, const Value* object);
   void remember_field(const Field& field, Value* object, Value* content);
@@ -175,16 +177,17 @@ class MethodCompiler {
   void load_as(Type type, Reg to, Mem from);
   asmjit::Operand storable(Type type, Value* value);
   void store_as(Type type, Mem to, const asmjit::Operand& value);
+  void write_barrier(Value* holder, const Mem& place, const Value* content, bool may_have_cards);
   void full_fence();
   void new_object();
   void allocate_object(Class& type, int operands);
   Reg allocate_plainly(Class& type, IfHeapIsFull if_full = IfHeapIsFull::Throw);
   void new_array();
   void allocate_array(Class& array_class, int operands, Value* original = nullptr);
-  void copy_granules(const Gp& from, const Gp& to, const Gp& granules);
+  void copy_granules(const Gp& from, const Gp& to, const Gp& bytes);
   void clone_array(Class& array_class);
   void new_multi_array();
-  void take_free_cell(const Gp& object, const Mem& list, const Class& type, Label if_empty);
+  void take_from_buffer(const Gp& object, const asmjit::Operand& bytes, const Class& type, Label if_short);
 
   // --- escapes.cpp: objects that are allocated late, or never ---
   bool put_off_allocation(const Facts* facts, int operands);

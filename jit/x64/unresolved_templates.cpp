@@ -85,19 +85,22 @@ void MethodCompiler::unresolved_field(Type type) {
   const bool stores = op == Op::putfield || op == Op::putstatic;
   const bool has_object = op == Op::getfield || op == Op::putfield;
   if (stores && type == Type::Boolean) narrow(type);
-  const Reg offset = frame_.temporary();
   try_runtime<runtime::field_offset>(scope_->method, bytecode().bci);
-  as_.move(offset, kR11);
-
-  Mem address = x86::ptr(gp64(offset));
-  if (has_object) {
-    Value* object = frame_.top(stores ? 1 : 0);
-    null_check(object);
-    address.setIndex(frame_.load_gp(object));
+  Value* offset = runtime_result(0, Kind::Int);
+  if (!has_object) {
+    try_runtime<runtime::static_holder>(scope_->method, bytecode().bci);
+    runtime_result(0, Kind::Reference, arena.create(Facts{.non_null = true}));
   }
-  const int operands = (stores ? 1 : 0) + (has_object ? 1 : 0);
+  // The operands are the object if any, the value if any, the offset, and the mirror if there is no object.
+  const int operands = stores ? 3 : 2;
+  Value* holder = frame_.top(has_object ? operands - 1 : 0);
+  null_check(holder);
+  const Gp base = frame_.load_gp(holder);
+  const Mem address = x86::ptr(base, gp64(frame_.load(offset)));
   if (stores) {
-    store_as(type, address, storable(type, frame_.top()));
+    Value* content = frame_.top(has_object ? 1 : 2);
+    if (type == Type::Reference) write_barrier(nullptr, address, content, /*may_have_cards=*/false);
+    store_as(type, address, storable(type, content));
     full_fence();
     frame_.pop(operands);
   } else {

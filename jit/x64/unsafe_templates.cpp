@@ -47,6 +47,7 @@ bool MethodCompiler::unsafe_intrinsic(const Method& callee) {
     case Intrinsic::UnsafePutVolatile: {
       const Type type = last_parameter(callee);
       const Mem address = unsafe_address(1);
+      if (type == Type::Reference) write_barrier(nullptr, address, frame_.top(), /*may_have_cards=*/true);
       store_as(type, address, storable(type, frame_.top()));
       if (which == Intrinsic::UnsafePutVolatile) full_fence();
       frame_.pop(kAddressOperands + 1);
@@ -56,11 +57,14 @@ bool MethodCompiler::unsafe_intrinsic(const Method& callee) {
     case Intrinsic::UnsafeGetAndSet: {
       const Kind kind = frame_.top()->kind;
       const Mem address = unsafe_address(1);
+      const bool is_reference = kind == Kind::Reference;
+      if (is_reference) write_barrier(nullptr, address, frame_.top(), /*may_have_cards=*/true);
       const Reg result = frame_.writable(frame_.top());
       if (which == Intrinsic::UnsafeGetAndAdd)
         as_.lock().xadd(address, gp(result, kind));
       else
-        as_.xchg(address, gp(result, kind));
+        as_.xchg(address, is_reference ? encode_in_place(as_, gp64(result)) : gp(result, kind));
+      if (is_reference) decode_in_place(as_, gp64(result));
       frame_.replace(kAddressOperands + 1, kind, result);
       break;
     }
@@ -77,10 +81,16 @@ void MethodCompiler::unsafe_compare_and_swap(bool gives_old_value) {
   const Kind kind = frame_.top()->kind;
   frame_.claim(kRax);
   const Mem address = unsafe_address(2);
-  const Gp replacement = frame_.load_gp(frame_.top());
+  Gp replacement = frame_.load_gp(frame_.top());
   frame_.copy_to(kRax, frame_.top(1));
+  if (kind == Kind::Reference) {
+    write_barrier(nullptr, address, frame_.top(), /*may_have_cards=*/true);
+    encode_in_place(as_, x86::rax);
+    replacement = encoded_reference(as_, replacement);
+  }
   as_.lock().cmpxchg(address, replacement);
   if (gives_old_value) {
+    if (kind == Kind::Reference) decode_in_place(as_, x86::rax);
     frame_.replace(kAddressOperands + 2, kind, kRax);
     return;
   }

@@ -21,10 +21,9 @@ struct StressSwitch {
 };
 
 constexpr StressSwitch kStressSwitches[] = {
-    {"gc", &StressOptions::collections},
-    {"guards", &StressOptions::guards},
-    {"spills", &StressOptions::spills},
-    {"osr", &StressOptions::osr},
+    {"gc", &StressOptions::collections}, {"barriers", &StressOptions::barriers},
+    {"polls", &StressOptions::polls},    {"guards", &StressOptions::guards},
+    {"spills", &StressOptions::spills},  {"osr", &StressOptions::osr},
 };
 
 // Removes and returns all up to the first comma outside braces.

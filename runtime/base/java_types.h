@@ -53,19 +53,6 @@ constexpr int slot_count(Kind kind) {
 }
 constexpr int slot_count(Type type) { return slot_count(kind_of(type)); }
 
-constexpr int size_shift(Type type) {
-  switch (type) {
-    case Type::Boolean:
-    case Type::Byte: return 0;
-    case Type::Char:
-    case Type::Short: return 1;
-    case Type::Int:
-    case Type::Float: return 2;
-    default: return 3;
-  }
-}
-constexpr int size_of(Type type) { return 1 << size_shift(type); }
-
 constexpr size_t align_up(size_t value, size_t power_of_two) {
   return (value + power_of_two - 1) & ~(power_of_two - 1);
 }

@@ -1,4 +1,5 @@
 vm_sources += files(
+  'bitmap.cpp',
   'cgroup.cpp',
   'check.cpp',
   'event_log.cpp',

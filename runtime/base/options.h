@@ -17,6 +17,8 @@ namespace tamp {
 // -Xjit:stress=NAME makes a rare event common, for tests.
 struct StressOptions {
   bool collections = false;
+  bool barriers = false;
+  bool polls = false;
   bool guards = false;
   bool spills = false;
   bool osr = false;
@@ -82,6 +84,8 @@ struct Options {
   size_t max_default_heap_bytes = 0;  // 0: no bound
   size_t available_memory_bytes = 0;  // 0: what the machine or its container has
   size_t initial_heap_bytes = 0;
+  bool allow_narrow_references = true;
+  int64_t soft_reference_millis_per_megabyte = 1000;  // of free heap: how long an unused one is kept
   size_t max_metadata_bytes = SIZE_MAX;
   size_t thread_stack_bytes = tuning::kThreadStackBytes;
   int processor_count = 0;  // 0: as many as the process may use

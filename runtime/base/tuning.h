@@ -39,9 +39,6 @@ inline constexpr size_t kMinMetadataBudgetBytes = size_t{8} << 20;
 inline constexpr double kMetadataBudgetPerMetadataByte = 0.5, kMetadataBudgetPerLiveByte = 0.25;
 // With half of the room for metadata gone, soft references no longer keep loaders.
 inline constexpr size_t kScarceMetadataBytes = size_t{512} << 20;
-// Searching the heap for instances costs about as much as marking it, so a class that only its instances keep
-// is taken to be alive for this many collections, unless one is asked for.
-inline constexpr int kCollectionsBetweenSearches = 16;
 // Each class that leaves an inline cache may cost a recompilation, so after this many the cache stays as it
 // is.
 inline constexpr int kMaxCacheEvictions = 8;
@@ -69,10 +66,5 @@ inline constexpr int kReservedStackBytes = 16 << 10, kReservedStackFrames = 100;
 inline constexpr long kSafepointYieldNanos = 300'000;
 // C++ works through this much of an array between two chances to stop. The slowest loops take 1 ns a byte.
 inline constexpr size_t kBytesBetweenPolls = size_t{256} << 10;
-
-// --- Heap (its sizes are in runtime/heap/heap_tuning.h) ---
-
-// Under -Xjit:stress=gc. It counts calls to the runtime: for a new free list, or for a large object.
-inline constexpr unsigned kAllocationsPerStressCollection = 101;
 
 }  // namespace tamp::tuning

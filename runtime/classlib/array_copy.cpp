@@ -5,6 +5,7 @@
 #include "runtime/base/tuning.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/copying.h"
 #include "runtime/vm/threads/safepoints.h"
 
@@ -23,9 +24,8 @@ bool holds_range(const Array& array, jint start, jint length) {
   if (&source.type() != &target_type && !source.type().is_subtype_of(target_type)) return std::nullopt;
   if (!holds_range(source.as_array(), source_start, length)) return std::nullopt;
   if (!holds_range(target.as_array(), target_start, length)) return std::nullopt;
-  const int shift = size_shift(target_type.element_type);
-  if (size_t(length) << shift > tuning::kBytesBetweenPolls) return std::nullopt;
-  copy_elements_at_once(source.as_array(), source_start, target.as_array(), target_start, length, shift);
+  if (size_t(length) << target_type.element_shift > tuning::kBytesBetweenPolls) return std::nullopt;
+  copy_elements_at_once(source.as_array(), source_start, target.as_array(), target_start, length);
   return Done{};
 }
 
@@ -89,12 +89,12 @@ Result<void> copy(Thread& thread, Object& source, jint source_start, Object& tar
 
   // What is left are two arrays of references, of different classes, so they do not overlap.
   const Class& allowed = *target.type().component;
-  Object** next = target.as_array().data<Object*>() + target_start;
-  for (Object* element : source.as_array().elements<Object*>().subspan(source_start, length)) {
-    if (element && !element->type().is_subtype_of(allowed)) {
+  for (jint i = 0; i < length; i++) {
+    Object* moved = element(source.as_array(), source_start + i);
+    if (moved && !moved->type().is_subtype_of(allowed)) {
       return throw_bad_element(thread, *source.type().component, allowed);
     }
-    *next++ = element;
+    element(target.as_array(), target_start + i) = moved;
     stop_if_asked(thread, CallerHolds::Objects);
   }
   return {};

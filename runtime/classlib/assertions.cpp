@@ -46,7 +46,7 @@ bool desired_status(Thread& /*thread*/, Class& type) {
   return type.loader->is_boot() ? options.assertions.system_default : options.assertions.user_default;
 }
 
-Result<void> list_rules(Thread& thread, bool of_packages, Array*& names, Array*& enabled) {
+Result<void> list_rules(Thread& thread, bool of_packages, HeapRef<Array> names, HeapRef<Array> enabled) {
   std::vector<std::string_view> texts;
   std::vector<jboolean> states;
   for (const Rule& rule : options.assertions.rules) {

@@ -28,8 +28,7 @@ const Box& box_for(Type type) {
   UNREACHABLE();
 }
 
-// A box has one instance field.
-void* value_in(Object& boxed) { return &boxed.at<char>(layout::kFirstField); }
+constexpr size_t kValueOffset = layout::kFirstField;  // a box has one instance field
 
 template <typename From>
 Slot convert(From value, Type to) {
@@ -45,12 +44,12 @@ Result<Object*> box(Thread& thread, Type type, Slot value) {
   if (type == Type::Void) return nullptr;
   if (type == Type::Reference) return value.as<Object*>();
   Object* boxed = TRY(box_for(type).wrapper.allocate(thread));
-  value.store(type, value_in(*boxed));
+  value.store(type, *boxed, kValueOffset);
   return boxed;
 }
 
 Slot unbox(Type type, Object* boxed) {
-  return type == Type::Reference ? Slot::of(boxed) : Slot::load(type, value_in(*boxed));
+  return type == Type::Reference ? Slot::of(boxed) : Slot::load(type, *boxed, kValueOffset);
 }
 
 Result<Slot> widen(Thread& thread, Slot value, Type from, Type to) {

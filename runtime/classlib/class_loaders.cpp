@@ -202,6 +202,7 @@ void read_loader_traits(ClassLoader& loader) {
   loader.is_privileged = kPlatformLoader.is(object.type());
   loader.is_for_reflection = kReflectionLoader.is(object.type());
   loader.unnamed_module.object = kUnnamedModule(object);
+  loader.keep_alive(loader.unnamed_module.object);
 }
 
 Result<Object*> call_load_class(Thread& thread, ClassLoader& loader, Symbol name) {
@@ -216,7 +217,7 @@ Result<Object*> call_load_class(Thread& thread, ClassLoader& loader, Symbol name
 }
 
 Result<void> ask_security_manager(Thread& thread, ClassLoader& loader, const Class& type, Object& domain) {
-  static Object* const volatile& manager = static_field<Object*>(*known::kSystem.cached, "security");
+  static const HeapRef<> manager = static_field<Object*>(*known::kSystem.cached, "security");
   thread_local bool is_asking = false;  // a program's own manager resolves classes too
   if (!manager || is_asking) return {};
   is_asking = true;

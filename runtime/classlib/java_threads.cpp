@@ -156,15 +156,14 @@ void if_alive(Thread& /*caller*/, Object& self) {
 // A thread that is not alive gets null.
 Result<Array*> dump_threads(Thread& thread, Array& objects) {
   RootVector<Thread*> targets;
-  for (Object* object : objects.elements<Object*>())
-    targets.push_back(object ? vm_thread_of(*object) : nullptr);
+  for (Object* object : references_in(objects)) targets.push_back(object ? vm_thread_of(*object) : nullptr);
   const RootVector<ThreadSnapshot> snapshots = take_snapshots(thread, targets, {});
 
   Class* trace_class = TRY(array_class_of(thread, *TRY(known::kStackTraceElement.load(thread))));
   Array* traces = TRY(allocate_array(thread, *TRY(array_class_of(thread, *trace_class)), objects.length));
   for (jint i = 0; i < objects.length; i++) {
     if (snapshots[i].thread != nullptr)
-      traces->data<Object*>()[i] = TRY(new_stack_trace(thread, snapshots[i].stack));
+      element(*traces, i) = TRY(new_stack_trace(thread, snapshots[i].stack));
   }
   return traces;
 }
@@ -205,7 +204,7 @@ std::string thread_name(Object& java_thread) { return to_utf8(*kName(java_thread
 Result<Array*> live_java_threads(Thread& thread) {
   const RootVector<Thread*> threads = live_threads();
   Array* objects = TRY(kThread.allocate_array(thread, threads.size()));
-  for (size_t i = 0; i < threads.size(); i++) objects->data<Object*>()[i] = threads[i]->object;
+  for (size_t i = 0; i < threads.size(); i++) element(*objects, i) = threads[i]->object;
   return objects;
 }
 

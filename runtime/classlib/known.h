@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "runtime/meta/class.h"
-#include "runtime/object/object.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/calls.h"
 
 namespace tamp {
@@ -35,25 +35,34 @@ struct KnownClass {
 // The offset of a field that `holder` declares, whether static or not. It must exist.
 uint32_t field_offset(const Class& holder, std::string_view name);
 
+// A HeapRef for a reference, and otherwise a plain C++ reference.
+template <typename T>
+decltype(auto) field_at(Object& holder, uint32_t offset) {
+  if constexpr (kIsReference<T>)
+    return HeapRef<std::remove_pointer_t<T>>(holder, offset);
+  else
+    return holder.at<T>(offset);
+}
+
 template <typename T>
 struct KnownField {
   const KnownClass& holder;
   std::string_view name;
   mutable std::atomic<uint32_t> offset = 0;
 
-  T& operator()(Object& instance) const {
+  decltype(auto) operator()(Object& instance) const {
     uint32_t known = offset.load(std::memory_order_relaxed);
     if (known == 0) [[unlikely]] {
       known = field_offset(*holder.among_superclasses_of(instance.type()), name);
       offset.store(known, std::memory_order_relaxed);
     }
-    return instance.at<T>(known);
+    return field_at<T>(instance, known);
   }
 };
 
 template <typename T>
-T& static_field(Class& holder, std::string_view name) {
-  return holder.mirror->at<T>(field_offset(holder, name));
+decltype(auto) static_field(Class& holder, std::string_view name) {
+  return field_at<T>(*holder.mirror, field_offset(holder, name));
 }
 
 struct KnownMethod {

@@ -25,8 +25,7 @@ Result<void> define(Thread& thread, Object& module, bool is_open, Object* versio
                     Array& dotted_packages) {
   HeldSymbols held;
   std::vector<Symbol> packages;
-  for (Object* name : dotted_packages.elements<Object*>())
-    packages.push_back(held.hold(internal_name(*name)));
+  for (Object* name : references_in(dotted_packages)) packages.push_back(held.hold(internal_name(*name)));
   const ModuleDefinition definition = {.object = &module,
                                        .name = symbol_of(kName(module), held),
                                        .version = symbol_of(version, held),

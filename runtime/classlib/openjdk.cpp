@@ -11,13 +11,16 @@
 #include "runtime/classlib/native_libraries.h"
 #include "runtime/classlib/old_verifier.h"
 #include "runtime/classlib/stack_trace.h"
+#include "runtime/heap/weak_references.h"
 #include "runtime/meta/class_loader.h"
 
 namespace tamp {
 namespace {
 
-constexpr InjectedField kInClass[] = {{"vmClass", "J"}, {"vmAnchor", "J"}, {"vmModifiers", "I"}};
-constexpr InjectedField kInClassLoader[] = {{"vmLoader", "J"}, {"vmAnchor", "J"}};
+constexpr KnownClass kSoftReference = {"java/lang/ref/SoftReference"};
+
+constexpr InjectedField kInClass[] = {{"vmClass", "J"}, {"vmModifiers", "I"}};
+constexpr InjectedField kInClassLoader[] = {{"vmLoader", "J"}};
 constexpr InjectedField kInModule[] = {{"vmModule", "J"}};
 constexpr InjectedField kInMemberName[] = {{"vmField", "J"}};
 constexpr InjectedField kInResolvedMethodName[] = {{"vmMethod", "J"}, {"vmHolder", "Ljava/lang/Class;"}};
@@ -50,12 +53,10 @@ struct LayoutField {
 };
 constexpr LayoutField kLayoutFields[] = {
     {known::kClass, "vmClass", &LibraryLayout::mirror_class},
-    {known::kClass, "vmAnchor", &LibraryLayout::mirror_anchor},
     {known::kClass, "classLoader", &LibraryLayout::mirror_loader},
     {known::kClass, "module", &LibraryLayout::mirror_module},
     {known::kClass, "componentType", &LibraryLayout::mirror_component_type},
     {known::kClassLoader, "vmLoader", &LibraryLayout::loader_state},
-    {known::kClassLoader, "vmAnchor", &LibraryLayout::loader_anchor},
     {known::kString, "value", &LibraryLayout::string_value},
     {known::kString, "coder", &LibraryLayout::string_coder},
     {known::kThrowable, "detailMessage", &LibraryLayout::throwable_message},
@@ -72,6 +73,12 @@ void enter_in_layout(Class& type) {
   }
   for (const LayoutField& field : kLayoutFields) {
     if (field.holder.is(type)) library_layout.*field.entry = field_offset(type, field.name);
+  }
+  if (known::kClass.is(type)) type.set_shape(Shape::Mirror, library_layout.mirror_class);
+  if (known::kClassLoader.is(type)) type.set_shape(Shape::Loader, library_layout.loader_state);
+  if (kSoftReference.is(type)) {
+    reference_layout.soft_clock = type.find_field(Symbol::intern("clock"));
+    reference_layout.soft_timestamp = field_offset(type, "timestamp");
   }
 }
 

@@ -57,8 +57,8 @@ std::vector<SystemProperty> default_properties() {
 
 Result<Array*> new_platform_strings(Thread& thread, const std::vector<std::string>& texts) {
   Array* array = TRY(known::kString.allocate_array(thread, texts.size()));
-  auto** next = array->data<Object*>();
-  for (const std::string& text : texts) *next++ = TRY(new_platform_string(thread, text));
+  size_t next = 0;
+  for (const std::string& text : texts) element(*array, next++) = TRY(new_platform_string(thread, text));
   return array;
 }
 

@@ -11,7 +11,7 @@ constexpr KnownClass kReference = {"java/lang/ref/Reference"};
 constexpr KnownClass kFinalizer = {"java/lang/ref/Finalizer"};
 constexpr KnownMethod kRegisterFinalizer = {kFinalizer, "register", "(Ljava/lang/Object;)V"};
 
-Object*& referent_of(Object& reference) { return reference.at<Object*>(reference_layout.referent); }
+HeapRef<> referent_of(Object& reference) { return {reference, reference_layout.referent}; }
 bool refers_to(Object& reference, Object* object) { return referent_of(reference) == object; }
 void clear_referent(Object& reference) { referent_of(reference) = nullptr; }
 
@@ -41,10 +41,10 @@ extern constexpr Bindings kReferenceBindings = kTable;
 
 Result<void> describe_references(Thread& thread) {
   const Class& reference = *TRY(kReference.load(thread));
-  reference_layout = {.holder = &reference,
-                      .referent = field_offset(reference, "referent"),
-                      .next = field_offset(reference, "next"),
-                      .discovered = field_offset(reference, "discovered")};
+  reference_layout.holder = &reference;
+  reference_layout.referent = field_offset(reference, "referent");
+  reference_layout.next = field_offset(reference, "next");
+  reference_layout.discovered = field_offset(reference, "discovered");
   return {};
 }
 

@@ -67,7 +67,7 @@ RootVector<Object*> with_causes(Object& throwable) {
 std::span<const TraceEntry> trace_of(Object& throwable) {
   Array* backtrace = kBacktrace(throwable);
   if (!backtrace) return {};
-  if (holds_mirrors(*backtrace)) backtrace = backtrace->data<Array*>()[0];
+  if (holds_mirrors(*backtrace)) backtrace = element<Array>(*backtrace, 0);
   return backtrace->elements<TraceEntry>();
 }
 
@@ -109,8 +109,8 @@ Result<Array*> new_backtrace(Thread& thread, std::span<const TraceEntry> trace) 
   if (mirrors.empty()) return entries;
   Class* objects = TRY(array_class_of(thread, *library_layout.object_class));
   Array* backtrace = TRY(allocate_array(thread, *objects, jint(1 + mirrors.size())));
-  backtrace->data<Object*>()[0] = entries;
-  std::memcpy(backtrace->data<Object*>() + 1, mirrors.data(), std::span(mirrors).size_bytes());
+  element(*backtrace, 0) = entries;
+  for (size_t i = 0; i < mirrors.size(); i++) element(*backtrace, 1 + i) = mirrors[i];
   return backtrace;
 }
 
@@ -122,9 +122,9 @@ Object* fill_in_stack_trace(Thread& thread, Object& throwable, jint /*unused*/) 
 Result<void> fill_elements(Thread& thread, Array& elements, Object& throwable) {
   const std::span<const TraceEntry> trace = trace_of(throwable);
   if (trace.size() != size_t(elements.length)) return thread.raise(JavaError::IndexOutOfBounds);
-  auto** next = elements.data<Object*>();
+  size_t next = 0;
   for (const TraceEntry& entry : trace)
-    TRY(fill_stack_trace_element(thread, **next++, entry.method(), entry.bci));
+    TRY(fill_stack_trace_element(thread, *element(elements, next++), entry.method(), entry.bci));
   return {};
 }
 
@@ -174,7 +174,8 @@ Result<void> drop_backtraces(Thread& thread, Object& throwable) {
 Result<void> fill_stack_trace_element(Thread& thread, Object& element, const Method& method, int bci) {
   const Class& holder = *method.holder;
   kElementClass(element) = holder.mirror;
-  kElementLoaderName(element) = holder.loader->is_boot() ? nullptr : kLoaderName(*holder.loader->object);
+  kElementLoaderName(element) =
+      holder.loader->is_boot() ? nullptr : kLoaderName(*holder.loader->object).load();
   kElementModuleName(element) = TRY(string_of(thread, holder.module().name));
   kElementModuleVersion(element) = TRY(string_of(thread, holder.module().version));
   kElementClassName(element) = TRY(intern(thread, holder.java_name()));
@@ -186,10 +187,10 @@ Result<void> fill_stack_trace_element(Thread& thread, Object& element, const Met
 
 Result<Array*> new_stack_trace(Thread& thread, std::span<const Activation> activations) {
   Array* elements = TRY(known::kStackTraceElement.allocate_array(thread, activations.size()));
-  auto** next = elements->data<Object*>();
+  size_t next = 0;
   for (const Activation& activation : activations) {
-    Object* element = *next++ = TRY(known::kStackTraceElement.allocate(thread));
-    TRY(fill_stack_trace_element(thread, *element, *activation.method, activation.bci));
+    Object* frame = element(*elements, next++) = TRY(known::kStackTraceElement.allocate(thread));
+    TRY(fill_stack_trace_element(thread, *frame, *activation.method, activation.bci));
   }
   return elements;
 }
@@ -212,7 +213,7 @@ std::string describe_throwable(Object& throwable) {
   std::string text;
   for (Object* each : with_causes(throwable)) {
     text += (text.empty() ? "" : "Caused by: ") + each->type().java_name();
-    if (auto* message = each->at<Object*>(library_layout.throwable_message)) text += ": " + to_utf8(*message);
+    if (Object* message = HeapRef(*each, library_layout.throwable_message)) text += ": " + to_utf8(*message);
     text += '\n';
     for (const TraceEntry& entry : trace_of(*each))
       text += fmt::format("\tat {}\n", describe_place(entry.method(), entry.bci));

@@ -37,7 +37,7 @@ Result<jint> fetch_frames(Thread& thread, Object& /*traverser*/, jlong mode, jlo
                           fmt::format("StackWalker::getCallerClass called from @CallerSensitive '{}' method",
                                       method.java_signature()));
     }
-    Object*& frame = frames.data<Object*>()[end++];
+    const HeapRef<> frame = element(frames, end++);
     if (mode & kOnlyClasses) {
       frame = method.holder->mirror;
     } else {

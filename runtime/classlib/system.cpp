@@ -50,7 +50,7 @@ extern "C" [[gnu::visibility("default")]] jlong JVM_NanoTime() { return monotoni
 
 // For RMI's distributed collector: the milliseconds since the whole heap was last traced.
 extern "C" [[gnu::visibility("default")]] jlong JVM_MaxObjectInspectionAge() {
-  return (monotonic_nanos() - heap::statistics().end_nanos) / kNanosPerMilli;
+  return (monotonic_nanos() - heap::statistics().latest(heap::Extent::Full).end_nanos) / kNanosPerMilli;
 }
 
 }  // namespace tamp

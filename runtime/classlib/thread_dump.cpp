@@ -105,7 +105,7 @@ const ThreadSnapshot* blocker_of(const ThreadSnapshot& snapshot, std::span<const
 }  // namespace
 
 Object* synchronizer_owner(Object& object) {
-  return kSynchronizer.has_instance(&object) ? kExclusiveOwner(object) : nullptr;
+  return kSynchronizer.has_instance(&object) ? kExclusiveOwner(object).load() : nullptr;
 }
 
 AwaitedLock awaited_lock(const ThreadSnapshot& snapshot) {

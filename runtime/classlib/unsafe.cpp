@@ -34,27 +34,40 @@ T* address_of(Object* base, jlong offset) {
   return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + offset);
 }
 
-// On x86 a plain load is also a volatile one.
+// On x86 a plain load is also a volatile one. A reference is always in an object.
 template <typename T>
 T get(Unsafe /*unsafe*/, Object* base, jlong offset) {
   using Stored = std::conditional_t<std::is_same_v<T, bool>, jboolean, T>;  // any byte but 0 is true
-  return *address_of<volatile Stored>(base, offset);
+  if constexpr (kIsReference<T>)
+    return HeapRef(*base, offset);
+  else
+    return *address_of<volatile Stored>(base, offset);
 }
 
 template <typename T>
 void put(Unsafe /*unsafe*/, Object* base, jlong offset, T value) {
-  *address_of<volatile T>(base, offset) = value;
+  if constexpr (kIsReference<T>)
+    HeapRef(*base, offset) = value;
+  else
+    *address_of<volatile T>(base, offset) = value;
 }
 
 template <typename T>
 void put_volatile(Unsafe /*unsafe*/, Object* base, jlong offset, T value) {
-  address_of<std::atomic<T>>(base, offset)->store(value);
+  if constexpr (kIsReference<T>)
+    HeapRef(*base, offset).store(value, std::memory_order_seq_cst);
+  else
+    address_of<std::atomic<T>>(base, offset)->store(value);
 }
 
 template <typename T>
 T compare_and_exchange(Unsafe /*unsafe*/, Object* base, jlong offset, T expected, T value) {
-  address_of<std::atomic<T>>(base, offset)->compare_exchange_strong(expected, value);
-  return expected;
+  if constexpr (kIsReference<T>) {
+    return HeapRef(*base, offset).compare_and_exchange(expected, value);
+  } else {
+    address_of<std::atomic<T>>(base, offset)->compare_exchange_strong(expected, value);
+    return expected;
+  }
 }
 
 template <typename T>

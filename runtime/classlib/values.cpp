@@ -44,22 +44,22 @@ Result<Array*> new_byte_array(Thread& thread, std::optional<Bytes> bytes) {
 
 Result<Array*> new_string_array(Thread& thread, std::span<const std::string_view> texts) {
   Array* array = TRY(known::kString.allocate_array(thread, texts.size()));
-  auto** next = array->data<Object*>();
-  for (const std::string_view text : texts) *next++ = TRY(new_string(thread, text));
+  size_t next = 0;
+  for (const std::string_view text : texts) element(*array, next++) = TRY(new_string(thread, text));
   return array;
 }
 
 Result<Array*> new_class_array(Thread& thread, std::span<Class* const> classes) {
   Array* array = TRY(known::kClass.allocate_array(thread, classes.size()));
-  auto** next = array->data<Object*>();
-  for (const Class* type : classes) *next++ = type->mirror;
+  size_t next = 0;
+  for (const Class* type : classes) element(*array, next++) = type->mirror;
   return array;
 }
 
 Result<Array*> new_array_of(Thread& thread, const KnownClass& element_class,
                             std::span<Object* const> elements) {
   Array* array = TRY(element_class.allocate_array(thread, elements.size()));
-  std::copy(elements.begin(), elements.end(), array->data<Object*>());
+  for (size_t i = 0; i < elements.size(); i++) element(*array, i) = elements[i];
   return array;
 }
 

@@ -1,302 +1,192 @@
 #include "runtime/heap/blocks.h"
 
-#include <gc/gc.h>
-#include <gc/gc_inline.h>
-#include <gc/gc_mark.h>
-
 #include <algorithm>
-#include <array>
-#include <bitset>
 #include <cstring>
-#include <map>
-#include <optional>
-#include <utility>
 
-#include "runtime/base/check.h"
-#include "runtime/base/spin_lock.h"
-#include "runtime/heap/free_lists.h"
-#include "runtime/heap/heap_space.h"
-#include "runtime/heap/heap_tuning.h"
-#include "runtime/heap/marking.h"
+#include "runtime/heap/boehm.h"
 
 namespace tamp::heap {
-
-constexpr size_t kBlockBytes = 4096;  // Boehm's. A larger cell takes several, and the first stands for all.
-
-struct Block {
-  enum class State : uint8_t { Foreign, Idle, Claimed };
-
-  std::bitset<kBlockBytes / layout::kGranule> live;  // by the granule at which a cell starts
-  char* start;
-  Block* next;  // in a supply or a claim
-  uint16_t live_cells;
-  uint8_t list;
-  State state;
-  bool has_marks;  // only during `sweep_blocks`
-  bool is_pinned;
-
-  size_t cell_bytes() const { return FreeLists::cell_bytes(list); }
-  size_t cells() const { return std::max<size_t>(kBlockBytes / cell_bytes(), 1); }
-  size_t free_bytes() const { return (cells() - live_cells) * cell_bytes(); }
-
-  void forget_cells() {
-    live.reset();
-    live_cells = 0;
-  }
-};
-
 namespace {
 
-// --- The records, in order of address ---
+constexpr int kPoison = 0xdb;
 
-using Region = std::array<Block, 512>;
-constexpr size_t kRegionBytes = std::tuple_size_v<Region> * kBlockBytes;
+bool is_empty(const Block& block) { return block.free_bytes == tuning::kBlockBytes; }
 
-std::map<uintptr_t, Region>& regions() {
-  static auto& all = *new std::map<uintptr_t, Region>();
-  return all;
+bool suits_nursery(const Block& block) {
+  return block.free_bytes >= tuning::kMinNurseryFreeBytes && block.holes <= tuning::kMaxNurseryHoles;
 }
 
-uintptr_t region_of(const void* cell) { return reinterpret_cast<uintptr_t>(cell) / kRegionBytes; }
-size_t block_in_region(const void* cell) {
-  return reinterpret_cast<uintptr_t>(cell) % kRegionBytes / kBlockBytes;
-}
-
-// Null for a cell that Boehm sweeps.
-Block* block_of(const void* cell) {
-  const auto region = regions().find(region_of(cell));
-  Block* block = region != regions().end() ? &region->second[block_in_region(cell)] : nullptr;
-  return block != nullptr && block->state != Block::State::Foreign ? block : nullptr;
-}
-
-// --- Claiming ---
-
-// What all threads have for one list.
-struct Supply {
-  Block* first;  // rising addresses, which the processor prefetches best
-  std::atomic<size_t> claimed_bytes;
-  size_t claimed_bytes_before;  // between the two latest collections
-};
-Supply supplies[FreeLists::kCount];
-SpinLock supplies_lock;
-
-// A claim is a ring, held by its last block, so that it keeps its order.
-void add_to_claim(FreeLists& lists, Block& block) {
-  Block* last = std::exchange(lists.claimed[block.list], &block);
-  block.next = last != nullptr ? std::exchange(last->next, &block) : &block;
-  block.state = Block::State::Claimed;
-}
-
-Block* take_first_of_claim(FreeLists& lists, size_t list) {
-  Block* last = lists.claimed[list];
-  if (last == nullptr) return nullptr;
-  if (last->next == last) lists.claimed[list] = nullptr;
-  return std::exchange(last->next, last->next->next);
-}
-
-// Boehm never sweeps a kind of which it has made no single small cell, and that leaves the sweeping to tamp.
-// It would try for a single cell if it had no block, so a trial with a large one comes first.
-char* take_block_from_boehm(size_t cell_bytes, int kind) {
-  if (2 * GC_get_free_bytes() < GC_get_heap_size()) {
-    void* trial = GC_generic_malloc(kBlockBytes, boehm_kind(Contents::Plain));
-    if (trial == nullptr) return nullptr;
-    GC_free(trial);
-  }
-  void* cells = nullptr;
-  GC_generic_malloc_many(cell_bytes, kind, &cells);
-  CHECK(cells != nullptr || cell_bytes >= kBlockBytes);
-  return static_cast<char*>(cells) - reinterpret_cast<uintptr_t>(cells) % kBlockBytes;
-}
-
-Block* take_fresh_block(size_t list) {
-  char* start = take_block_from_boehm(FreeLists::cell_bytes(list), boehm_kind(FreeLists::contents(list)));
-  if (start == nullptr) return nullptr;
-  note_handed_out(start + kBlockBytes);
-  Block& block = regions()[region_of(start)][block_in_region(start)];
-  CHECK(block.state == Block::State::Foreign);
-  block = {.start = start, .list = static_cast<uint8_t>(list)};
-  return &block;
-}
-
-Block* take_swept_block(size_t list) {
-  Block*& first = supplies[list].first;
-  return first != nullptr ? std::exchange(first, first->next) : nullptr;
-}
-
-size_t claim_blocks(FreeLists& lists, size_t list, size_t wanted_bytes, Block* (*take)(size_t list)) {
-  size_t bytes = 0;
-  while (Block* block = take(list)) {
-    add_to_claim(lists, *block);
-    bytes += block->free_bytes();
-    if (bytes >= wanted_bytes) break;
-  }
-  supplies[list].claimed_bytes += bytes;
-  lists.claimed_bytes += bytes;
-  return bytes;
-}
-
-// Clears the dead cells and hangs them on `link`. Gives the link of the last.
-void** link_dead_cells(const Block& block, void** link) {
-  const size_t cell_bytes = block.cell_bytes();
-  const size_t bytes = block.cells() * cell_bytes;
-  const auto is_dead = [&](size_t offset) {
-    return offset < bytes && !block.live[offset / layout::kGranule];
-  };
-  for (size_t from = 0; from < bytes; from += cell_bytes) {
-    if (!is_dead(from)) continue;
-    size_t to = block.live_cells == 0 ? bytes : from + cell_bytes;
-    while (is_dead(to)) to += cell_bytes;
-    char* const end = block.start + to;
-    std::memset(block.start + from, 0, FreeLists::is_left_dirty(block.list) ? sizeof(void*) : to - from);
-    for (char* cell = block.start + from; cell < end; cell += cell_bytes) {
-      *link = cell;
-      link = reinterpret_cast<void**>(cell);
-    }
-    from = to;
-  }
-  return link;
-}
-
-// --- Sweeping ---
-
-// Copies Boehm's marks, and gives the bytes that are marked.
-size_t note_live_cells() {
-  struct Progress {
-    size_t bytes = 0;
-    uintptr_t page = 0;
-    Block* block = nullptr;  // at `page`, unless it is Boehm's or claimed
-  } progress;
-
-  const auto note = [](void* cell, size_t bytes, void* closure) {
-    auto& [live_bytes, page, block] = *static_cast<Progress*>(closure);
-    const auto address = reinterpret_cast<uintptr_t>(cell);
-    live_bytes += bytes;
-    if (address / kBlockBytes != page) [[unlikely]] {
-      page = address / kBlockBytes;
-      block = block_of(cell);
-      if (block == nullptr) return;
-      const bool is_first = !std::exchange(block->has_marks, true);
-      if (block->state == Block::State::Claimed) block = nullptr;
-      if (block != nullptr && is_first) block->forget_cells();
-    }
-    if (block == nullptr) return;
-    block->live[address % kBlockBytes / layout::kGranule] = true;
-    block->live_cells++;
-  };
-  GC_enumerate_reachable_objects_inner(note, &progress);
-  return progress.bytes;
-}
-
-// Builds a supply anew.
-class Restocking {
- public:
-  void begin(Supply& supply, bool may_keep) {
-    const size_t claimed = supply.claimed_bytes.exchange(0);
-    const size_t steady = std::min(claimed, std::exchange(supply.claimed_bytes_before, claimed));
-    wanted_bytes_ = may_keep ? steady + steady / tuning::kNeedsPerSpareBlock : 0;
-    supply.first = nullptr;
-    end_ = &supply.first;
-  }
-
-  bool wants_more() const { return wanted_bytes_ > 0; }
-
-  void add(Block& block) {
-    wanted_bytes_ -= std::min(wanted_bytes_, block.free_bytes());
-    block.next = nullptr;
-    *std::exchange(end_, &block.next) = &block;
-  }
-
- private:
-  size_t wanted_bytes_ = 0;
-  Block** end_ = nullptr;
-};
-
-// Boehm frees a block that has no marks.
-void pin(Block& block) {
-  GC_set_mark_bit(block.start);
-  block.is_pinned = true;
-}
-
-// Gives the bytes that it keeps from Boehm for the supply.
-size_t sweep(Block& block, Restocking& restocking) {
-  const bool has_marks = std::exchange(block.has_marks, false);
-  block.is_pinned = false;
-  if (block.state == Block::State::Claimed) {
-    if (!has_marks) pin(block);
-  } else if (has_marks) {
-    if (block.free_bytes() >= tuning::kMinFreeBytesInBlock) restocking.add(block);
-  } else if (restocking.wants_more()) {
-    block.forget_cells();
-    pin(block);
-    restocking.add(block);
-    return block.free_bytes();
-  } else {
-    block.state = Block::State::Foreign;
-  }
-  return 0;
+// The last of those with a hole that is large enough, among the last few.
+Block* take_from(std::vector<Block*>& blocks, size_t hole_bytes, size_t most_tried) {
+  const auto end = blocks.rbegin() + static_cast<ptrdiff_t>(std::min(most_tried, blocks.size()));
+  const auto found = std::find_if(blocks.rbegin(), end,
+                                  [&](const Block* block) { return block->largest_hole >= hole_bytes; });
+  if (found == end) return nullptr;
+  Block* block = *found;
+  blocks.erase(std::next(found).base());
+  return block;
 }
 
 }  // namespace
 
-size_t bytes_to_claim(const FreeLists& lists, size_t list, size_t share_bytes) {
-  const size_t allowance = share_bytes - std::min(share_bytes, lists.claimed_bytes);
-  return std::min(lists.blocks_used[list] * kBlockBytes / tuning::kUsesPerClaim,
-                  allowance / tuning::kClaimsPerShare);
-}
+// --- Finding room ---
 
-size_t claim_swept_blocks(FreeLists& lists, size_t list, size_t bytes) {
-  const SpinLock::Guard guard(supplies_lock);
-  return claim_blocks(lists, list, bytes, take_swept_block);
-}
-
-size_t claim_fresh_blocks(FreeLists& lists, size_t list, size_t bytes) {
-  return claim_blocks(lists, list, bytes, take_fresh_block);
-}
-
-void give_up_claims(FreeLists& lists) {
-  for (size_t list = 0; list < FreeLists::kCount; list++) {
-    while (Block* block = take_first_of_claim(lists, list)) block->state = Block::State::Idle;
+bool Blocks::Cursor::advance(const Marks& marks, size_t bytes) {
+  while (hole.end != block_end) {
+    hole = marks.first_hole({hole.end, block_end});
+    if (hole.bytes() >= bytes) return true;
   }
+  return false;
 }
 
-bool is_pin(const void* cell) {
-  const Block* block = block_of(cell);
-  return block != nullptr && block->is_pinned;
+Block* Blocks::take_fresh() {
+  const Range range = pages_.take(tuning::kBlockBytes).pages;
+  return range.empty() ? nullptr : &all_.try_emplace(range.start, Block{range}).first->second;
 }
 
-// A collection keeps the cells through their block's claim, and afterwards through the list.
-size_t fill_from_claim(FreeLists& lists, size_t list) {
-  std::array<Block*, tuning::kBlocksPerList> blocks = {};
-  void* head = nullptr;
-  void** link = &head;
-  size_t bytes = 0;
-  for (Block*& block : blocks) {
-    block = bytes < blocks.size() * kBlockBytes ? take_first_of_claim(lists, list) : nullptr;
-    if (block == nullptr) break;
-    link = link_dead_cells(*block, link);
-    bytes += block->free_bytes();
-    if (lists.blocks_used[list] < tuning::kMaxClaimBlocks * tuning::kUsesPerClaim) lists.blocks_used[list]++;
+// Threads take the holes of old blocks only if the heap is full otherwise.
+Block* Blocks::take_for_nursery(size_t hole_bytes) {
+  if (Block* block = take_from(nursery_, hole_bytes, SIZE_MAX)) return block;
+  if (Block* block = take_fresh()) return block;
+  return take_from(recyclable_, hole_bytes, SIZE_MAX);
+}
+
+Range Blocks::claim(size_t least_bytes, size_t most_bytes) {
+  const size_t hole_bytes = std::max(least_bytes, tuning::kMinBufferHoleBytes);
+  while (threads_.hole.bytes() < least_bytes && !threads_.advance(marks_, hole_bytes)) {
+    Block* block = take_for_nursery(hole_bytes);
+    if (block == nullptr) return {};
+    young_.push_back(block);
+    threads_.enter(*block);
   }
-  lists.claimed_bytes -= bytes;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  lists.heads[list] = head;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  for (Block* block : blocks) {
-    if (block != nullptr) block->state = Block::State::Idle;
-  }
-  return bytes;
+  return claims_.emplace_back(threads_.hole.take(std::min(threads_.hole.bytes(), most_bytes)));
 }
 
-Census sweep_blocks(bool may_keep) {
-  Census census = {.live_bytes = note_live_cells(), .kept_bytes = 0};
-  Restocking restockings[FreeLists::kCount];
-  for (size_t list = 0; list < FreeLists::kCount; list++) restockings[list].begin(supplies[list], may_keep);
-  for (auto& [address, region] : regions()) {
-    for (Block& block : region) {
-      if (block.state != Block::State::Foreign) census.kept_bytes += sweep(block, restockings[block.list]);
+bool Blocks::find_hole_for_survivor(Cursor& cursor, size_t bytes) {
+  constexpr size_t kMostTried = 8;
+  while (!cursor.advance(marks_, bytes)) {
+    Block* block = take_from(recyclable_, bytes, kMostTried);
+    if (block == nullptr) block = take_fresh();
+    if (block == nullptr) return false;
+    cursor.enter(*block);
+  }
+  return true;
+}
+
+char* Blocks::start_of_objects_at(const char* address) const {
+  const auto above = all_.upper_bound(address);
+  if (above == all_.begin() || !std::prev(above)->second.range.contains(address)) return nullptr;
+  if (marks_.is_marked(address)) return marks_.start_of_run(address, std::prev(above)->first);
+  const auto claim = std::ranges::find_if(claims_, [&](Range range) { return range.contains(address); });
+  return claim != claims_.end() ? claim->start : nullptr;
+}
+
+// --- After collections ---
+
+template <typename Visit>
+void Blocks::for_each_hole(const Block& block, Visit visit) const {
+  for (Range hole = marks_.first_hole(block.range); !hole.empty();
+       hole = marks_.first_hole({hole.end, block.range.end}))
+    visit(hole);
+}
+
+void Blocks::measure(Block& block) const {
+  block.free_bytes = block.largest_hole = block.holes = 0;
+  for_each_hole(block, [&](Range hole) {
+    block.free_bytes += hole.bytes();
+    block.largest_hole = std::max(block.largest_hole, hole.bytes());
+    block.holes++;
+  });
+}
+
+void Blocks::file(Block& block) {
+  if (suits_nursery(block))
+    nursery_.push_back(&block);
+  else if (block.free_bytes >= tuning::kMinRecyclableFreeBytes)
+    recyclable_.push_back(&block);
+}
+
+void Blocks::end_young_cycle(bool poisons) {
+  // The blocks that were used first come first again, so the last are the ones to be given back.
+  for (; !young_.empty(); young_.pop_back()) {
+    Block& block = *young_.back();
+    measure(block);
+    file(block);
+    if (poisons) for_each_hole(block, [](Range hole) { std::memset(hole.start, kPoison, hole.bytes()); });
+  }
+  claims_.clear();
+  threads_ = {};
+}
+
+void Blocks::give_back_empty_blocks(size_t kept_bytes) {
+  size_t surplus = nursery_.size() - std::min(nursery_.size(), kept_bytes / tuning::kBlockBytes);
+  std::erase_if(nursery_, [&](const Block* block) {
+    if (surplus == 0 || !is_empty(*block)) return false;
+    surplus--;
+    const Range range = block->range;
+    all_.erase(range.start);
+    pages_.give_back(range);
+    return true;
+  });
+}
+
+void Blocks::clear_marks() {
+  for (const auto& [start, block] : all_) marks_.clear(block.range);
+}
+
+// `drop` gets the range of each empty block.
+template <typename Drop>
+void Blocks::sort_all(Drop drop) {
+  nursery_.clear();
+  recyclable_.clear();
+  tiny_survivors_ = other_survivors_ = {};
+  live_bytes_ = 0;
+  for (auto& [start, block] : all_) {
+    measure(block);
+    if (is_empty(block)) drop(block.range);
+  }
+  std::erase_if(all_, [](const auto& entry) { return is_empty(entry.second); });
+  for (auto& [start, block] : all_) {
+    live_bytes_ += tuning::kBlockBytes - block.free_bytes;
+    if (const size_t released = pages_.released_bytes_in(block.range)) {
+      if (pages_.bytes_in_use() + released > pages_.limit()) continue;
+      pages_.restore(block.range);
     }
+    file(block);
   }
-  return census;
+}
+
+void Blocks::sweep() {
+  sort_all([&](Range range) {
+    boehm::set_live(range.start, false);
+    pages_.forget(range);
+  });
+  for (const auto& [start, block] : all_) boehm::set_live(block.range.start, true);
+}
+
+std::vector<Block*>& Blocks::recyclable() {
+  recyclable_.insert(recyclable_.end(), nursery_.begin(), nursery_.end());
+  nursery_.clear();
+  return recyclable_;
+}
+
+void Blocks::sort_again() {
+  sort_all([&](Range range) { pages_.give_back(range); });
+}
+
+void Blocks::release_free_pages() {
+  const auto address = [](const char* pointer) { return reinterpret_cast<uintptr_t>(pointer); };
+  std::erase_if(recyclable(), [&](const Block* block) {
+    bool has_released = false;
+    for_each_hole(*block, [&](Range hole) {
+      const Range pages = {hole.start + -address(hole.start) % tuning::kPageBytes,
+                           hole.end - address(hole.end) % tuning::kPageBytes};
+      if (pages.start >= pages.end) return;
+      pages_.release(pages);
+      has_released = true;
+    });
+    return has_released;
+  });
 }
 
 }  // namespace tamp::heap

@@ -1,41 +1,105 @@
-// The blocks behind the free lists. Boehm provides each block and marks its cells, but tamp sweeps it: a
-// thread claims a batch, and then clears and links their dead cells by itself. Boehm would do that under its
-// own lock, and would take back each empty block only to hand it out again.
-// Invariant: only the thread that has claimed a block touches its dead cells or its record.
+// The blocks in which small objects of all sizes lie side by side. Nothing is swept: whoever wants room takes
+// the next hole between marked objects, and allocates by moving a pointer. Invariant: a block that holds
+// young objects gets no survivors, since its unmarked parts are not free.
 #pragma once
 
-#include <cstddef>
+#include <map>
+#include <vector>
 
-namespace tamp {
+#include "runtime/heap/marks.h"
+#include "runtime/heap/pages.h"
 
-struct FreeLists;
+namespace tamp::heap {
 
-namespace heap {
-
-// How many bytes a thread should claim for a list, given its share of the heap.
-size_t bytes_to_claim(const FreeLists& lists, size_t list, size_t share_bytes);
-
-// These claim blocks, at least one if they can, until they have `bytes` free. They give what they got.
-size_t claim_swept_blocks(FreeLists& lists, size_t list, size_t bytes);  // left by the latest collection
-size_t claim_fresh_blocks(FreeLists& lists, size_t list, size_t bytes);  // from Boehm, under the HeapLock
-
-// Fills an empty list from the thread's claim, and gives the bytes now in it.
-size_t fill_from_claim(FreeLists& lists, size_t list);
-
-// --- Under the HeapLock ---
-
-void give_up_claims(FreeLists& lists);
-
-// Whether the cell is dead, and marked only so that Boehm leaves its block alone.
-bool is_pin(const void* cell);
-
-struct Census {
-  size_t live_bytes;  // in the whole heap
-  size_t kept_bytes;  // in empty blocks that Boehm does not get back
+// The counts are those of the last collection that looked at it.
+struct Block {
+  Range range;
+  size_t free_bytes = tuning::kBlockBytes;
+  size_t largest_hole = tuning::kBlockBytes;
+  size_t holes = 1;
 };
-// Once marking is over, with the threads still stopped: finds the blocks that have room. If it `may_keep`
-// empty ones, each list keeps what it has steadily needed.
-Census sweep_blocks(bool may_keep);
 
-}  // namespace heap
-}  // namespace tamp
+class Blocks {
+ public:
+  Blocks(Pages& pages, Marks& marks) : pages_(pages), marks_(marks) {}
+
+  // Room for young objects, not cleared; empty if there is none.
+  Range claim(size_t least_bytes, size_t most_bytes);
+
+  // Room for an object that a collection moves; null if there is none.
+  char* take_for_survivor(size_t bytes) {
+    Cursor& cursor = bytes <= tiny_survivors_.hole.bytes() || bytes <= tuning::kMaxTinyObjectBytes
+                         ? tiny_survivors_
+                         : other_survivors_;
+    if (cursor.hole.bytes() < bytes && !find_hole_for_survivor(cursor, bytes)) [[unlikely]]
+      return nullptr;
+    return cursor.hole.take(bytes).start;
+  }
+
+  // Where a walk from object to object can start that passes `address`; null if no object is there.
+  char* start_of_objects_at(const char* address) const;
+
+  // After a minor collection: sorts the blocks that have had young objects. It can fill their holes with
+  // nonsense, so that a stale pointer shows.
+  void end_young_cycle(bool poisons);
+  // Keeps only so many bytes of empty blocks for the nursery.
+  void give_back_empty_blocks(size_t kept_bytes = 0);
+
+  // The two ends of a full collection. The second tells Boehm which blocks live.
+  void clear_marks();
+  void sweep();
+
+  // --- For compaction, after a full collection ---
+
+  // Survivors fill the last of these first. The caller may reorder them, and take some out to empty them.
+  std::vector<Block*>& recyclable();
+  void sort_again();
+  // Returns every page without an object to the system. Its block is left alone until the heap has room for
+  // it.
+  void release_free_pages();
+
+  size_t bytes() const { return all_.size() * tuning::kBlockBytes; }
+  size_t live_bytes() const { return live_bytes_; }  // after a full collection
+
+  template <typename Visit>
+  void for_each_marked_object(Visit visit) const {
+    for (const auto& [start, block] : all_) marks_.for_each_object(block.range, visit);
+  }
+
+ private:
+  // Goes through the holes of one block.
+  struct Cursor {
+    Range hole;
+    char* block_end = nullptr;
+
+    void enter(const Block& block) { *this = {{block.range.start, block.range.start}, block.range.end}; }
+    bool advance(const Marks& marks, size_t bytes);
+  };
+
+  template <typename Visit>
+  void for_each_hole(const Block& block, Visit visit) const;
+  void measure(Block& block) const;
+  void file(Block& block);
+  template <typename Drop>
+  void sort_all(Drop drop);
+
+  Block* take_fresh();
+  Block* take_for_nursery(size_t hole_bytes);
+  bool find_hole_for_survivor(Cursor& cursor, size_t bytes);
+
+  Pages& pages_;
+  Marks& marks_;
+  std::map<const char*, Block> all_;  // by their start
+  size_t live_bytes_ = 0;
+
+  // A block is in at most one of these.
+  std::vector<Block*> nursery_;     // empty, or nearly so
+  std::vector<Block*> recyclable_;  // old, with some room
+  std::vector<Block*> young_;       // handed to threads since the last collection
+
+  Cursor threads_, tiny_survivors_, other_survivors_;
+  std::vector<Range>
+      claims_;  // since the last collection. In each, objects follow each other up to a zero word
+};
+
+}  // namespace tamp::heap

@@ -1,39 +1,46 @@
-// The Java heap: Boehm's collector, which marks conservatively, moves nothing, and runs only when told to.
-// Invariant: a collection runs at a safepoint of all threads, and holds the HeapLock.
+// The Java heap, as the rest of the VM sees it. docs/heap.md describes it.
+// Invariant: a collection runs only when the VM asks for one, at a safepoint of all threads.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
-#include "runtime/heap/free_lists.h"
-#include "runtime/heap/marking.h"
+#include "runtime/heap/heap_lock.h"
+#include "runtime/heap/range.h"
 
 namespace tamp {
 
-// The holder may take it again, but must not allocate in the heap or wait for another thread.
-class HeapLock {
- public:
-  HeapLock();
-  ~HeapLock();
-  HeapLock(const HeapLock&) = delete;
-  HeapLock& operator=(const HeapLock&) = delete;
-};
+struct Object;
 
 namespace heap {
 
-// Sets up the heap that `options` asks for. It comes before any other use of the heap or of a Thread.
+struct Mutator;
+
+// Sets up the heap that `options` asks for, and chooses the width of references. It comes before any other
+// use of the heap, and before the first class.
 void initialize();
+void remove_mutator(Mutator& mutator);  // of a thread that ends
 
-void set_thread_count(size_t count);
+// --- Allocating ---
 
-// These two fail when it is time to collect.
-size_t refill(FreeLists& lists, size_t list);     // gives the bytes now in the empty list; 0 on failure
-void* allocate(size_t bytes, Contents contents);  // zeroed, and too large for a list; null on failure
-void give_up(FreeLists& lists);                   // of a thread that ends
-// A zeroed and scanned cell that is no Java object, and starts with zero or a pointer. It never collects.
-void* allocate_for_vm(size_t bytes);
+// Memory for one object, which is zero but for `dirty`. The caller gives it a header before the next
+// safepoint.
+struct Cell {
+  void* start = nullptr;
+  Range dirty;
+};
+// For when the thread's buffer is too short. It fails if it is time to collect.
+Cell allocate(Mutator& mutator, size_t bytes);
+// At a safepoint: collects, with ever more effort, until it has the cell. It fails if the heap is full.
+Cell collect_and_allocate(Mutator& mutator, size_t bytes);
+// For a small object. It never fails.
+Cell allocate_beyond_limit(Mutator& mutator, size_t bytes);
 // Lends a little room beyond the limit, in which to build and handle an OutOfMemoryError.
 void open_reserve();
+
+// --- Collecting, at a safepoint ---
 
 enum class Cause : uint8_t {
   Allocation,
@@ -42,35 +49,49 @@ enum class Cause : uint8_t {
   LastResort,  // before an OutOfMemoryError: soft references are cleared
 };
 const char* name_of(Cause cause);
-// At a safepoint. Returns whether the heap can hold `wanted_bytes` more.
-bool collect(Cause cause, size_t wanted_bytes = 0);
+enum class Extent : uint8_t { Young, Full };
+const char* name_of(Extent extent);
+
+void collect(Cause cause);  // all of the heap
+void collect_young_objects();
+// Collects, and then visits each live object. `visit` must not allocate in the heap.
+void for_each_object(const std::function<void(Object&)>& visit);
+
+// --- Figures ---
 
 struct Usage {
   size_t used;
-  size_t capacity;  // the next collection comes when this much is used
+  size_t capacity;  // a full collection comes before more is used
   size_t limit;
 };
 Usage usage();
+
+struct Collection {
+  Extent extent;
+  Cause cause;
+  int64_t number;  // among those of its extent, from 1; 0 if there has been none
+  int64_t start_nanos, end_nanos;
+  int64_t total_nanos;  // of all collections of its extent so far
+  Usage before, after;
+};
 
 struct Statistics {
   int64_t creation_nanos;  // like the other moments, on the monotonic clock
   size_t initial_capacity;
   size_t allocated_bytes;
   size_t peak_used;
-  int64_t collections;
-  int64_t total_nanos;
-  // Of the latest collection.
-  Cause cause;
-  int64_t start_nanos, end_nanos;
-  Usage before, after;
+  std::array<Collection, 2> latest_by_extent;
+
+  const Collection& latest(Extent extent) const { return latest_by_extent[static_cast<int>(extent)]; }
+  const Collection& latest() const {
+    return latest(latest(Extent::Young).end_nanos > latest(Extent::Full).end_nanos ? Extent::Young
+                                                                                   : Extent::Full);
+  }
 };
 Statistics statistics();
 void reset_peak_usage();
 // Is set, and called, under the HeapLock.
-inline void (*after_collection)(const Statistics& statistics) = nullptr;
-
-// At a safepoint. Collects, and then visits each live object. `visit` must not allocate in the heap.
-void for_each_object(void (*visit)(Object& object, void* context), void* context);
+inline void (*after_collection)(const Collection& collection) = nullptr;
 
 }  // namespace heap
 }  // namespace tamp

@@ -4,36 +4,42 @@
 
 #include "runtime/heap/heap_tuning.h"
 
-namespace tamp {
+namespace tamp::heap {
+namespace {
 
-size_t HeapPolicy::first_capacity() const { return within_options(tuning::kMinBudgetBytes); }
+size_t excess(size_t a, size_t b) { return a - std::min(a, b); }
 
-size_t HeapPolicy::capacity_after(const Cycle& cycle, size_t live_bytes) const {
-  const auto live = static_cast<double>(live_bytes);
-  const double bytes_per_nano = static_cast<double>(cycle.allocated_bytes) /
-                                static_cast<double>(std::max<int64_t>(cycle.running_nanos, 1));
+}  // namespace
+
+HeapPolicy::HeapPolicy(size_t initial_bytes, size_t limit) : initial_bytes_(initial_bytes), limit_(limit) {
+  set_old_capacity(0, tuning::kMinOldBudgetBytes);
+}
+
+void HeapPolicy::after_full(const Cycle& cycle) {
+  const auto live = static_cast<double>(cycle.surviving_bytes);
   const double wanted =
-      bytes_per_nano * static_cast<double>(cycle.collecting_nanos) / tuning::kCollectionTimeShare;
-  const double affordable = static_cast<double>(cycle.touched_bytes) - live +
-                            static_cast<double>(cycle.working_nanos) / tuning::kNanosPerFreshByte;
-  const auto most =
-      static_cast<double>(tuning::kMaxBudgetBytes + cycle.threads * tuning::kMaxBudgetBytesPerThread);
+      static_cast<double>(cycle.new_bytes) * cycle.time_share() / tuning::kFullCollectionTimeShare;
   const double budget =
-      std::clamp(std::min(wanted, affordable), tuning::kMinBudgetBytes + live * tuning::kMinBudgetPerLiveByte,
-                 most + live * tuning::kMaxBudgetPerLiveByte);
-  return within_options(live_bytes + static_cast<size_t>(budget));
+      std::clamp(wanted, tuning::kMinOldBudgetBytes + live * tuning::kMinOldBudgetPerLiveByte,
+                 tuning::kMaxOldBudgetBytes + live * tuning::kMaxOldBudgetPerLiveByte);
+  set_old_capacity(cycle.surviving_bytes, static_cast<size_t>(budget));
 }
 
-size_t HeapPolicy::capacity_with_reserve(size_t used_bytes) const {
-  return std::min(used_bytes + tuning::kHeapReservePortionBytes, limit_ + tuning::kHeapReserveBytes);
+// Near the limit, the nursery keeps a part of what is left.
+void HeapPolicy::set_old_capacity(size_t live_bytes, size_t budget) {
+  const size_t for_nursery = std::min(excess(limit_, live_bytes) / 4, tuning::kMaxNurseryBytes);
+  old_capacity_ =
+      std::min(std::max(live_bytes + budget, excess(initial_bytes_, nursery_.bytes())), limit_ - for_nursery);
 }
+
+size_t HeapPolicy::nursery_bytes(size_t old_bytes) const {
+  return std::clamp(excess(limit_, old_bytes) / 2, tuning::kBlockBytes, nursery_.bytes());
+}
+
+size_t HeapPolicy::capacity() const { return std::min(old_capacity_ + nursery_.bytes(), limit_); }
 
 bool HeapPolicy::can_hold(size_t live_bytes) const {
   return static_cast<double>(live_bytes) <= static_cast<double>(limit_) * (1 - tuning::kMinFreeShare);
 }
 
-size_t HeapPolicy::within_options(size_t capacity) const {
-  return std::min(std::max(capacity, initial_bytes_), limit_);
-}
-
-}  // namespace tamp
+}  // namespace tamp::heap

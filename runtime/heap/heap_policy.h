@@ -1,41 +1,38 @@
-// Decides when to collect and when memory has run out. It only counts bytes and time.
+// Divides the heap's limit between old objects and the nursery, and so decides when all of the heap is
+// collected and when memory has run out. It only counts bytes and time.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
-namespace tamp {
+#include "runtime/heap/nursery_policy.h"
+
+namespace tamp::heap {
 
 class HeapPolicy {
  public:
-  // One collection, and the running before it.
-  struct Cycle {
-    size_t allocated_bytes;
-    size_t touched_bytes;  // the most that has ever been in use
-    int64_t running_nanos;
-    int64_t collecting_nanos;
-    int64_t working_nanos;  // the part of those in which the collecting thread had a processor
-    size_t threads;
-  };
+  HeapPolicy(size_t initial_bytes, size_t limit);
 
-  HeapPolicy() = default;
-  HeapPolicy(size_t initial_bytes, size_t limit) : initial_bytes_(initial_bytes), limit_(limit) {}
+  void after_minor(const Cycle& cycle) { nursery_.after_minor(cycle); }
+  void after_full(const Cycle& cycle);
 
   size_t limit() const { return limit_; }
-
-  // How much may be in use before the next collection.
-  size_t first_capacity() const;
-  size_t capacity_after(const Cycle& cycle, size_t live_bytes) const;
-  size_t capacity_with_reserve(size_t used_bytes) const;
+  // How much may be allocated before the next collection. It leaves room to copy the survivors to.
+  size_t nursery_bytes(size_t old_bytes) const;
+  bool copies_survivors() const { return nursery_.copies_survivors(); }
+  // The next collection is a full one if the old objects take more.
+  size_t old_capacity() const { return old_capacity_; }
+  size_t capacity() const;
 
   // Whether a program can go on with this much alive.
   bool can_hold(size_t live_bytes) const;
 
  private:
-  size_t within_options(size_t capacity) const;
+  void set_old_capacity(size_t live_bytes, size_t budget);
 
-  size_t initial_bytes_ = 0;
-  size_t limit_ = 0;
+  size_t initial_bytes_;
+  size_t limit_;
+  NurseryPolicy nursery_;
+  size_t old_capacity_ = 0;
 };
 
-}  // namespace tamp
+}  // namespace tamp::heap

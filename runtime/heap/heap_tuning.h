@@ -2,59 +2,103 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace tamp::tuning {
 
-// --- When to collect ---
+// --- Sizes ---
 
-// Every collection marks all that lives, so the budget (what may be allocated before the next one) is chosen
-// to make marking this fraction of the running time...
-inline constexpr double kCollectionTimeShare = 0.05;
-// ...within bounds of so many bytes plus a multiple of the live size. The upper keeps the heap below G1's.
-inline constexpr size_t kMinBudgetBytes = size_t{24} << 20, kMaxBudgetBytes = size_t{64} << 20;
-inline constexpr double kMinBudgetPerLiveByte = 0.5, kMaxBudgetPerLiveByte = 2;
-// Each collection also stops and restarts every thread, so each raises the upper bound.
-inline constexpr size_t kMaxBudgetBytesPerThread = size_t{256} << 10;
-// A collection lets the heap grow by only as much as the kernel clears in the same time, so a short program
-// does not pay more for fresh pages than they save. Clearing took 0.1 to 1.3 ns a byte in a virtual machine.
-inline constexpr double kNanosPerFreshByte = 0.4;
+inline constexpr size_t kPageBytes = 4096;
+// Rounding a larger object up to pages wastes less than an eighth, and so does the end of a block of smaller
+// ones.
+inline constexpr size_t kMaxSmallObjectBytes = size_t{32} << 10, kBlockBytes = 8 * kMaxSmallObjectBytes;
+// A card takes little longer to scan than to record. A shorter array is remembered as a whole.
+inline constexpr int kCardShift = 7;
+inline constexpr size_t kMinCardedArrayBytes = size_t{2} << kCardShift;
+
+// --- Allocating ---
+
+// A thread claims half of what it has allocated since the last collection, so that an idle one holds little.
+inline constexpr size_t kMinClaimBytes = size_t{2} << 10;
+// It clears its buffer in steps, each of which is still in the cache when it is used.
+inline constexpr size_t kClearingStepBytes = size_t{32} << 10;
+// A smaller hole is not worth a call to the runtime. Survivors still fill it.
+inline constexpr size_t kMinBufferHoleBytes = 256;
+// A block goes on serving the nursery while it is this empty, and its pinned objects leave few holes.
+inline constexpr size_t kMinNurseryFreeBytes = kBlockBytes / 8 * 7, kMaxNurseryHoles = 32;
+// A fuller block is neither filled up nor emptied.
+inline constexpr size_t kMinRecyclableFreeBytes = kBlockBytes / 16;
+// A larger survivor looks for a hole of its own, and does not make the smaller ones pass theirs by.
+inline constexpr size_t kMaxTinyObjectBytes = 64;
+// Tries for the HeapLock before sleeping: enough to outlast another thread's claim.
+inline constexpr int kHeapLockSpins = 1000;
+
+// --- Minor collections ---
+
+// The nursery starts small enough for a short program to touch few pages. It doubles while minor collections
+// take more than the first share of the time, up to about the size of a last-level cache, and halves below
+// the second.
+inline constexpr size_t kMinNurseryBytes = size_t{4} << 20, kMaxNurseryBytes = size_t{32} << 20;
+inline constexpr double kGrowNurseryAboveShare = 0.02, kShrinkNurseryBelowShare = 0.002;
+// After a long pause, the nursery is cut to what would take a brief one, but to no less than the third size.
+inline constexpr int64_t kLongPauseNanos = 1'800'000, kBriefPauseNanos = 1'200'000;
+inline constexpr size_t kMinCutNurseryBytes = size_t{1} << 20;
+// A cut lasts for so many roomy nurseries, unless it makes the share that survives grow by this factor. Then
+// so many long pauses pass before the next.
+inline constexpr size_t kNurseriesPerCut = 32;
+inline constexpr double kToleratedRiseInSurvival = 1.25;
+inline constexpr int kLongPausesAfterHarmfulCut = 16;
+// If more than this share survived last time, the blocks are dense enough as they are, and nothing is copied.
+inline constexpr double kMaxCopiedShare = 0.5;
+
+// --- Full collections ---
+
+// Each marks all that lives, so what may grow old before the next is chosen to make them this share of the
+// time...
+inline constexpr double kFullCollectionTimeShare = 0.05;
+// ...within bounds of so many bytes plus a multiple of the live size. The upper keeps the heap well below
+// G1's.
+inline constexpr size_t kMinOldBudgetBytes = size_t{24} << 20, kMaxOldBudgetBytes = size_t{64} << 20;
+inline constexpr double kMinOldBudgetPerLiveByte = 0.5, kMaxOldBudgetPerLiveByte = 1.25;
+// More markers would mostly wait for the memory, and for each other's jobs.
+inline constexpr int kMaxMarkers = 8;
+// A marker shares its work after so many objects, and takes an array in pieces of so many elements.
+inline constexpr int kObjectsBetweenOffers = 256;
+inline constexpr size_t kElementsPerPiece = 1024;
+// Objects that a marker has asked the memory for, before it looks at the first.
+inline constexpr size_t kPrefetchedObjects = 16;
+// Blocks are compacted unasked once their holes are this much larger than what lives in them.
+inline constexpr size_t kToleratedHoleBytes = size_t{16} << 20;
+// Compacting may go beyond the limit by this many bytes and this fraction of it, and repeats while that
+// helps.
+inline constexpr size_t kCompactionOverdraftBytes = size_t{4} << 20, kLimitsPerOverdraft = 32;
+inline constexpr int kMaxCompactionRounds = 16;
+
+// --- Running out ---
+
 // With less than this fraction of the limit free, a program would do little but collect: it is out of memory.
-inline constexpr double kMinFreeShare = 0.01;
+inline constexpr double kMinFreeShare = 0.02;
 // Each OutOfMemoryError lends one portion beyond the limit, for itself and its handler, up to the whole
 // reserve.
 inline constexpr size_t kHeapReservePortionBytes = size_t{512} << 10, kHeapReserveBytes = size_t{4} << 20;
 
-// --- Refilling free lists ---
-
-// A thread claims up to this many blocks at a time, so that it seldom waits for the HeapLock...
-inline constexpr size_t kMaxClaimBlocks = 64;
-// ...but only this fraction of what the list has used so far, and of what its other claims leave of the
-// thread's share of the heap, since an idle thread keeps its claims.
-inline constexpr size_t kUsesPerClaim = 8, kClaimsPerShare = 4;
-// A list is cleared as a whole, and should still be in the first-level cache when its cells are used.
-inline constexpr size_t kBlocksPerList = 2;
-// Compiled code prefetches this far above each new object, which is where the next list usually lies.
-inline constexpr int kPrefetchAheadBytes = 12 << 10;
-// A block with less room is not worth sweeping.
-inline constexpr size_t kMinFreeBytesInBlock = 512;
-// A list keeps this fraction more empty blocks than it has needed, since needs vary.
-inline constexpr size_t kNeedsPerSpareBlock = 8;
-// Kept blocks that go unused may let the heap exceed its budget by this fraction.
-inline constexpr size_t kBudgetsPerSurplus = 4;
-// Tries for the HeapLock before sleeping: enough to outlast another thread's claim of fresh blocks.
-inline constexpr int kHeapLockSpins = 1000;
-
 // --- Address space ---
 
-// Nothing moves and mid-sized objects round up to whole pages, so the limit needs this much address space.
-inline constexpr size_t kFragmentationFactor = 2;
-// Each collection costs Boehm 0.25 ms for every gigabyte of address space, used or not, so that comes in
-// steps.
-inline constexpr size_t kFirstSectionBytes = size_t{1} << 30, kSectionGrowth = 4;
+// Large objects never move, so the holes between them need address space beyond the limit.
+inline constexpr size_t kAddressSpacePerLimit = 2, kMinAddressSpaceBytes = size_t{1} << 30;
+// Narrow references reach 32 GB, and metadata takes the first two. A larger limit would leave too few holes.
+inline constexpr size_t kMaxNarrowLimitBytes = size_t{24} << 30;
 // Small programs stay within this much heap, and so do not pay for clearing a huge page.
 inline constexpr size_t kSmallPageHeapBytes = size_t{2} << 20;
 inline constexpr size_t kHugePageBytes = size_t{2} << 20;
 // How far ahead of the program a second processor touches fresh pages: some milliseconds of allocation.
 inline constexpr size_t kTouchAheadBytes = size_t{8} << 20;
+
+// --- Under -Xjit:stress=gc and polls ---
+
+// A minor collection comes after so many buffers of so many bytes, and a full one after so many minor ones.
+inline constexpr unsigned kBuffersPerStressCollection = 101, kMinorsPerStressFullCollection = 29;
+inline constexpr size_t kStressClearingStepBytes = 512;
+inline constexpr unsigned kPollsPerStressCollection = 61;
 
 }  // namespace tamp::tuning

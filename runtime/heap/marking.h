@@ -1,49 +1,54 @@
-// What a collection marks: the kinds of cell, and the parts of the VM that point to cells from outside.
+// The marking of a full collection, on as many threads as Boehm lends. It moves nothing.
+//
+// Each marker has a stack that grows as far as it must, and gives half of it away when another has run out.
+// So the time is linear in what lives, whatever its shape.
 #pragma once
 
-#include <cstdint>
+#include <atomic>
+#include <mutex>
+#include <vector>
 
-#include "runtime/heap/root_set.h"
-#include "runtime/meta/contents.h"
+#include "runtime/heap/marks.h"
+#include "runtime/heap/weak_references.h"
 
 namespace tamp {
+struct ClassOwner;
+}
 
-struct FreeLists;
-struct Object;
+namespace tamp::heap {
 
-namespace heap {
-
-// A part of the VM that points to objects from outside the heap. Its functions run while all other threads
-// are stopped.
-class Participant {
+class Marking {
  public:
-  virtual void mark_roots() {}  // calls `mark_range`
-  virtual void sweep() {}       // marking is over: forgets the objects that are not `is_marked`
+  Marking(Marks& marks, ReferentPolicy referents) : marks_(marks), referents_(referents) {}
 
- protected:
-  ~Participant() = default;
+  // Before marking, or once all markers have returned.
+  void add_root(Object& object) { shared_.push_back({&object}); }
+  void add_root(ClassOwner& owner);
+
+  // Any number of threads may call this, at once or in turn. It returns when there is nothing left to mark.
+  void mark();
+
+  std::vector<Object*> discovered;  // see `trace_reference`
+
+ private:
+  class Marker;
+
+  // An object that may not be marked yet, or else the rest of a marked array.
+  struct Job {
+    Object* object;
+    size_t first_element = 0;
+  };
+
+  bool take_jobs(std::vector<Job>& jobs);
+  void offer_jobs(std::vector<Job>& jobs);
+
+  Marks& marks_;
+  const ReferentPolicy referents_;
+  std::mutex lock_;  // for `shared_`, `discovered` and a rise of `busy_markers_`
+  std::vector<Job> shared_;
+  std::atomic<int> busy_markers_ = 0;
+  std::atomic<bool> has_shared_jobs_ = false;
+  std::atomic<int> idle_markers_ = 0;
 };
-void add_participant(Participant& participant);
 
-// --- For participants ---
-
-void mark_range(const void* begin, const void* end);
-void mark_roots(const RootSet& roots);
-bool is_marked(const void* cell);
-// With all that it leads to, though marking is over. An object leads to its class, but not to a weak
-// referent.
-void mark_late(void* cell);
-void for_each_marked_object(void (*visit)(Object& object));
-void keep_free_cells(const FreeLists& lists);  // in `sweep`
-
-// --- For the heap ---
-
-void initialize_marking(uint64_t heap_limit);
-int boehm_kind(Contents contents);
-inline bool clears_soft_references = false;  // in this collection
-// Boehm's marker has finished, and the threads are still stopped.
-void finish_marking();
-bool has_object_header(const void* cell);
-
-}  // namespace heap
-}  // namespace tamp
+}  // namespace tamp::heap

@@ -1,4 +1,5 @@
-// What one thread keeps alive while it is stopped.
+// What is kept alive from outside the heap, by one thread or by all of the VM. No object that a root names
+// moves.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +27,10 @@ class RootSet {
   void add_ambiguous(const void* begin, const void* end) {
     for (const auto* word = static_cast<const uintptr_t*>(begin); word + 1 <= end; word++)
       add(*word, Root::Kind::Ambiguous);
+  }
+
+  void add_all(const RootSet& other) {
+    roots_.insert(roots_.end(), other.roots_.begin(), other.roots_.end());
   }
 
   void clear() { roots_.clear(); }

@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "runtime/base/machine.h"
-#include "runtime/heap/heap.h"
-#include "runtime/heap/unloading.h"
+#include "runtime/heap/heap_lock.h"
+#include "runtime/heap/participants.h"
 
 namespace tamp {
 namespace {
@@ -28,15 +28,11 @@ class RootTable {
     unused_.push_back(root);
   }
 
-  void mark() const {
-    for (const Chunk* chunk : chunks_) heap::mark_range(chunk->begin(), chunk->end());
-  }
-
-  void clear_unmarked() {
+  template <typename Visit>
+  void for_each_in_use(Visit visit) {
     for (Chunk* chunk : chunks_) {
-      for (Object*& root : *chunk) {
-        if (root != nullptr && root != unused_mark() && !heap::is_marked(root)) root = nullptr;
-      }
+      for (Object*& root : *chunk)
+        if (root != nullptr && root != unused_mark()) visit(root);
     }
   }
 
@@ -60,22 +56,11 @@ struct alignas(std::max_align_t) Block {
   char* memory() { return reinterpret_cast<char*>(this + 1); }
 };
 
-struct Roots final : heap::Participant {
+struct Roots {
   RootTable strong;
   RootTable weak;
   Block ring = {&ring, &ring, 0};
-
-  Roots() { heap::add_participant(*this); }
-
-  void mark_roots() override {
-    strong.mark();
-    for (Block* block = ring.next; block != &ring; block = block->next) {
-      heap::mark_range(block->memory(), block->memory() + block->bytes);
-      unloading::mark_owners_named_in(block->memory(), block->memory() + block->bytes);
-    }
-  }
-
-  void sweep() override { weak.clear_unmarked(); }
+  std::vector<heap::Participant*> participants;
 };
 
 // The lock is the caller's proof that it may use them.
@@ -109,6 +94,28 @@ void free_root_memory(void* memory) {
   block->previous->next = block->next;
   block->next->previous = block->previous;
   std::free(block);
+}
+
+void heap::add_participant(Participant& participant) {
+  roots(HeapLock()).participants.push_back(&participant);
+}
+
+RootSet heap::gather_roots(Reach reach) {
+  const HeapLock lock;
+  Roots& all = roots(lock);
+  RootSet found;
+  all.strong.for_each_in_use([&](const Object* root) { found.add_object(root); });
+  for (Block* block = all.ring.next; block != &all.ring; block = block->next)
+    found.add_ambiguous(block->memory(), block->memory() + block->bytes);
+  for (Participant* participant : all.participants) participant->add_roots(found, reach);
+  return found;
+}
+
+void heap::update_weak_pointers(const SurvivorOf& survivor_of, Reach reach) {
+  const HeapLock lock;
+  roots(lock).weak.for_each_in_use([&](Object*& root) { root = survivor_of(root); });
+  for (Participant* participant : roots(lock).participants)
+    participant->update_weak_pointers(survivor_of, reach);
 }
 
 }  // namespace tamp

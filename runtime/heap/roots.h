@@ -1,5 +1,5 @@
-// References to Java objects from outside the heap. The collector sees machine stacks, slot stacks and what
-// is declared here; it does not see malloc memory, metadata or globals. All of this is safe on any thread,
+// References to Java objects from outside the heap. The collector sees the stacks and what is declared
+// here; it does not see malloc memory, metadata or globals. All of this is safe on any thread,
 // and none of it takes room in the Java heap or fails with OutOfMemoryError.
 #pragma once
 
@@ -10,12 +10,12 @@ namespace tamp {
 
 struct Object;
 
-// A slot that keeps its object alive. Its owner reads and writes it with plain accesses.
+// A slot that keeps its object alive and in place. Its owner reads and writes it with plain accesses.
 Object** new_strong_root(Object* object);
 void delete_strong_root(Object** root);
 
 // A slot that becomes null once its object is beyond the reach even of finalizers, as a JNI weak reference
-// does. That happens while all threads are stopped, so a plain read is safe.
+// does. It follows the object if that moves. Both happen at a safepoint, so a plain read inside Java is safe.
 Object** new_weak_root(Object* object);
 void delete_weak_root(Object** root);
 

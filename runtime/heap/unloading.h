@@ -1,23 +1,22 @@
-// Unloads classes: the collector's part in finding the owners (see class_owner.h) that nothing needs.
+// Unloads classes: a full collection's part in finding the owners (see class_owner.h) that nothing needs.
 //
-// An owner lives if its anchor is marked. Its mirrors and its loader lead there, and so does what the marker
-// cannot follow by itself: a word on a stack that points into its metadata or code, and an instance's header.
-// Invariant: the JIT reads weak links and keeps what it read in malloc memory, so a collection unloads only
-// if it has the compiler's lock.
+// An owner is marked through an instance of one of its classes, one of its mirrors, its loader, another owner
+// that keeps it, or a root that points into its metadata or code. Invariant: the JIT reads weak links and
+// keeps what it read in malloc memory, so no safepoint comes while it compiles.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <mutex>
+#include <vector>
 
-#include "runtime/heap/heap.h"
+#include "runtime/heap/participants.h"
 
 namespace tamp {
 
 struct Class;
+struct ClassOwner;
 
-// Held while compiling, installing, discarding and unloading. Its holder runs no Java code. Whoever waits for
-// it does not hold the HeapLock.
+// Held while compiling, installing and discarding. Its holder comes to no safepoint.
 inline std::recursive_mutex compiler_lock;
 
 namespace unloading {
@@ -25,12 +24,11 @@ namespace unloading {
 // The JIT's part. Compiled code depends on objects and classes without keeping them, unless it is running.
 class CodeKeeper {
  public:
-  // While other threads are stopped. A collection calls either the first, or the others.
-  virtual void mark_all_dependencies() = 0;
-  virtual void mark_if_running(uintptr_t stack_word) = 0;
-  virtual void discard_stale_code() = 0;
-  // Once they run again.
-  virtual void free_unused_code() = 0;
+  virtual void add_all_dependencies(RootSet& roots) = 0;
+  // If `address` lies in compiled code, that code stays, and its class and dependencies become roots.
+  virtual void keep_if_running(uintptr_t address, RootSet& roots) = 0;
+  // Discards the code whose dependencies have died, and frees all discarded code that is not running.
+  virtual void free_stale_code(const heap::SurvivorOf& survivor_of) = 0;
   virtual void forget(Class& unloaded) = 0;
 
  protected:
@@ -38,25 +36,29 @@ class CodeKeeper {
 };
 inline CodeKeeper* code_keeper = nullptr;
 
-bool is_due();     // the classes that may be unloaded have grown enough since the last collection
+bool is_due();     // the classes that may be unloaded have grown enough since the last full collection
 bool is_scarce();  // they take so much room that soft references should no longer keep them
 size_t unloaded_class_count();
 inline void (*before_unloading)(const Class& type) = nullptr;  // is set before the first collection
 
-// --- For the collector, in this order. The first and the last run while other threads do ---
-
-void begin_collection(heap::Cause cause);
-void mark_roots();
-void mark_owners_of_instances();
-void cut_off_the_dead();
-void end_collection(size_t live_bytes);
-
-// For participants, while they mark roots.
-void mark_owner_at(uintptr_t word);
-void mark_owners_named_in(const void* begin, const void* end);
-void mark_owner_of(const void* metadata);
-// Once marking is over.
-bool is_dead(const void* metadata);
-
 }  // namespace unloading
+
+namespace heap {
+
+// For one full collection. It starts by unmarking every owner.
+class Unloading {
+ public:
+  Unloading();
+  // It adds to `roots` what running code depends on.
+  std::vector<ClassOwner*> owners_kept_by(RootSet& roots) const;
+  void unload_unmarked(const SurvivorOf& survivor_of, size_t live_bytes) const;
+
+ private:
+  const bool may_unload_;
+};
+
+// All objects whose addresses metadata or compiled code holds.
+void add_objects_named_by_metadata(RootSet& roots);
+
+}  // namespace heap
 }  // namespace tamp

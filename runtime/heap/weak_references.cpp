@@ -1,104 +1,59 @@
 #include "runtime/heap/weak_references.h"
 
-#include <algorithm>
-#include <span>
 #include <utility>
-#include <vector>
 
 #include "runtime/base/futex.h"
-#include "runtime/heap/heap.h"
-#include "runtime/meta/class.h"
-#include "runtime/object/object.h"
+#include "runtime/heap/heap_lock.h"
+#include "runtime/heap/roots.h"
+#include "runtime/meta/field.h"
 
 namespace tamp {
 namespace {
 
-// The references that are alive, and the free cells that are meant for more. The list does not keep them so,
-// and is never destroyed.
-std::vector<Object*>* registered = nullptr;
-
-Object* pending_list = nullptr;
+// Under the HeapLock.
+Object*& pending_list() {
+  static Object** const root = new_strong_root(nullptr);
+  return *root;
+}
 std::atomic<uint32_t> is_pending = 0;  // the futex of the handler thread
 
-struct PendingListRoot final : heap::Participant {
-  void mark_roots() override { heap::mark_range(&pending_list, &pending_list + 1); }
-} pending_list_root;
-
-Object*& referent_of(Object& reference) { return reference.at<Object*>(reference_layout.referent); }
-
-// A reference that is itself unreachable is never enqueued. A free cell has no referent.
-bool has_lost_referent(Object& reference) {
-  return heap::is_marked(&reference) && referent_of(reference) != nullptr &&
-         !heap::is_marked(referent_of(reference));
+// Null until SoftReference is loaded.
+jlong* soft_clock() {
+  const Field* clock = reference_layout.soft_clock;
+  return clock != nullptr && clock->holder->mirror != nullptr
+             ? &clock->holder->mirror->at<jlong>(clock->offset)
+             : nullptr;
 }
 
+HeapRef<> referent_of(Object& reference) { return {reference, reference_layout.referent}; }
+HeapRef<> next_of(Object& reference) { return {reference, reference_layout.next}; }
+
+// All objects are old by now, so these stores need no barrier.
 void make_pending(Object& reference) {
-  reference.at<Object*>(reference_layout.discovered) = std::exchange(pending_list, &reference);
+  HeapRef(reference, reference_layout.discovered)
+      .store_without_barrier(std::exchange(pending_list(), &reference));
 }
 
-void clear(Object& reference) {
-  referent_of(reference) = nullptr;
-  make_pending(reference);
+// A reference can have been discovered twice, and so may be settled already.
+void update_or_clear(Object& reference, const heap::SurvivorOf& survivor_of) {
+  if (referent_of(reference) == nullptr) return;
+  Object* survivor = survivor_of(referent_of(reference));
+  referent_of(reference).store_without_barrier(survivor);
+  if (survivor == nullptr) make_pending(reference);
 }
 
 // A final reference keeps its referent, for `finalize`. Pointing `next` at itself makes it inactive.
 void schedule_finalizer(Object& reference) {
-  Object*& next = reference.at<Object*>(reference_layout.next);
-  if (next != nullptr) return;
-  next = &reference;
+  if (next_of(reference) != nullptr) return;
+  next_of(reference).store_without_barrier(&reference);
   make_pending(reference);
 }
 
 }  // namespace
 
-void register_references(void* first_cell) {
-  const HeapLock lock;
-  if (registered == nullptr) {
-    registered = new std::vector<Object*>();
-    heap::add_participant(pending_list_root);
-  }
-  for (void* cell = first_cell; cell != nullptr; cell = *static_cast<void**>(cell))
-    registered->push_back(static_cast<Object*>(cell));
-}
-
-void process_weak_references() {
-  if (registered == nullptr) return;
-  std::vector<Object*>& references = *registered;
-
-  // Most die young, and are best looked at only once.
-  const std::span reachable(references.begin(),
-                            std::partition(references.begin(), references.end(), heap::is_marked));
-  bool has_finalizable = false;
-  for (Object* reference : reachable) {
-    if (!has_lost_referent(*reference)) continue;
-    const ReferenceKind kind = reference->type().reference_kind;
-    if (kind == ReferenceKind::Soft || kind == ReferenceKind::Weak) clear(*reference);
-    if (kind == ReferenceKind::Final) schedule_finalizer(*reference);
-    has_finalizable |= kind == ReferenceKind::Final;
-  }
-  if (!has_finalizable) references.resize(reachable.size());
-
-  // Only now, so that an object is finalized even if another finalizable one leads to it.
-  if (has_finalizable) {
-    for (Object* reference : references) {
-      if (has_lost_referent(*reference) && reference->type().reference_kind == ReferenceKind::Final)
-        heap::mark_late(referent_of(*reference));
-    }
-  }
-
-  std::erase_if(references, [](Object* reference) {
-    if (has_lost_referent(*reference)) clear(*reference);  // phantom, or marked only just now
-    return !heap::is_marked(reference);
-  });
-}
-
-void announce_pending_references() {
-  if (pending_list != nullptr && is_pending.exchange(1) == 0) futex_wake_all(is_pending);
-}
-
 bool has_pending_references() {
   const HeapLock lock;
-  return pending_list != nullptr;
+  return pending_list() != nullptr;
 }
 
 void wait_for_pending_references() {
@@ -108,7 +63,50 @@ void wait_for_pending_references() {
 Object* take_pending_references() {
   const HeapLock lock;
   is_pending = 0;
-  return std::exchange(pending_list, nullptr);
+  return std::exchange(pending_list(), nullptr);
 }
 
+namespace heap {
+
+ReferentPolicy ReferentPolicy::keeping_soft_for(int64_t millis) {
+  return {.oldest_kept_timestamp = soft_clock() != nullptr ? *soft_clock() - millis : 0};
+}
+
+bool ReferentPolicy::keeps_referent(Object& reference) const {
+  if (keeps_all) return true;
+  switch (reference.type().reference_kind) {
+    case ReferenceKind::Soft:
+      return reference.at<jlong>(reference_layout.soft_timestamp) >= oldest_kept_timestamp;
+    case ReferenceKind::Final: return next_of(reference) != nullptr;
+    default: return false;
+  }
+}
+
+void process_references(std::vector<Object*>& discovered, const SurvivorOf& survivor_of,
+                        const std::function<void(Object&)>& trace) {
+  std::vector<Object*> finalizable;
+  std::erase_if(discovered, [&](Object* reference) {
+    const ReferenceKind kind = reference->type().reference_kind;
+    if (kind == ReferenceKind::Final && survivor_of(referent_of(*reference)) == nullptr) {
+      schedule_finalizer(*reference);
+      finalizable.push_back(referent_of(*reference));
+    }
+    if (kind != ReferenceKind::Soft && kind != ReferenceKind::Weak) return false;
+    update_or_clear(*reference, survivor_of);
+    return true;
+  });
+  // Only now, so that an object is finalized even if another finalizable one leads to it.
+  for (Object* object : finalizable) trace(*object);
+  for (Object* reference : discovered) update_or_clear(*reference, survivor_of);
+}
+
+void set_soft_reference_clock(int64_t millis) {
+  if (soft_clock() != nullptr) *soft_clock() = millis;
+}
+
+void announce_pending_references() {
+  if (pending_list() != nullptr && is_pending.exchange(1) == 0) futex_wake_all(is_pending);
+}
+
+}  // namespace heap
 }  // namespace tamp

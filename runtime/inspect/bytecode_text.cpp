@@ -10,6 +10,7 @@
 #include "runtime/meta/class.h"
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/method.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/strings.h"
@@ -56,7 +57,7 @@ std::string real_text(T value, std::string_view suffix) {
 // Its constructor may not have run yet.
 std::string object_text(Object& object) {
   const Class& type = object.type();
-  if (&type == library_layout.string_class && object.at<Object*>(library_layout.string_value) != nullptr)
+  if (&type == library_layout.string_class && HeapRef(object, library_layout.string_value) != nullptr)
     return quoted(to_utf8(object));
   if (&type == library_layout.class_class) return type_name(class_of_mirror(object)) + ".class";
   std::string name = type_name(type);

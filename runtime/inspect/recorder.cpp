@@ -24,12 +24,13 @@ class Recorder final : public Observer {
   void collection_starting() override { sampler.begin_collecting(); }
 
   void collection_ended() override {
-    const heap::Statistics heap = heap::statistics();
+    const heap::Collection heap = heap::statistics().latest();
     log({.kind = "collection",
          .nanos = heap.end_nanos - heap.start_nanos,
          .cause = heap::name_of(heap.cause),
          .detail =
-             fmt::format("{:.1f} MB to {:.1f} MB", megabytes(heap.before.used), megabytes(heap.after.used))});
+             fmt::format("{}, {:.1f} MB to {:.1f} MB", heap.extent == heap::Extent::Young ? "minor" : "full",
+                         megabytes(heap.before.used), megabytes(heap.after.used))});
     sampler.end_collecting();
   }
 

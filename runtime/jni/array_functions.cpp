@@ -6,6 +6,7 @@
 
 #include "runtime/base/tuning.h"
 #include "runtime/jni/function_table.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/copying.h"
 #include "runtime/vm/execution/exceptions.h"
@@ -16,7 +17,7 @@ namespace {
 
 Array& array_of(jarray array) { return object_of(array)->as_array(); }
 
-size_t bytes_in(Array& array) { return size_t{1} * array.length << size_shift(array.type().element_type); }
+size_t bytes_in(Array& array) { return size_t{1} * array.length << array.type().element_shift; }
 
 jsize get_length(JNIEnv* /*env*/, jarray array) { return array_of(array).length; }
 
@@ -35,7 +36,7 @@ jobjectArray new_object_array(JNIEnv* env, jsize length, jclass element_class, j
     TRY(ensure_initialized(thread, *innermost));  // as on HotSpot
     Array* array = TRY(allocate_array(thread, *TRY(array_class_of(thread, class_of(element_class))), length));
     if (Object* value = object_of(initial))
-      for (Object*& element : array->elements<Object*>()) element = value;
+      for (const HeapRef<> each : references_in(*array)) each = value;
     return array;
   }));
 }
@@ -50,7 +51,7 @@ bool check_index(JNIEnv* env, Array& array, jsize index) {
 
 jobject get_object_element(JNIEnv* env, jobjectArray reference, jsize index) {
   Array& array = array_of(reference);
-  return check_index(env, array, index) ? local(env, array.data<Object*>()[index]) : nullptr;
+  return check_index(env, array, index) ? local(env, element(array, index)) : nullptr;
 }
 
 std::string describe_mismatch(const Class& value, const Class& array, jsize index) {
@@ -60,14 +61,14 @@ std::string describe_mismatch(const Class& value, const Class& array, jsize inde
   return text;
 }
 
-void set_object_element(JNIEnv* env, jobjectArray reference, jsize index, jobject element) {
+void set_object_element(JNIEnv* env, jobjectArray reference, jsize index, jobject stored) {
   Array& array = array_of(reference);
-  Object* value = object_of(element);
+  Object* value = object_of(stored);
   if (!check_index(env, array, index)) return;
   if (value && !value->type().is_subtype_of(*array.type().component))
     return throw_from_native(env, JavaError::ArrayStore,
                              describe_mismatch(value->type(), array.type(), index));
-  array.data<Object*>()[index] = value;
+  element(array, index) = value;
 }
 
 jobject new_primitive_array(JNIEnv* env, Type type, jsize length) {

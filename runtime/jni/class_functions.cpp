@@ -4,6 +4,7 @@
 #include "runtime/jni/function_table.h"
 #include "runtime/jni/native_methods.h"
 #include "runtime/meta/lookup.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/linking/initialization.h"
 
@@ -97,7 +98,7 @@ jobject get_module(JNIEnv* env, jclass reference) {
     if (!mirror) return thread.raise(JavaError::NullPointer, "class is null");
     if (&mirror->type() != library_layout.class_class)
       return thread.raise(JavaError::IllegalArgument, "Invalid class");
-    return mirror->at<Object*>(library_layout.mirror_module);
+    return HeapRef(*mirror, library_layout.mirror_module);
   });
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/jni/function_table.h"
 #include "runtime/meta/field.h"
 #include "runtime/meta/lookup.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/linking/initialization.h"
 
 namespace tamp {
@@ -34,31 +35,30 @@ jfieldID get_field_id(JNIEnv* env, jclass holder, const char* name, const char* 
 }
 
 // `Owner` is jobject for an instance field, and jclass for a static one.
-template <typename T, typename Owner>
-std::atomic_ref<T> place_of(Owner owner, const Field& field) {
-  Object* object = std::is_same_v<Owner, jclass> ? field.holder->mirror : object_of(owner);
-  return std::atomic_ref<T>(object->at<T>(field.offset));
+template <typename Owner>
+Object& holder_of(Owner owner, const Field& field) {
+  return std::is_same_v<Owner, jclass> ? *field.holder->mirror : *object_of(owner);
 }
 
 template <typename T, typename Owner>
 T get_field(JNIEnv* env, Owner owner, jfieldID id) {
-  if constexpr (std::is_same_v<T, jobject>) {
-    return local(env, get_field<Object*>(env, owner, id));
-  } else {
-    return place_of<T>(owner, field_of(id)).load();
-  }
+  const Field& field = field_of(id);
+  if constexpr (std::is_same_v<T, jobject>)
+    return local(env, HeapRef(holder_of(owner, field), field.offset));
+  else
+    return holder_of(owner, field).template at<std::atomic<T>>(field.offset);
 }
 
 template <typename T, typename Owner>
-void set_field(JNIEnv* env, Owner owner, jfieldID id, T value) {
+void set_field(JNIEnv* /*env*/, Owner owner, jfieldID id, T value) {
+  const Field& field = field_of(id);
   if constexpr (std::is_same_v<T, jobject>) {
-    set_field(env, owner, id, object_of(value));
+    HeapRef(holder_of(owner, field), field.offset) = object_of(value);
   } else {
     if constexpr (std::is_same_v<T, jboolean>) value &= 1;  // as putfield does
-    const Field& field = field_of(id);
-    place_of<T>(owner, field).store(value, std::memory_order_release);
-    if (field.flags.is_volatile()) std::atomic_thread_fence(std::memory_order_seq_cst);
+    holder_of(owner, field).template at<std::atomic<T>>(field.offset).store(value, std::memory_order_release);
   }
+  if (field.flags.is_volatile()) std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 }  // namespace

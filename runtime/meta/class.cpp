@@ -17,7 +17,8 @@ namespace {
 size_t hash_of(Symbol name, Symbol descriptor) {
   const uint64_t both =
       reinterpret_cast<uintptr_t>(name.entry()) << 29 ^ reinterpret_cast<uintptr_t>(descriptor.entry());
-  return both * layout::kHashMultiplier >> 44;
+  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  return both * kGoldenRatio >> 44;
 }
 
 // A hidden class is named "Name+0x...", and shows another letter in place of the plus sign.

@@ -9,7 +9,6 @@
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/attribute_table.h"
 #include "runtime/classfile/symbol.h"
-#include "runtime/meta/contents.h"
 
 namespace tamp {
 
@@ -27,6 +26,16 @@ enum class ClassState : uint8_t { Loaded, Linked, Initializing, Initialized, Fai
 
 // Which kind of java.lang.ref.Reference a class is, if any.
 enum class ReferenceKind : uint8_t { None, Soft, Weak, Final, Phantom };
+
+// What the collector must know about a class's instances.
+enum class Shape : uint8_t {
+  Instance,  // its references are at `reference_offsets`
+  PrimitiveArray,
+  ReferenceArray,
+  Reference,  // a java.lang.ref.Reference: an instance, but its referent may not keep its object
+  Mirror,     // a java.lang.Class: it also holds the static fields of the class it stands for, and keeps that
+  Loader,     // a java.lang.ClassLoader: it also keeps its classes
+};
 
 // A class finds its interfaces in a table without collisions: the entry at `id & interface_mask` holds the
 // interface, or the class does not implement it. Type tests and interface calls thus take constant time.
@@ -57,13 +66,16 @@ struct Class {
   Type type = Type::Reference;     // other than Reference for a primitive type
   Type element_type = Type::Void;  // other than Void for an array
   bool is_hidden = false;
-  Contents contents = Contents::Plain;  // of instances
-  // Instances can come straight from a thread's free list: the class is small and concrete.
+  Shape shape = Shape::Instance;
+  uint8_t element_shift = 0;  // of an array: the logarithm of an element's size
+  // Instances can come straight from a thread's allocation buffer: the class is small and concrete.
   bool allocates_plainly = false;
-  uint8_t free_list = 0;       // that one
   bool has_finalizer = false;  // `finalize` does something
   ReferenceKind reference_kind = ReferenceKind::None;
-  uint32_t instance_size = 0;  // in bytes, with the header, not rounded
+  uint32_t instance_size = 0;    // in bytes, with the header, rounded up to a granule
+  uint32_t metadata_offset = 0;  // in a mirror or a loader, of the pointer to its Class or ClassLoader
+  std::span<const uint32_t> reference_offsets;  // in an instance, inherited ones included
+  ClassOwner* owner = nullptr;  // the loader, but for a hidden class that is not tied to it, and its arrays
 
   Object* mirror = nullptr;  // the java.lang.Class; it also holds the static fields
   Class* component = nullptr;
@@ -79,8 +91,7 @@ struct Class {
 
   // --- The rest is cold ---
 
-  ClassOwner* owner = nullptr;  // the loader, but for a hidden class that is not tied to it, and its arrays
-  Package* package = nullptr;   // of an array, its innermost element's
+  Package* package = nullptr;        // of an array, its innermost element's
   std::span<Class*> all_interfaces;  // each that it implements or extends, once, and after its own supertypes
   std::span<uint16_t> method_slots;  // a hash table of indices into `methods`, plus one
   std::span<Method> constructor_copies;  // for subclasses that have a finalizer
@@ -92,8 +103,10 @@ struct Class {
   bool needs_verifying = false;
   bool declares_default_methods = false;
   uint32_t vtable_length = 0;  // with the interfaces' blocks; for an interface, the length of its block
-  uint32_t mirror_size = 0;    // in bytes, with the static fields
-  struct Gap {                 // unused bytes between instance fields, which a subclass may fill
+  uint32_t mirror_size = 0;    // as `instance_size`, with the static fields
+  std::span<const uint32_t> static_reference_offsets;  // in the mirror
+  uint32_t end_of_fields = 0;                          // where a subclass's may start
+  struct Gap {  // unused bytes between instance fields, which a subclass may fill
     uint32_t start, end;
   } gap = {};
 
@@ -114,8 +127,12 @@ struct Class {
 
   void set_reference_kind(ReferenceKind kind) {
     reference_kind = kind;
-    if (kind != ReferenceKind::None)
-      contents = kind == ReferenceKind::Soft ? Contents::SoftReferent : Contents::WeakReferent;
+    if (kind != ReferenceKind::None) shape = Shape::Reference;
+  }
+
+  void set_shape(Shape mirror_or_loader, uint32_t offset_of_metadata) {
+    shape = mirror_or_loader;
+    metadata_offset = offset_of_metadata;
   }
 
   bool is_linked() const { return state.load(std::memory_order_acquire) != ClassState::Loaded; }

@@ -14,6 +14,7 @@
 #include "runtime/meta/field_layout.h"
 #include "runtime/meta/interface_ids.h"
 #include "runtime/meta/method.h"
+#include "runtime/object/layout.h"
 
 namespace tamp {
 namespace {
@@ -216,7 +217,11 @@ Class& build_class(const ClassFile& file, const ClassParts& parts) {
   type.has_finalizer = has_working_finalizer(type);
   if (type.has_finalizer)
     for (Method& method : type.methods) method.is_finalizing = method.is_constructor();
-  if (type.super) type.set_reference_kind(type.super->reference_kind);
+  if (type.super) {
+    type.shape = type.super->shape;
+    type.metadata_offset = type.super->metadata_offset;
+    type.reference_kind = type.super->reference_kind;
+  }
   return type;
 }
 
@@ -236,7 +241,8 @@ Class& build_array_class(Class& component, Class& parent, std::span<Class*> inte
   Class& array = build_memberless_class(component, name, component.flags.bits & Flags::kPublic);
   array.component = &component;
   array.element_type = component.type;
-  array.contents = component.is_primitive() ? Contents::Plain : Contents::References;
+  array.element_shift = size_shift(component.type);
+  array.shape = component.is_primitive() ? Shape::PrimitiveArray : Shape::ReferenceArray;
   array.super = parent.is_array() ? parent.super : &parent;
   array.vtable = array.super->vtable;
   array.vtable_length = array.super->vtable_length;

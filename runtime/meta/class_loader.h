@@ -5,7 +5,6 @@
 #include <atomic>
 #include <string>
 
-#include "runtime/heap/roots.h"
 #include "runtime/meta/class_owner.h"
 #include "runtime/meta/module.h"
 #include "runtime/meta/symbol_map.h"

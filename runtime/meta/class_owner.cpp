@@ -1,52 +1,69 @@
 #include "runtime/meta/class_owner.h"
 
-#include <iterator>
+#include <memory>
 
-#include "runtime/heap/heap.h"
-#include "runtime/heap/roots.h"
+#include "runtime/object/write_barrier.h"
 
 namespace tamp {
 namespace {
 
-uint64_t births = 0;
+struct WeakLink {
+  void* site;
+  const void* target;
+  void (*cut)(void* site);
+};
 
-Anchor* new_anchor(Anchor* more) { return new (heap::allocate_for_vm(sizeof(Anchor))) Anchor{more, {}}; }
+std::vector<WeakLink>& weak_links() {
+  static auto& all = *new std::vector<WeakLink>();
+  return all;
+}
+constinit SpinLock weak_links_lock;
+
+std::atomic<uint64_t> births = 0;
 
 }  // namespace
 
 void ClassOwner::enlist(bool can_unload) {
-  const HeapLock heap_lock;
-  if (can_unload) {
-    anchor = new_anchor(nullptr);
-    birth = ++births;
-  }
+  if (can_unload) birth = ++births;
   next = newest_owner;
-  newest_owner = this;
+  while (!newest_owner.compare_exchange_weak(next, this)) {
+  }
 }
 
-// The newest cell is the second, since the first must stay the same.
 void ClassOwner::keep_alive(Object* referenced) {
   if (referenced == nullptr) return;
-  const HeapLock heap_lock;
-  if (anchor == nullptr) {  // the boot loader is older than the heap
-    anchor = new_anchor(nullptr);
-    new_strong_root(reinterpret_cast<Object*>(anchor));
-  }
-  if (objects_in_newest_anchor_ == std::size(anchor->objects)) {
-    anchor->more = new_anchor(anchor->more);
-    objects_in_newest_anchor_ = 0;
-  }
-  Anchor& newest = anchor->more != nullptr ? *anchor->more : *anchor;
-  newest.objects[objects_in_newest_anchor_++] = referenced;
+  pin_until_old(*referenced);
+  const SpinLock::Guard guard(keeping_lock_);
+  kept_objects.push_back(referenced);
 }
 
-void ClassOwner::keep_alive(const ClassOwner& other) {
-  if (&other != this && other.can_unload()) keep_alive(reinterpret_cast<Object*>(other.anchor));
+void ClassOwner::keep_alive(ClassOwner& other) {
+  if (&other == this || !other.can_unload()) return;
+  const SpinLock::Guard guard(keeping_lock_);
+  if (kept_owners.empty() || kept_owners.back() != &other) kept_owners.push_back(&other);
 }
 
 void ClassOwner::destroy() {
-  symbols_.~HeldSymbols();
+  std::destroy_at(&symbols_);
+  std::destroy_at(&kept_objects);
+  std::destroy_at(&kept_owners);
   metadata.free();
+}
+
+void link_weakly(void* site, const void* target, void (*cut)(void* site)) {
+  const ClassOwner* owner = ClassOwner::of(target);
+  if (owner == nullptr || owner == ClassOwner::of(site)) return;
+  const SpinLock::Guard guard(weak_links_lock);
+  weak_links().push_back({site, target, cut});
+}
+
+void cut_links_to_dead_owners() {
+  std::erase_if(weak_links(), [](const WeakLink& link) {
+    if (ClassOwner::is_dead(link.site)) return true;
+    if (!ClassOwner::is_dead(link.target)) return false;
+    link.cut(link.site);
+    return true;
+  });
 }
 
 }  // namespace tamp

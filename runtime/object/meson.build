@@ -1,3 +1,4 @@
 vm_sources += files(
+  'object.cpp',
   'slot.cpp',
 )

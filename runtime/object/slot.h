@@ -1,6 +1,6 @@
 // One local variable, operand or argument.
-// Invariant: a write fills all 64 bits, ints and floats with zeros on top, so no part of an old reference
-// lingers and compiled code can use an int as an index. A long or double lies whole in the first of its two
+// Invariant: a write fills all 64 bits, ints and floats with zeros on top, so
+// compiled code can use an int as an index. A long or double lies whole in the first of its two
 // slots.
 #pragma once
 
@@ -44,8 +44,8 @@ struct Slot {
   }
 
   // Moves a field or array element of `type` to or from a slot.
-  static Slot load(Type type, const void* address);
-  void store(Type type, void* address) const;
+  static Slot load(Type type, Object& holder, size_t offset);
+  void store(Type type, Object& holder, size_t offset) const;
 };
 
 inline constexpr int kMaxArgumentSlots = 256;  // JVMS 4.3.3 allows 255, and a call site may append one

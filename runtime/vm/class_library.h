@@ -23,13 +23,11 @@ struct LibraryLayout {
   Class* string_class = nullptr;
   Class* throwable_class = nullptr;
 
-  uint32_t mirror_class = 0;   // in a java.lang.Class: the Class* that it stands for
-  uint32_t mirror_anchor = 0;  // its owner's
+  uint32_t mirror_class = 0;  // in a java.lang.Class: the Class* that it stands for
   uint32_t mirror_loader = 0;
   uint32_t mirror_module = 0;
   uint32_t mirror_component_type = 0;
   uint32_t loader_state = 0;  // in a java.lang.ClassLoader: the ClassLoader* that is its VM side, or 0
-  uint32_t loader_anchor = 0;
   uint32_t string_value = 0;
   uint32_t string_coder = 0;
   uint32_t throwable_message = 0;

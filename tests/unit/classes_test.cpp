@@ -188,8 +188,8 @@ TEST_F(ClassTest, FieldsFillTheGapsThatSuperclassesLeave) {
   EXPECT_EQ(field("Mixed", "word").offset, 12U);
   EXPECT_EQ(field("Mixed", "wide").offset, 16U);
   EXPECT_EQ(nested("Filler").instance_size, 24U);
-  EXPECT_EQ(nested("Filler").contents, Contents::Plain);
-  EXPECT_EQ(nested("Holder").contents, Contents::References);
+  EXPECT_TRUE(nested("Filler").reference_offsets.empty());
+  EXPECT_FALSE(nested("Holder").reference_offsets.empty());
 }
 
 TEST_F(ClassTest, StaticsLieBehindTheMirrorsOwnFields) {

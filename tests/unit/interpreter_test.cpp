@@ -43,9 +43,7 @@ class WatchingCompiler final : public Compiler {
     return real->run(thread, method, arguments);
   }
   const CodePosition* position_at(const void* address) const override { return real->position_at(address); }
-  bool add_roots(const MachineFrame& exit, RootSet& roots) const override {
-    return real->add_roots(exit, roots);
-  }
+  void add_roots(const MachineFrame& exit, RootSet& roots) const override { real->add_roots(exit, roots); }
 };
 
 class InterpreterTest : public VmTest {

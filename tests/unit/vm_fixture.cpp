@@ -66,7 +66,7 @@ Method& VmTest::method(std::string_view class_name, std::string_view name) {
 std::string VmTest::take_exception() {
   Object* exception = thread().take_exception();
   if (!exception) return "";
-  Object* message = exception->at<Object*>(library_layout.throwable_message);
+  Object* message = HeapRef(*exception, library_layout.throwable_message);
   return exception->type().java_name() + (message ? ": " + to_utf8(*message) : "");
 }
 

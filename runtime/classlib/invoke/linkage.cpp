@@ -32,7 +32,7 @@ constexpr KnownMethod kLinkConstant = {
     "Ljava/lang/Object;)Ljava/lang/Object;"};
 
 constexpr KnownClass kCallSite = {"java/lang/invoke/CallSite"};
-constexpr KnownField<std::atomic<Object*>> kCallSiteTarget = {kCallSite, "target"};
+constexpr KnownField<Object*> kCallSiteTarget = {kCallSite, "target"};
 
 // `linker` returns the adapter's MemberName, and leaves the appendix in an array that it takes last.
 template <typename... Arguments>
@@ -41,11 +41,13 @@ Result<Adapter> request_adapter(Thread& thread, const KnownMethod& linker, Argum
   const Slot member = TRY(linker.call(thread, arguments..., appendix));
   Method* method = method_of_member(*member.as<Object*>());
   TRY(ensure_initialized(thread, *method->holder));
-  return Adapter{method, appendix->data<Object*>()[0]};
+  return Adapter{method, element(*appendix, 0)};
 }
 
 // Compiled code reads the target of a call site that can change, so there is nothing to discard or clean up.
-void set_target(Object& site, Object* target) { kCallSiteTarget(site) = target; }
+void set_target(Object& site, Object* target) {
+  kCallSiteTarget(site).store(target, std::memory_order_seq_cst);
+}
 void clear_context(Object* /*context*/) {}
 
 // Calls in bytecode are linked to adapters, so only reflection and JNI get here.

@@ -118,7 +118,7 @@ Symbol descriptor_of(Object& type, HeldSymbols& held) {
   if (known::kString.is(type.type())) return symbol_of(&type, held);
   if (known::kClass.is(type.type())) return held.hold(class_of_mirror(type).descriptor());
   std::string text = "(";
-  for (Object* parameter : kParameterTypes(type)->elements<Object*>())
+  for (Object* parameter : references_in(*kParameterTypes(type)))
     text += class_of_mirror(*parameter).descriptor();
   return held.hold(text + ")" + class_of_mirror(*kReturnType(type)).descriptor());
 }

@@ -8,8 +8,10 @@
 #include "runtime/classlib/boot_steps.h"
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"
+#include "runtime/heap/participants.h"
 #include "runtime/heap/roots.h"
 #include "runtime/meta/metadata.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/compiler_totals.h"
 #include "runtime/vm/execution/strings.h"
 #include "runtime/vm/linking/loading.h"
@@ -36,17 +38,25 @@ constexpr KnownMethod kNewInfo = {
 
 enum Pool : uint8_t { kHeap, kMetadata, kCode, kPoolCount };
 constexpr std::array<std::string_view, kPoolCount> kPoolNames = {"Heap", "Metaspace", "CodeCache"};
-constexpr std::array<std::string_view, kPoolCount> kManagerNames = {kCollectorName, "Metaspace Manager",
-                                                                    "CodeCacheManager"};
 
-// --- The beans: one manager for each pool ---
+struct Manager {
+  std::string_view name;
+  Pool pool;
+};
+// The first two are in the order of heap::Extent.
+constexpr std::array<Manager, 4> kManagers = {{{collector_name(heap::Extent::Young), kHeap},
+                                               {collector_name(heap::Extent::Full), kHeap},
+                                               {"Metaspace Manager", kMetadata},
+                                               {"CodeCacheManager", kCode}}};
 
-using Beans = std::array<Object*, kPoolCount>;
-Beans pools, managers;
+// --- The beans ---
 
-Result<Object*> new_manager(Thread& thread, int pool) {
-  Object* name = TRY(new_string(thread, kManagerNames[pool]));
-  if (pool != kHeap) return kNewManager.construct(thread, name);
+std::array<Object*, kPoolCount> pools;
+std::array<Object*, kManagers.size()> managers;
+
+Result<Object*> new_manager(Thread& thread, const Manager& manager) {
+  Object* name = TRY(new_string(thread, manager.name));
+  if (manager.pool != kHeap) return kNewManager.construct(thread, name);
   const bool is_extended =
       TRY(try_load_class(thread, boot_loader(), Symbol::intern(kCollector.name))) != nullptr;
   return (is_extended ? kNewCollector : kNewBasicCollector).construct(thread, name);
@@ -54,37 +64,45 @@ Result<Object*> new_manager(Thread& thread, int pool) {
 
 Result<void> create_beans(Thread& thread) {
   if (const HeapLock lock; pools[kHeap] != nullptr) return {};
-  Beans new_pools, new_managers;
+  decltype(pools) new_pools;
+  decltype(managers) new_managers;
   for (int pool = 0; pool < kPoolCount; pool++) {
     const jlong threshold = pool == kHeap ? 0 : -1;  // off, or not supported
     new_pools[pool] = TRY(kNewPool.construct(thread, TRY(new_string(thread, kPoolNames[pool])), pool == kHeap,
                                              threshold, threshold));
-    new_managers[pool] = TRY(new_manager(thread, pool));
   }
+  for (size_t i = 0; i < kManagers.size(); i++) new_managers[i] = TRY(new_manager(thread, kManagers[i]));
+
   const HeapLock lock;
   if (pools[kHeap] != nullptr) return {};  // another thread was first
-  for (int pool = 0; pool < kPoolCount; pool++) {
-    pools[pool] = keep_forever(new_pools[pool]);
-    managers[pool] = keep_forever(new_managers[pool]);
-  }
+  std::ranges::transform(new_pools, pools.begin(), keep_forever<Object>);
+  std::ranges::transform(new_managers, managers.begin(), keep_forever<Object>);
   return {};
 }
 
 Pool pool_of(const Object& bean) {
-  if (&bean == pools[kHeap] || &bean == managers[kHeap]) return kHeap;
-  return &bean == pools[kMetadata] || &bean == managers[kMetadata] ? kMetadata : kCode;
+  return static_cast<Pool>(std::ranges::find(pools, &bean) - pools.begin());
+}
+size_t index_of_manager(const Object* bean) { return std::ranges::find(managers, bean) - managers.begin(); }
+
+heap::Collection latest_collection_of(const Object* collector) {
+  return heap::statistics().latest(static_cast<heap::Extent>(index_of_manager(collector)));
 }
 
-template <const KnownClass& Interface, Beans& All>
+template <const KnownClass& Interface, auto& All>
 Result<Array*> all_beans(Thread& thread) {
   TRY(create_beans(thread));
   return new_array_of(thread, Interface, All);
 }
 
-// A pool's manager, or a manager's pool.
-template <const KnownClass& Interface, Beans& All>
-Result<Array*> partner_of(Thread& thread, Object& bean) {
-  return new_array_of(thread, Interface, {&All[pool_of(bean)], 1});
+Result<Array*> pools_of(Thread& thread, Object& manager) {
+  return new_array_of(thread, kPoolBean, {&pools[kManagers[index_of_manager(&manager)].pool], 1});
+}
+
+Result<Array*> managers_of(Thread& thread, Object& pool) {
+  const auto own = std::ranges::equal_range(kManagers, pool_of(pool), {}, &Manager::pool);
+  return new_array_of(thread, kManagerBean,
+                      std::span(managers).subspan(own.begin() - kManagers.begin(), own.size()));
 }
 
 // --- Usage ---
@@ -111,7 +129,7 @@ size_t measure(Pool pool) {
 }
 
 struct PeakWatcher final : heap::Participant {
-  void mark_roots() override {
+  void add_roots(RootSet& /*roots*/, heap::Reach /*reach*/) override {
     for (const Pool pool : {kMetadata, kCode}) measure(pool);
   }
 };
@@ -142,28 +160,28 @@ void reset_peak(Thread& /*thread*/, Object& pool) {
 
 Result<Object*> usage_after_collection(Thread& thread, Object& pool) {
   if (pool_of(pool) != kHeap) return nullptr;
-  heap::Usage usage = heap::statistics().after;
+  heap::Usage usage = heap::statistics().latest().after;
   usage.limit = heap::usage().limit;  // even before the first collection
   return heap_usage(thread, usage);
 }
 
 // --- Collections ---
 
-jlong collection_count(Thread& /*thread*/, Object& /*bean*/) { return heap::statistics().collections; }
-jlong collection_millis(Thread& /*thread*/, Object& /*bean*/) {
-  return heap::statistics().total_nanos / kNanosPerMilli;
+jlong collection_count(Thread& /*thread*/, Object& bean) { return latest_collection_of(&bean).number; }
+jlong collection_millis(Thread& /*thread*/, Object& bean) {
+  return latest_collection_of(&bean).total_nanos / kNanosPerMilli;
 }
 
 Result<Array*> usage_of_each_pool(Thread& thread, heap::Usage of_heap) {
   Array* usages = TRY(kUsage.allocate_array(thread, kPoolCount));
-  usages->data<Object*>()[kHeap] = TRY(heap_usage(thread, of_heap));
-  for (const Pool pool : {kMetadata, kCode}) usages->data<Object*>()[pool] = TRY(usage_of(thread, pool));
+  element(*usages, kHeap) = TRY(heap_usage(thread, of_heap));
+  for (const Pool pool : {kMetadata, kCode}) element(*usages, pool) = TRY(usage_of(thread, pool));
   return usages;
 }
 
-Result<Object*> last_info(Thread& thread, Object& builder, Object* /*bean*/, jint /*extra_count*/,
+Result<Object*> last_info(Thread& thread, Object& builder, Object& bean, jint /*extra_count*/,
                           Array* /*values*/, Array* /*types*/, Array* /*before*/, Array* /*after*/) {
-  return new_collection_info(thread, &builder, heap::statistics());
+  return new_collection_info(thread, &builder, latest_collection_of(&bean));
 }
 
 // A collection has no attributes beyond the standard ones.
@@ -180,12 +198,10 @@ constexpr Binding kTable[] = {
     bind_instance<"getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;", total_usage>(),
 
     in_class("sun/management/MemoryManagerImpl"),
-    bind_instance<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;",
-                  partner_of<kPoolBean, pools>>(),
+    bind_instance<"getMemoryPools0", "()[Ljava/lang/management/MemoryPoolMXBean;", pools_of>(),
 
     in_class("sun/management/MemoryPoolImpl"),
-    bind_instance<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;",
-                  partner_of<kManagerBean, managers>>(),
+    bind_instance<"getMemoryManagers0", "()[Ljava/lang/management/MemoryManagerMXBean;", managers_of>(),
     bind_instance<"getUsage0", "()Ljava/lang/management/MemoryUsage;", current_usage>(),
     bind_instance<"getPeakUsage0", "()Ljava/lang/management/MemoryUsage;", peak_usage>(),
     bind_instance<"getCollectionUsage0", "()Ljava/lang/management/MemoryUsage;", usage_after_collection>(),
@@ -213,20 +229,20 @@ extern constexpr Bindings kMemoryBeanBindings = kTable;
 
 void watch_memory_pools() { heap::add_participant(*new PeakWatcher()); }
 
-Object* collector_bean() { return managers[kHeap]; }
+Object* collector_bean(heap::Extent extent) { return managers[static_cast<int>(extent)]; }
 
 Result<Object*> heap_usage(Thread& thread, heap::Usage usage) {
   return kNewUsage.construct(thread, heap::statistics().initial_capacity, usage.used, usage.capacity,
                              usage.limit);
 }
 
-Result<Object*> new_collection_info(Thread& thread, Object* builder, const heap::Statistics& latest) {
-  if (latest.collections == 0) return nullptr;
-  Array* before = TRY(usage_of_each_pool(thread, latest.before));
-  Array* after = TRY(usage_of_each_pool(thread, latest.after));
+Result<Object*> new_collection_info(Thread& thread, Object* builder, const heap::Collection& collection) {
+  if (collection.number == 0) return nullptr;
+  Array* before = TRY(usage_of_each_pool(thread, collection.before));
+  Array* after = TRY(usage_of_each_pool(thread, collection.after));
   Array* extras = TRY(known::kObject.allocate_array(thread, 0));
-  return kNewInfo.construct(thread, builder, latest.collections, millis_since_start(latest.start_nanos),
-                            millis_since_start(latest.end_nanos), before, after, extras);
+  return kNewInfo.construct(thread, builder, collection.number, millis_since_start(collection.start_nanos),
+                            millis_since_start(collection.end_nanos), before, after, extras);
 }
 
 }  // namespace tamp

@@ -7,6 +7,7 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/management/memory_beans.h"
+#include "runtime/heap/roots.h"
 #include "runtime/vm/execution/strings.h"
 
 namespace tamp {
@@ -22,8 +23,8 @@ constexpr KnownMethod kTrigger = {kSensor, "trigger", "(ILjava/lang/management/M
 constexpr KnownMethod kClear = {kSensor, "clear", "()V"};
 
 struct Threshold {
-  std::atomic<Object*> sensor = nullptr;  // its pool keeps it alive
-  std::atomic<size_t> bytes = 0;          // 0: off
+  std::atomic<Object*> sensor = nullptr;
+  std::atomic<size_t> bytes = 0;  // 0: off
   bool is_crossed = false;
 
   bool is_reached_by(heap::Usage usage) const { return bytes != 0 && usage.used >= bytes; }
@@ -41,36 +42,39 @@ struct Threshold {
 };
 
 Threshold usage_threshold, collection_threshold;
-std::atomic<bool> notifies_of_collections = false;
+std::atomic<bool> notifies_of_collections[2];  // by heap::Extent
 
 // The collections that are still to be reported. Guarded by the HeapLock.
-std::deque<heap::Statistics>* unreported = nullptr;
+std::deque<heap::Collection>* unreported = nullptr;
 std::atomic<uint32_t> unreported_count = 0;  // the notification thread's futex
 
-Result<void> report(Thread& thread, const heap::Statistics& collection) {
+Result<void> report(Thread& thread, const heap::Collection& collection) {
   if (usage_threshold.is_reached_by(collection.before) && !usage_threshold.is_crossed)
     TRY(usage_threshold.trigger(thread, collection.before));
-  if (collection_threshold.is_reached_by(collection.after))
+  const bool is_full = collection.extent == heap::Extent::Full;  // a minor one leaves dead old objects
+  if (is_full && collection_threshold.is_reached_by(collection.after))
     TRY(collection_threshold.trigger(thread, collection.after));
   TRY(usage_threshold.clear_unless_reached(thread, collection.after));
   TRY(collection_threshold.clear_unless_reached(thread, collection.after));
-  if (!notifies_of_collections) return {};
+  if (!notifies_of_collections[static_cast<int>(collection.extent)]) return {};
 
-  Object* info = TRY(new_collection_info(
-      thread, TRY(kGetInfoBuilder.call(thread, collector_bean())).as<Object*>(), collection));
-  Object* name = TRY(new_string(thread, kCollectorName));
-  Object* action = TRY(new_string(thread, "end of major GC"));
+  Object* bean = collector_bean(collection.extent);
+  Object* info =
+      TRY(new_collection_info(thread, TRY(kGetInfoBuilder.call(thread, bean)).as<Object*>(), collection));
+  Object* name = TRY(new_string(thread, collector_name(collection.extent)));
+  Object* action = TRY(
+      new_string(thread, collection.extent == heap::Extent::Young ? "end of minor GC" : "end of major GC"));
   Object* cause = TRY(new_string(thread, heap::name_of(collection.cause)));
-  TRY(kNotifyOfCollection.call(thread, collector_bean(), read_clock(CLOCK_REALTIME) / kNanosPerMilli, name,
-                               action, cause, info));
+  TRY(kNotifyOfCollection.call(thread, bean, read_clock(CLOCK_REALTIME) / kNanosPerMilli, name, action, cause,
+                               info));
   return {};
 }
 
-heap::Statistics take_unreported(Thread& thread) {
+heap::Collection take_unreported(Thread& thread) {
   for (const OutsideJava outside(thread, CallerHolds::Nothing); unreported_count == 0;)
     futex_wait(unreported_count, 0);
   const HeapLock lock;
-  const heap::Statistics oldest = unreported->front();
+  const heap::Collection oldest = unreported->front();
   unreported->pop_front();
   unreported_count--;
   return oldest;
@@ -86,8 +90,8 @@ Result<void> start_notifying(Thread& thread) {
   {
     const HeapLock lock;
     if (unreported != nullptr) return {};
-    unreported = new std::deque<heap::Statistics>();
-    heap::after_collection = [](const heap::Statistics& collection) {
+    unreported = new std::deque<heap::Collection>();
+    heap::after_collection = [](const heap::Collection& collection) {
       unreported->push_back(collection);
       unreported_count++;
       futex_wake_one(unreported_count);
@@ -96,14 +100,16 @@ Result<void> start_notifying(Thread& thread) {
   return start_service_thread(thread, "Notification Thread", report_collections);
 }
 
-Result<void> set_notifying(Thread& thread, Object& /*self*/, Object* /*bean*/, bool is_on) {
-  notifies_of_collections = is_on;
+Result<void> set_notifying(Thread& thread, Object& /*self*/, Object* bean, bool is_on) {
+  const heap::Extent extent =
+      bean == collector_bean(heap::Extent::Young) ? heap::Extent::Young : heap::Extent::Full;
+  notifies_of_collections[static_cast<int>(extent)] = is_on;
   return start_notifying(thread);
 }
 
 template <Threshold& Which>
 Result<void> set_sensor(Thread& thread, Object& /*pool*/, Object& sensor) {
-  Which.sensor = &sensor;
+  Which.sensor = keep_forever(&sensor);  // each pool sets it once
   return start_notifying(thread);
 }
 

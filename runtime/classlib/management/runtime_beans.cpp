@@ -87,7 +87,7 @@ std::vector<Flag> all_flags() {
       {"ThreadStackSize", Type::Long, static_cast<jlong>(options.thread_stack_bytes >> 10)},
       {"UseCompiler", Type::Boolean, options.jit.enabled},
       {"UseCompressedClassPointers", Type::Boolean, true},
-      {"UseCompressedOops", Type::Boolean, false},
+      {"UseCompressedOops", Type::Boolean, layout::has_narrow_references},
   };
 }
 
@@ -105,9 +105,8 @@ Result<jint> get_flags(Thread& thread, Array* names, Array& found, jint count) {
   jint found_count = 0;
   for (const Flag& flag : all_flags()) {
     bool is_wanted = names == nullptr;
-    for (jint i = 0; !is_wanted && i < count; i++)
-      is_wanted = to_utf8(*names->data<Object*>()[i]) == flag.name;
-    if (is_wanted) found.data<Object*>()[found_count++] = TRY(reflect_flag(thread, flag));
+    for (jint i = 0; !is_wanted && i < count; i++) is_wanted = to_utf8(*element(*names, i)) == flag.name;
+    if (is_wanted) element(found, found_count++) = TRY(reflect_flag(thread, flag));
   }
   return found_count;
 }

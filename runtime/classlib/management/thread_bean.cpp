@@ -60,7 +60,7 @@ jlong cpu_time(Thread& /*caller*/, Thread& target) {
 
 jlong allocation(Thread& caller, Thread& target) {
   const Safepoint stopped(caller, target);
-  return allocated_bytes(target);
+  return static_cast<jlong>(target.mutator.allocated_bytes());
 }
 
 jlong total_allocation(Thread& /*thread*/) { return heap::statistics().allocated_bytes; }
@@ -91,12 +91,9 @@ void reset_wait_times(Thread& thread, jlong id) {
 RootVector<Object*> owned_synchronizers(Thread& thread) {
   RootVector<Object*> owned;
   const Safepoint safepoint(thread);
-  heap::for_each_object(
-      [](Object& object, void* list) {
-        if (synchronizer_owner(object) != nullptr)
-          static_cast<RootVector<Object*>*>(list)->push_back(&object);
-      },
-      &owned);
+  heap::for_each_object([&](Object& object) {
+    if (synchronizer_owner(object) != nullptr) owned.push_back(&object);
+  });
   return owned;
 }
 
@@ -117,7 +114,7 @@ Result<Object*> new_thread_info(Thread& thread, const ThreadSnapshot& snapshot,
   Array* monitors = TRY(known::kObject.allocate_array(thread, held));
   Array* depths = TRY(allocate_array(thread, primitive_array_class(Type::Int), held));
   for (jint i = 0; i < held; i++) {
-    monitors->data<Object*>()[i] = snapshot.held_monitors[i].object;
+    element(*monitors, i) = snapshot.held_monitors[i].object;
     depths->data<jint>()[i] = snapshot.held_monitors[i].depth;
   }
 
@@ -150,7 +147,7 @@ Result<Array*> describe_threads(Thread& thread, Array* ids, bool with_monitors, 
 
 Result<void> describe_threads_into(Thread& thread, Array& ids, jint max_depth, Array& infos) {
   Array* described = TRY(describe_threads(thread, &ids, false, false, max_depth));
-  std::copy_n(described->data<Object*>(), ids.length, infos.data<Object*>());
+  for (jint i = 0; i < ids.length; i++) element(infos, i) = element(*described, i);
   return {};
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/classfile/syntax.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boxes.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/linking/loading.h"
 
@@ -15,50 +16,50 @@ Result<jint> get_length(Thread& thread, Object& array) {
   return array.as_array().length;
 }
 
-Result<void*> element_at(Thread& thread, Object& array, jint index) {
+Result<size_t> element_offset(Thread& thread, Object& array, jint index) {
   const jint length = TRY(get_length(thread, array));
   if (index < 0 || index >= length) return thread.raise(JavaError::ArrayIndexOutOfBounds);
-  return array.as_array().data<char>() + (size_t(index) << size_shift(array.type().element_type));
+  return layout::kArrayElements + (size_t(index) << array.type().element_shift);
 }
 
-Result<void*> primitive_at(Thread& thread, Object& array, jint index) {
+Result<size_t> primitive_offset(Thread& thread, Object& array, jint index) {
   if (array.type().element_type == Type::Reference) {
     return thread.raise(JavaError::IllegalArgument, "Argument is not an array of primitive type");
   }
-  return element_at(thread, array, index);
+  return element_offset(thread, array, index);
 }
 
 Result<Object*> get(Thread& thread, Object& array, jint index) {
-  const void* element = TRY(element_at(thread, array, index));
+  const size_t offset = TRY(element_offset(thread, array, index));
   const Type type = array.type().element_type;
-  return box(thread, type, Slot::load(type, element));
+  return box(thread, type, Slot::load(type, array, offset));
 }
 
 template <typename T, Type Wanted>
 Result<T> get_primitive(Thread& thread, Object& array, jint index) {
-  const void* element = TRY(primitive_at(thread, array, index));
+  const size_t offset = TRY(primitive_offset(thread, array, index));
   const Type type = array.type().element_type;
-  return TRY(widen(thread, Slot::load(type, element), type, Wanted)).template as<T>();
+  return TRY(widen(thread, Slot::load(type, array, offset), type, Wanted)).template as<T>();
 }
 
 Result<void> set(Thread& thread, Object& array, jint index, Object* value) {
-  void* element = TRY(element_at(thread, array, index));
+  const size_t offset = TRY(element_offset(thread, array, index));
   const Class& component = *array.type().component;
   if (component.is_primitive()) {
-    TRY(unbox_widening(thread, value, component.type)).store(component.type, element);
+    TRY(unbox_widening(thread, value, component.type)).store(component.type, array, offset);
   } else if (value && !value->type().is_subtype_of(component)) {
     return thread.raise(JavaError::IllegalArgument, "array element type mismatch");
   } else {
-    *static_cast<Object**>(element) = value;
+    HeapRef(array, offset) = value;
   }
   return {};
 }
 
 template <typename T, Type Given>
 Result<void> set_primitive(Thread& thread, Object& array, jint index, T value) {
-  void* element = TRY(primitive_at(thread, array, index));
+  const size_t offset = TRY(primitive_offset(thread, array, index));
   const Type type = array.type().element_type;
-  TRY(widen(thread, Slot::of(value), Given, type)).store(type, element);
+  TRY(widen(thread, Slot::of(value), Given, type)).store(type, array, offset);
   return {};
 }
 

@@ -27,9 +27,9 @@ Result<void> convert_arguments(Thread& thread, Array& types, Array* arguments, S
     return thread.raise(JavaError::IllegalArgument, "wrong number of arguments");
   }
   for (jint i = 0; i < types.length; i++) {
-    const Class& wanted = class_of_mirror(*types.data<Object*>()[i]);
+    const Class& wanted = class_of_mirror(*element(types, i));
     next[1] = {};
-    next[0] = TRY(convert_argument(thread, arguments->data<Object*>()[i], wanted));
+    next[0] = TRY(convert_argument(thread, element(*arguments, i), wanted));
     next += slot_count(wanted.type);
   }
   return {};

@@ -130,9 +130,9 @@ Result<Array*> reflect_all(Thread& thread, const KnownClass& reflected, std::spa
   size_t count = 0;
   for (const Member& member : members) count += is_wanted(member);
   Array* array = TRY(reflected.allocate_array(thread, count));
-  auto** next = array->data<Object*>();
+  size_t next = 0;
   for (const Member& member : members) {
-    if (is_wanted(member)) *next++ = TRY(reflect(thread, member));
+    if (is_wanted(member)) element(*array, next++) = TRY(reflect(thread, member));
   }
   return array;
 }
@@ -180,8 +180,7 @@ Result<Array*> declared_parameters(Thread& thread, Object& executable) {
   Array* array = TRY(kParameter.allocate_array(thread, parameters->size()));
   for (jint i = 0; const MethodParameter& parameter : *parameters) {
     Object* name = TRY(parameter_name(thread, *method.holder->constants, parameter.name_index));
-    array->data<Object*>()[i] =
-        TRY(kNewParameter.construct(thread, name, parameter.flags.bits, &executable, i));
+    element(*array, i) = TRY(kNewParameter.construct(thread, name, parameter.flags.bits, &executable, i));
     i++;
   }
   return array;

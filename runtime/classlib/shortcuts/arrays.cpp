@@ -3,6 +3,7 @@
 
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/shortcuts/slices.h"
+#include "runtime/object/heap_ref.h"
 
 namespace tamp {
 namespace {
@@ -10,17 +11,22 @@ namespace {
 template <typename T>
 std::optional<Done> fill_range(Array& array, jint begin, jint end, T value) {
   constexpr size_t kChunk = 64 / sizeof(T);  // a loop of fixed length gets vector instructions
-  // References are not written outside Java, so a long fill is left to the Java code.
-  if (std::is_pointer_v<T> && jlong{end} - begin > jlong{tuning::kBytesBetweenPolls / sizeof(T)})
-    return std::nullopt;
   const auto range = View<T>::between(array, begin, end);
   if (!range) return std::nullopt;
-  if constexpr (std::is_pointer_v<T>) {
-    if (value && !value->type().is_subtype_of(*array.type().component)) return std::nullopt;
-  }
   std::span<T> rest = *range;
   for (; rest.size() >= kChunk; rest = rest.subspan(kChunk)) std::fill_n(rest.data(), kChunk, value);
   std::fill(rest.begin(), rest.end(), value);
+  return Done();
+}
+
+// References are not written outside Java, so a long fill is left to the Java code.
+template <>
+std::optional<Done> fill_range(Array& array, jint begin, jint end, Object* value) {
+  if (begin < 0 || begin > end || end > array.length) return std::nullopt;
+  const size_t first = reference_element_offset(begin), last = reference_element_offset(end);
+  if (last - first > tuning::kBytesBetweenPolls) return std::nullopt;
+  if (value && !value->type().is_subtype_of(*array.type().component)) return std::nullopt;
+  fill_references(array, first, last, value);
   return Done();
 }
 

@@ -158,7 +158,7 @@ std::optional<jint> compress(Array& source, jint source_offset, Array& target, j
 
 // --- Accessors, each of which is several calls deep in Java ---
 
-Array& value_of(Object& string) { return *string.at<Array*>(library_layout.string_value); }
+Array& value_of(Object& string) { return *HeapRef<Array>(string, library_layout.string_value); }
 bool is_latin1(Object& string) { return string.at<jbyte>(library_layout.string_coder) == 0; }
 
 template <typename Text>

@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "runtime/base/options.h"
 #include "runtime/heap/heap.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/execution/collecting.h"
 #include "runtime/vm/execution/copying.h"
 #include "runtime/vm/execution/finalization.h"
 #include "runtime/vm/execution/out_of_memory.h"
@@ -19,48 +20,48 @@ namespace {
 
 constexpr jint kMaxArrayLength = INT32_MAX - 2;  // as on HotSpot
 
-void* take_cell(Thread& thread, size_t bytes, Contents contents) {
-  bytes = align_up(bytes, layout::kGranule);  // compiled code counts on zeros behind the last element
-  if (bytes > FreeLists::kMaxBytes) {
-    void* cell = heap::allocate(bytes, contents);
-    if (cell != nullptr) thread.allocated_bytes += bytes;
-    return cell;
-  }
-  FreeLists& lists = thread.free_lists;
-  const size_t list = FreeLists::list_for(contents, bytes);
-  if (lists.heads[list] == nullptr) thread.allocated_bytes += heap::refill(lists, list);
-  void* cell = lists.pop(list);
-  return cell != nullptr && FreeLists::is_left_dirty(list) ? std::memset(cell, 0, bytes) : cell;
-}
-
 // It takes the cell before the other threads run again, or they could use up all that a collection has freed.
-[[gnu::noinline]] void* collect_and_take_cell(Thread& thread, size_t bytes, Contents contents,
-                                              CallerHolds holds) {
+[[gnu::noinline]] heap::Cell collect_and_take_cell(Thread& thread, size_t bytes, CallerHolds holds) {
   while (wait_for_other_safepoint(thread, holds)) {
-    if (void* cell = take_cell(thread, bytes, contents)) return cell;
+    if (const heap::Cell cell = heap::allocate(thread.mutator, bytes); cell.start != nullptr) return cell;
   }
   const Safepoint safepoint(thread, holds);
-  void* cell = take_cell(thread, bytes, contents);
-  for (const heap::Cause cause : {heap::Cause::Allocation, heap::Cause::LastResort}) {
-    if (cell == nullptr && heap::collect(cause, bytes)) cell = take_cell(thread, bytes, contents);
-  }
+  return heap::collect_and_allocate(thread.mutator, bytes);
+}
+
+Result<heap::Cell> take_cell(Thread& thread, size_t bytes, CallerHolds holds) {
+  heap::Cell cell = {bytes <= tuning::kMaxSmallObjectBytes ? thread.mutator.buffer.try_allocate(bytes)
+                                                           : nullptr};
+  if (cell.start == nullptr) cell = heap::allocate(thread.mutator, bytes);
+  if (cell.start == nullptr) cell = collect_and_take_cell(thread, bytes, holds);
+  if (cell.start == nullptr) return throw_out_of_memory(thread, "Java heap space");
   return cell;
 }
 
-// Both tiers come here only for a new free list or a large object.
-void collect_often(Thread& thread, CallerHolds holds) {
-  static std::atomic<unsigned> allocations = 0;
-  if (++allocations % tuning::kAllocationsPerStressCollection == 0)
-    collect_garbage(thread, heap::Cause::Explicit, holds);
+void clear(heap::Range range) {
+  if (!range.empty()) std::memset(range.start, 0, range.bytes());
 }
 
-Result<Object*> allocate_cell(Thread& thread, const Class& type, size_t bytes, CallerHolds holds) {
-  if (options.jit.stress.collections) [[unlikely]]
-    collect_often(thread, holds);
-  void* cell = take_cell(thread, bytes, type.contents);
-  if (cell == nullptr) cell = collect_and_take_cell(thread, bytes, type.contents, holds);
-  if (cell == nullptr) return throw_out_of_memory(thread, "Java heap space");
-  return new (cell) Object{type.address()};
+Object& new_instance(heap::Cell cell, const Class& type) {
+  clear(cell.dirty);
+  return *new (cell.start) Object{type.address()};
+}
+
+// Clearing a long array would hold up a safepoint, so it happens outside Java, while the array has no
+// elements.
+Array& new_long_array(Thread& thread, heap::Cell cell, const Class& type, jint length, CallerHolds holds) {
+  char* elements = static_cast<char*>(cell.start) + layout::kArrayElements;
+  Array& array = new_instance({cell.start, {static_cast<char*>(cell.start), elements}}, type).as_array();
+  thread.local_references.push_back(&array);
+  {
+    const OutsideJava outside(thread, holds);
+    clear({std::max(cell.dirty.start, elements), cell.dirty.end});
+  }
+  thread.local_references.pop_back();
+  array.length = length;
+  if (type.shape == Shape::ReferenceArray && array.has_flag(lock_word::kWatched))
+    array.lock |= lock_word::kHasCards;
+  return array;
 }
 
 Result<void> check_length(Thread& thread, jint length) {
@@ -71,8 +72,8 @@ Result<void> check_length(Thread& thread, jint length) {
 Result<Array*> allocate_nested(Thread& thread, Class& array_class, std::span<const jint> lengths) {
   Array* array = TRY(allocate_array(thread, array_class, lengths.front()));
   if (lengths.size() > 1) {
-    for (Object*& element : array->elements<Object*>())
-      element = TRY(allocate_nested(thread, *array_class.component, lengths.subspan(1)));
+    for (const HeapRef<> row : references_in(*array))
+      row = TRY(allocate_nested(thread, *array_class.component, lengths.subspan(1)));
   }
   return array;
 }
@@ -96,23 +97,25 @@ Result<Object*> instantiate_reflectively(Thread& thread, Class& type) {
 }
 
 Result<Object*> allocate(Thread& thread, Class& type, CallerHolds holds) {
-  return allocate_cell(thread, type, type.instance_size, holds);
+  return &new_instance(TRY(take_cell(thread, type.instance_size, holds)), type);
 }
 
 Object& allocate_overdue(Thread& thread, Class& type) {
-  void* cell = take_cell(thread, type.instance_size, type.contents);
-  return *new (cell != nullptr ? cell : heap::allocate_for_vm(type.instance_size)) Object{type.address()};
+  return new_instance(heap::allocate_beyond_limit(thread.mutator, type.instance_size), type);
 }
 
 Result<Object*> allocate_mirror(Thread& thread, Class& class_class, size_t bytes) {
-  return allocate_cell(thread, class_class, bytes, CallerHolds::Objects);
+  return &new_instance(TRY(take_cell(thread, bytes, CallerHolds::Objects)), class_class);
 }
 
 Result<Array*> allocate_array(Thread& thread, Class& array_class, jint length, CallerHolds holds) {
   TRY(check_length(thread, length));
   if (length > kMaxArrayLength) return throw_out_of_memory(thread, "Requested array size exceeds VM limit");
-  const size_t bytes = array_bytes(array_class.element_type, length);
-  Array& array = TRY(allocate_cell(thread, array_class, bytes, holds))->as_array();
+  const heap::Cell cell =
+      TRY(take_cell(thread, layout::array_bytes(array_class.element_shift, length), holds));
+  if (cell.dirty.bytes() > tuning::kBytesBetweenPolls)
+    return &new_long_array(thread, cell, array_class, length, holds);
+  Array& array = new_instance(cell, array_class).as_array();
   array.length = length;
   return &array;
 }
@@ -126,8 +129,9 @@ Result<Object*> clone(Thread& thread, Object& original, CallerHolds holds) {
   Class& type = original.type();
   if (!type.is_array()) {
     Object* copy = TRY(allocate(thread, type, holds));
+    // The copy is young, so it needs no write barrier.
     move_atomically(&copy->at<char>(layout::kFirstField), &original.at<char>(layout::kFirstField),
-                    align_up(type.instance_size, sizeof(uint64_t)) - layout::kFirstField);
+                    type.instance_size - layout::kFirstField);
     TRY(register_if_finalizable(thread, *copy));
     return copy;
   }
@@ -141,15 +145,6 @@ Thrown throw_out_of_memory(Thread& thread, std::string_view message) {
   react_to_out_of_memory(thread, message);
   heap::open_reserve();
   return thread.raise(JavaError::OutOfMemory, message);
-}
-
-size_t allocated_bytes(const Thread& thread) {
-  size_t unused = 0;
-  for (size_t list = 0; list < FreeLists::kCount; list++) {
-    for (void* cell = thread.free_lists.heads[list]; cell != nullptr; cell = *static_cast<void**>(cell))
-      unused += FreeLists::cell_bytes(list);
-  }
-  return thread.allocated_bytes - unused;
 }
 
 }  // namespace tamp

@@ -35,25 +35,13 @@ Result<Object*> clone(Thread& thread, Object& original, CallerHolds holds = Call
 // reserve while the error is built.
 Thrown throw_out_of_memory(Thread& thread, std::string_view message);
 
-// All that a thread has allocated. The thread is the caller's own, or is stopped.
-size_t allocated_bytes(const Thread& thread);
-
 // --- The fast paths of the above. They cannot throw or collect; on null, call the full function. ---
 
-inline Object* try_allocate_cell(Thread& thread, const Class& type, size_t list) {
-  void* cell = thread.free_lists.pop(list);
-  if (cell != nullptr) *static_cast<uint64_t*>(cell) = type.address();  // and unlocked
+// The object is no larger than `tuning::kMaxSmallObjectBytes`.
+inline Object* try_allocate(Thread& thread, const Class& type, size_t bytes) {
+  void* cell = thread.mutator.buffer.try_allocate(bytes);
+  if (cell != nullptr) *static_cast<uint64_t*>(cell) = type.address();  // and a lock word of zero
   return static_cast<Object*>(cell);
-}
-
-// The class `allocates_plainly`.
-inline Object* try_allocate(Thread& thread, const Class& type) {
-  return try_allocate_cell(thread, type, type.free_list);
-}
-
-// A negative length gives a size that no array has.
-inline size_t array_bytes(Type element_type, jint length) {
-  return layout::kArrayElements + (size_t{static_cast<uint32_t>(length)} << size_shift(element_type));
 }
 
 }  // namespace tamp

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/exceptions.h"
 #include "runtime/vm/execution/shortcuts.h"
@@ -108,13 +109,13 @@ Object& lock_of(const Method& method, const Slot* arguments) {
 }
 
 Method& target_of_member(Object& member_name) {
-  return *member_name.at<Object*>(library_layout.member_name_resolved)
+  return *HeapRef(member_name, library_layout.member_name_resolved)
               ->at<Method*>(library_layout.resolved_method_target);
 }
 
 Method& target_of_handle(Object& method_handle) {
-  Object& form = *method_handle.at<Object*>(library_layout.method_handle_form);
-  return target_of_member(*form.at<Object*>(library_layout.lambda_form_entry));
+  Object& form = *HeapRef(method_handle, library_layout.method_handle_form);
+  return target_of_member(*HeapRef(form, library_layout.lambda_form_entry));
 }
 
 Result<Method*> method_handle_target(Thread& thread, const Method& primitive, const Slot* arguments) {

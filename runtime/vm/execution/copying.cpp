@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "runtime/base/tuning.h"
-#include "runtime/meta/class.h"
 #include "runtime/vm/threads/safepoints.h"
 
 namespace tamp {
@@ -71,14 +70,13 @@ void fill_atomically(char* to, uint8_t value, size_t bytes) {
 
 void copy_elements(Thread& thread, Array& source, jint source_start, Array& target, jint target_start,
                    jint length) {
-  const int shift = size_shift(source.type().element_type);
-  const auto most = static_cast<jint>(tuning::kBytesBetweenPolls >> shift);
+  const auto most = static_cast<jint>(tuning::kBytesBetweenPolls >> source.type().element_shift);
   const bool goes_downwards = &source == &target && target_start > source_start;
   for (jint done = 0; done < length;) {
     if (done != 0) stop_if_asked(thread, CallerHolds::Objects);
     const jint count = std::min(length - done, most);
     const jint offset = goes_downwards ? length - done - count : done;
-    copy_elements_at_once(source, source_start + offset, target, target_start + offset, count, shift);
+    copy_elements_at_once(source, source_start + offset, target, target_start + offset, count);
     done += count;
   }
 }

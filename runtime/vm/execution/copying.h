@@ -9,7 +9,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "runtime/object/object.h"
+#include "runtime/meta/class.h"
+#include "runtime/object/write_barrier.h"
 
 namespace tamp {
 
@@ -46,9 +47,12 @@ void fill_atomically(char* to, uint8_t value, size_t bytes);
 
 // For arrays whose types and ranges have been checked. They may be the same.
 [[gnu::always_inline]] inline void copy_elements_at_once(Array& source, jint source_start, Array& target,
-                                                         jint target_start, jint length, int size_shift) {
-  move_atomically(target.data<char>() + (size_t(target_start) << size_shift),
-                  source.data<char>() + (size_t(source_start) << size_shift), size_t(length) << size_shift);
+                                                         jint target_start, jint length) {
+  const Class& type = target.type();
+  char* to = target.data<char>() + (size_t(target_start) << type.element_shift);
+  const size_t bytes = size_t(length) << type.element_shift;
+  if (type.shape == Shape::ReferenceArray) write_barrier(target, to, to + bytes);
+  move_atomically(to, source.data<char>() + (size_t(source_start) << type.element_shift), bytes);
 }
 
 // The same in steps, with room for a safepoint between them.

@@ -9,6 +9,7 @@
 #include "runtime/base/machine.h"
 #include "runtime/heap/roots.h"
 #include "runtime/meta/constant_pool.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/calls.h"
@@ -41,7 +42,7 @@ Result<Object*> new_without_constructor(Thread& thread, JavaError error, Message
   }
   if (!type) fatal(fmt::format("{} while the VM was starting", kErrorNames[static_cast<int>(error)]));
   Object* throwable = TRY(allocate(thread, *type));
-  if (message) throwable->at<Object*>(library_layout.throwable_message) = TRY(new_string(thread, *message));
+  if (message) HeapRef(*throwable, library_layout.throwable_message) = TRY(new_string(thread, *message));
   return throwable;
 }
 

@@ -1,10 +1,12 @@
-// The table of interned strings, with open addressing. It is guarded by the HeapLock, and a collection leaves
-// a tombstone for each string that nothing else keeps alive.
+// The table of interned strings, with open addressing. It is guarded by the HeapLock, and a full collection
+// leaves a tombstone for each string that nothing else keeps alive.
 #include <algorithm>
 #include <bit>
 #include <vector>
 
-#include "runtime/heap/heap.h"
+#include "runtime/heap/heap_lock.h"
+#include "runtime/heap/participants.h"
+#include "runtime/object/write_barrier.h"
 #include "runtime/vm/execution/strings.h"
 
 namespace tamp {
@@ -27,6 +29,7 @@ class InternTable final : heap::Participant {
     });
     if (entry.string != nullptr) return entry.string;
     entry = {hash, &string};
+    pin_until_old(string);
     if (++used_ > entries_.size() / 4 * 3) rebuild();
     return &string;
   }
@@ -57,9 +60,10 @@ class InternTable final : heap::Participant {
     for (const Entry& entry : live) probe(entry.hash, [](Object& /*other*/) { return false; }) = entry;
   }
 
-  void sweep() override {
+  void update_weak_pointers(const heap::SurvivorOf& survivor_of, heap::Reach reach) override {
+    if (reach == heap::Reach::Young) return;
     for (Entry& entry : entries_) {
-      if (entry.string != nullptr && !heap::is_marked(entry.string)) entry.string = nullptr;
+      if (entry.string != nullptr) entry.string = survivor_of(entry.string);
     }
   }
 

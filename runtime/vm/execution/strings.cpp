@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/linking/loading.h"
@@ -22,7 +23,7 @@ Result<Object*> new_string_of(Thread& thread, Text text) {
   Array* value = TRY(allocate_array(thread, primitive_array_class(Type::Byte), bytes));
   std::copy(text.begin(), text.end(), value->data<Unit>());
   Object* string = TRY(allocate(thread, *library_layout.string_class));
-  string->at<Array*>(library_layout.string_value) = value;
+  HeapRef<Array>(*string, library_layout.string_value) = value;
   string->at<Coder>(library_layout.string_coder) = sizeof(Unit) == 1 ? Coder::Latin1 : Coder::Utf16;
   return string;
 }
@@ -81,7 +82,7 @@ Result<Object*> new_string(Thread& thread, std::u16string_view text) {
 }
 
 StringChars::StringChars(Object& string)
-    : bytes_(string.at<Array*>(library_layout.string_value)->elements<uint8_t>()),
+    : bytes_(HeapRef<Array>(string, library_layout.string_value)->elements<uint8_t>()),
       is_latin1_(string.at<Coder>(library_layout.string_coder) == Coder::Latin1) {}
 
 std::string StringChars::modified_utf8(jint start, jint count) const {

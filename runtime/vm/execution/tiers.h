@@ -67,9 +67,8 @@ class Compiler {
   // The innermost position that a return address stands for; null if it is not in a compiled method, which
   // ends a chain of MachineFrames.
   virtual const CodePosition* position_at(const void* return_address) const = 0;
-  // Adds the code and the live references of all compiled frames in the chain that starts at `exit`. Returns
-  // whether there was such a frame.
-  virtual bool add_roots(const MachineFrame& exit, RootSet& roots) const = 0;
+  // Adds the code and the live references of all compiled frames in the chain that starts at `exit`.
+  virtual void add_roots(const MachineFrame& exit, RootSet& roots) const = 0;
 
  protected:
   ~Compiler() = default;

@@ -10,6 +10,7 @@
 #include "runtime/meta/attributes.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/constant_pool.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/strings.h"
 #include "runtime/vm/linking/access.h"
@@ -122,10 +123,11 @@ Result<Array*> bootstrap_arguments(Thread& thread, Class& from, const std::vecto
   if (indices.empty()) return nullptr;
   Class* array_class = TRY(array_class_of(thread, *library_layout.object_class));
   Array* arguments = TRY(allocate_array(thread, *array_class, static_cast<jint>(indices.size())));
-  Object** next = arguments->data<Object*>();
+  size_t next = 0;
   for (const int index : indices) {
     const Slot value = TRY(resolve_constant(thread, from, index));
-    *next++ = TRY(class_library->box(thread, constant_type(*from.constants, index), value));
+    element(*arguments, next++) =
+        TRY(class_library->box(thread, constant_type(*from.constants, index), value));
   }
   return arguments;
 }

@@ -120,9 +120,8 @@ Class& build(ClassLoader& loader, ClassOwner& owner, const ClassFile& file, cons
 void complete_class(Class& type, const ClassDefinition& definition) {
   ClassLoader& loader = *type.loader;
   if (loader.is_privileged || definition.trusts_annotations) class_library->prepare_trusted_class(type);
-  type.allocates_plainly = !type.flags.is_abstract() && type.instance_size <= FreeLists::kMaxInlineBytes &&
+  type.allocates_plainly = !type.flags.is_abstract() && type.instance_size <= tuning::kMaxSmallObjectBytes &&
                            type.name != "java/lang/Class";
-  if (type.allocates_plainly) type.free_list = FreeLists::inline_list(type.contents, type.instance_size);
   type.needs_verifying = options.verify && !loader.is_boot() && !loader.is_for_reflection;
   type.package->has_classes = true;
   class_count++;

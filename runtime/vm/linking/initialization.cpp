@@ -40,7 +40,7 @@ Result<void> set_constant_fields(Thread& thread, Class& type) {
     if (!field.flags.is_static()) continue;
     if (const std::optional<Bytes> value = find_attribute(field, "ConstantValue"))
       TRY(resolve_constant(thread, type, read_u2(value->data())))
-          .store(field.type, &type.mirror->at<char>(field.offset));
+          .store(field.type, *type.mirror, field.offset);
   }
   return {};
 }

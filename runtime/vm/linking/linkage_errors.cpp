@@ -3,6 +3,7 @@
 #include "runtime/base/check.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/lookup.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/calls.h"
@@ -36,7 +37,7 @@ Thrown wrap_unless_error(Thread& thread, std::string_view wrapper_name) {
   return thread.raise(error);
 }
 
-Object* message_of(Object& throwable) { return throwable.at<Object*>(library_layout.throwable_message); }
+Object* message_of(Object& throwable) { return HeapRef(throwable, library_layout.throwable_message); }
 
 Result<Object*> summarize(Thread& thread, Object& thrown) {
   if (!thread.object) return nullptr;

@@ -92,7 +92,6 @@ ClassLoader& loader_of(Object* java_loader) {
   ClassLoader& loader = new_loader(java_loader);
   loader.keep_alive(java_loader);
   class_library->prepare_loader(loader);
-  java_loader->at<Anchor*>(library_layout.loader_anchor) = loader.anchor;
   state = &loader;
   return loader;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/field_layout.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/linking/linking.h"
@@ -26,7 +27,7 @@ std::vector<Class*> boot_classes() {
 }
 
 void update_module(const Class& type) {
-  type.mirror->at<Object*>(library_layout.mirror_module) = type.module().object;
+  HeapRef(*type.mirror, library_layout.mirror_module) = type.module().object;
 }
 
 }  // namespace
@@ -39,9 +40,8 @@ Result<void> create_mirror(Thread& thread, Class& type) {
 
   Object* mirror = TRY(allocate_mirror(thread, *class_class, type.mirror_size));
   mirror->at<Class*>(library_layout.mirror_class) = &type;
-  mirror->at<Anchor*>(library_layout.mirror_anchor) = type.owner->anchor;
-  mirror->at<Object*>(library_layout.mirror_loader) = type.loader->object;
-  if (type.component) mirror->at<Object*>(library_layout.mirror_component_type) = type.component->mirror;
+  HeapRef(*mirror, library_layout.mirror_loader) = type.loader->object;
+  if (type.component) HeapRef(*mirror, library_layout.mirror_component_type) = type.component->mirror;
   type.owner->keep_alive(mirror);
   type.mirror = mirror;
   update_module(type);

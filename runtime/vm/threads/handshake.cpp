@@ -3,8 +3,13 @@
 #include "runtime/vm/threads/handshake.h"
 
 #include <algorithm>
+
+#include "runtime/base/options.h"
 #include "runtime/base/tuning.h"
+#include "runtime/heap/heap.h"
+#include "runtime/heap/heap_tuning.h"
 #include "runtime/meta/method.h"
+#include "runtime/object/write_barrier.h"
 #include "runtime/vm/execution/stack_walk.h"
 #include "runtime/vm/threads/parking.h"
 #include "runtime/vm/threads/safepoints.h"
@@ -14,12 +19,22 @@ namespace {
 
 thread_local std::atomic<bool> has_memory_fault = false;
 
+// Otherwise only a race shows whether a poll knows its roots.
+void stress_next_poll(Thread& thread, CallerHolds holds) {
+  static std::atomic<unsigned> polls = 0;
+  request_poll(thread);
+  if (++polls % tuning::kPollsPerStressCollection != 0) return;
+  const Safepoint safepoint(thread, holds);
+  heap::collect_young_objects();
+}
+
 Result<void> answer(Thread& thread, CallerHolds holds) {
   const StackBounds& bounds = thread.bounds;
   if (thread.stack_limit == bounds.machine_limit && thread.slot_limit == bounds.slot_limit) return {};
   thread.stack_limit = bounds.machine_limit;
   thread.slot_limit = bounds.slot_limit;
   stop_if_asked(thread, holds);
+  if (options.jit.stress.polls) stress_next_poll(thread, holds);
   while (thread.is_suspended) sleep_until(thread, holds, [&] { return !thread.is_suspended; });
   const bool has_faulted = has_memory_fault.exchange(false);
   if (Object* throwable = thread.asynchronous_exception.exchange(nullptr)) return thread.raise(throwable);
@@ -56,6 +71,7 @@ Result<void> Thread::poll(CallerHolds holds, const void* slots_end) {
 }
 
 void throw_asynchronously(Thread& target, Object& throwable) {
+  pin_until_old(throwable);  // a minor collection passes over a dormant thread
   target.asynchronous_exception = &throwable;
   request_poll(target);
   wake(target);

@@ -1,6 +1,5 @@
 // A thread that can run Java code, and the brackets with which it leaves Java and comes back.
-// The structure lies in the heap, so a pointer to it in a C++ frame stays valid even after the thread has
-// ended.
+// The structure outlives the thread for as long as a C++ frame or a RootVector points to it.
 #pragma once
 
 #include <atomic>
@@ -9,8 +8,9 @@
 #include <vector>
 
 #include "runtime/base/result.h"
-#include "runtime/heap/free_lists.h"
+#include "runtime/heap/mutator.h"
 #include "runtime/heap/root_set.h"
+#include "runtime/heap/roots.h"
 #include "runtime/meta/frame.h"
 #include "runtime/object/slot.h"
 #include "runtime/vm/execution/java_error.h"
@@ -73,6 +73,7 @@ struct Thread {
   // Where the newest C++ frames begin on the machine stack, unless that is at `compiled_exit`.
   const void* runtime_entry = nullptr;
   const RuntimeFrames* runtime_frames = nullptr;  // the newest
+  std::atomic<Activity> activity = Activity::Outside;
 
   Object* pending_exception = nullptr;
   Object* object = nullptr;  // the java.lang.Thread
@@ -81,7 +82,7 @@ struct Thread {
   JniEnvironment* jni = nullptr;          // made on first use
   std::vector<Object*> local_references;  // of JNI. An odd number among them marks the start of a frame
 
-  FreeLists free_lists;
+  heap::Mutator mutator;
   // Where compiled code puts the arguments that it does not pass in registers, indexed by slot. No
   // safepoint comes before the callee has taken them, so they are no roots.
   Slot arguments[kMaxArgumentSlots] = {};
@@ -89,7 +90,6 @@ struct Thread {
   // --- For the code behind threads.h, safepoints.h, handshake.h, parking.h and monitors.h ---
 
   StackBounds bounds;
-  std::atomic<Activity> activity = Activity::Outside;
   RootSet roots;  // as the latest collection found them
   std::atomic<bool> is_suspended = false;
   std::atomic<Object*> asynchronous_exception = nullptr;
@@ -104,7 +104,6 @@ struct Thread {
   int64_t status_since = 0;  // in nanoseconds; 0 unless it is blocked or waiting, and that is being measured
   Object* awaited_monitor = nullptr;  // while blocked or waiting
   WaitRecord blocked, waited;
-  size_t allocated_bytes = 0;  // with the cells still in `free_lists`
   bool is_daemon = true;
   bool is_listed = false;          // for the management beans and thread dumps: see `count_as_started`
   std::atomic<int> system_id = 0;  // Linux's; 0 before it runs and after it has ended

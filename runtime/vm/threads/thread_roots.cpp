@@ -30,8 +30,8 @@ void add_java_frames(const Thread& thread, RootSet& roots) {
   const MachineFrame* compiled_above = thread.compiled_exit;
   const Slot* slots_above = first_free_slot(thread);
   for (Frame* frame = thread.top_frame; frame != nullptr; frame = frame->caller) {
-    const bool calls_compiled_code =
-        compiled_above != nullptr && tiers.compiler->add_roots(*compiled_above, roots);
+    const bool calls_compiled_code = compiled_above != nullptr;
+    if (calls_compiled_code) tiers.compiler->add_roots(*compiled_above, roots);
     roots.add_metadata(frame->method);
     if (is_boundary(*frame)) {
       if (frame->method != nullptr) add_native_arguments(*frame, roots);
@@ -58,14 +58,15 @@ void gather_roots(const Thread& thread, RootSet& roots) {
 
 }  // namespace
 
-const RootSet& current_roots(Thread& thread) {
-  Activity activity = Activity::Outside;
-  thread.activity.compare_exchange_strong(activity, Activity::Dormant);
-  if (activity != Activity::Dormant) {
-    std::fill_n(thread.arguments, kMaxArgumentSlots, Slot{});
-    gather_roots(thread, thread.roots);
-  }
-  return thread.roots;
+void add_thread_roots(Thread& thread, RootSet& roots, heap::Reach reach) {
+  Activity activity = thread.activity;
+  if (activity == Activity::Outside) thread.activity.compare_exchange_strong(activity, Activity::Dormant);
+  const bool is_dormant = activity == Activity::Dormant;
+  // Its objects are all old, but its C++ frames may also name a thread that has ended.
+  if (is_dormant && reach == heap::Reach::Young && thread.runtime_frames == nullptr) return;
+  if (!is_dormant) gather_roots(thread, thread.roots);
+  roots.add_all(thread.roots);
+  roots.add_object(thread.asynchronous_exception);
 }
 
 }  // namespace tamp

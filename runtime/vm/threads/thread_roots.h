@@ -1,11 +1,12 @@
 // Finds what a stopped thread keeps alive.
 #pragma once
 
+#include "runtime/heap/participants.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 
-// At a safepoint. For a thread that has stayed outside Java since the last call, this costs nothing.
-const RootSet& current_roots(Thread& thread);
+// The stack of a thread that has stayed outside Java since the last call is not walked again.
+void add_thread_roots(Thread& thread, RootSet& roots, heap::Reach reach);
 
 }  // namespace tamp

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <memory>
 #include <new>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "runtime/base/observer.h"
 #include "runtime/base/options.h"
 #include "runtime/heap/heap.h"
+#include "runtime/heap/participants.h"
 #include "runtime/vm/threads/monitors.h"
 #include "runtime/vm/threads/thread_roots.h"
 
@@ -22,15 +24,25 @@ namespace {
 // Guarded by the HeapLock.
 struct ThreadList final : heap::Participant {
   std::vector<Thread*> threads;
+  std::vector<std::unique_ptr<Thread>> ended;  // another thread may still be looking at them
   ThreadCounts counts = {};
 
-  void mark_roots() override {
-    heap::mark_range(threads.data(), threads.data() + threads.size());
-    for (Thread* thread : threads) heap::mark_roots(current_roots(*thread));
+  void add_roots(RootSet& roots, heap::Reach reach) override {
+    for (Thread* thread : threads) add_thread_roots(*thread, roots, reach);
+    if (!ended.empty()) free_unnamed_ended_threads(roots);
   }
 
-  void sweep() override {
-    for (const Thread* thread : threads) heap::keep_free_cells(thread->free_lists);
+  void free_unnamed_ended_threads(RootSet& roots) {
+    std::vector<uintptr_t> words;
+    for (const auto [word, kind] : roots.all())
+      if (kind == RootSet::Root::Kind::Ambiguous) words.push_back(word);
+    std::ranges::sort(words);
+    std::erase_if(ended, [&](const std::unique_ptr<Thread>& thread) {
+      const auto word = std::ranges::lower_bound(words, reinterpret_cast<uintptr_t>(thread.get()));
+      const bool is_named = word != words.end() && *word < reinterpret_cast<uintptr_t>(thread.get() + 1);
+      if (is_named) roots.add_object(thread->object);
+      return !is_named;
+    });
   }
 };
 
@@ -68,6 +80,7 @@ uintptr_t machine_stack_limit(const Thread& thread) {
 // `stack_limit` starts out as a request to poll, and the first poll gives both limits their true values.
 void become_current(Thread& thread) {
   Thread::current_or_null = &thread;
+  heap::Mutator::current = &thread.mutator;
   thread.system_id = gettid();
   thread.bounds.machine_limit = machine_stack_limit(thread);
   if (observer != nullptr) observer->thread_started();
@@ -91,13 +104,13 @@ void discard(Thread& thread) {
   const HeapLock lock;
   std::erase(list->threads, &thread);
   thread.top_frame = &frame_of_ended_threads;
-  heap::give_up(thread.free_lists);
+  list->ended.emplace_back(&thread);
+  heap::remove_mutator(thread.mutator);
   unmap(thread.bounds.slots, thread.bounds.slot_bytes);
   thread.bounds.slots = nullptr;
   thread.locks.free();
   thread.local_references = std::vector<Object*>();
   thread.roots = RootSet();
-  heap::set_thread_count(list->threads.size());
   thread.leave_java();
 }
 
@@ -135,16 +148,15 @@ Thread* create_thread(size_t stack_bytes) {
   auto* slots = static_cast<Slot*>(map_lazily(slot_bytes));
   if (slots == nullptr) return nullptr;
 
-  const HeapLock lock;  // no collection may find it unlisted
-  auto* thread = new (heap::allocate_for_vm(sizeof(Thread))) Thread();
+  auto* thread = new Thread();
   thread->bounds = {
       .slot_limit = reinterpret_cast<uintptr_t>(slots) + slot_bytes - tuning::kSlotStackReserveBytes,
       .slots = slots,
       .slot_bytes = slot_bytes};
   thread->stack_limit = UINTPTR_MAX;
   thread->top_frame = new (slots) Frame();
+  const HeapLock lock;
   list->threads.push_back(thread);
-  heap::set_thread_count(list->threads.size());
   return thread;
 }
 

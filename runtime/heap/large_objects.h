@@ -1,0 +1,41 @@
+// Objects that have a run of pages to themselves. They never move.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "runtime/heap/marks.h"
+#include "runtime/heap/pages.h"
+
+namespace tamp::heap {
+
+class LargeObjects {
+ public:
+  LargeObjects(Pages& pages, Marks& marks) : pages_(pages), marks_(marks) {}
+
+  Pages::Run allocate(size_t bytes);
+  Object* object_at(const char* address) const;  // null if there is none
+
+  // After a minor collection: frees the young ones that have died, and gives the bytes of the others.
+  size_t end_young_cycle();
+  // The two ends of a full collection. The second tells Boehm which objects live.
+  void clear_marks();
+  void sweep();
+
+  size_t bytes() const { return bytes_; }
+
+  template <typename Visit>
+  void for_each_marked_object(Visit visit) const {
+    for (const auto& [start, pages] : all_)
+      if (marks_.is_marked(start)) visit(*reinterpret_cast<Object*>(pages.start));
+  }
+
+ private:
+  Pages& pages_;
+  Marks& marks_;
+  std::map<const char*, Range> all_;  // by their start
+  std::vector<Range> young_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace tamp::heap
