@@ -4,16 +4,16 @@ import os
 import re
 import shlex
 import shutil
-import statistics
-import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import heap
+from .sampling import Samples, fill, numbers, samples_in, summary
 from .table import Table
-from .vms import CLASSES, PRESETS, ROOT, RunFailed, Vm, execute
+from .vms import CLASSES, JAVA_25, PRESETS, ROOT, RunFailed, Vm, execute
 
 STARTUP_RUNS = 10
 PROGRAM_RUNS = 3
@@ -34,40 +34,6 @@ GROWTH = {
 }
 SHARED_WORK = ["SharedMaps", "SharedTrees"]
 ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
-
-Samples = list[list[float]]  # for each of a section's tables
-
-
-def fill(tables: list[Table], labels: list[str], vms: list[Vm], rounds: int,
-         measure: Callable[[str, Vm], Samples]) -> list[Table]:
-    """The VMs take turns, so that a change in the machine's speed reaches them all."""
-    runs = [(label, vm) for _ in range(rounds) for label in labels for vm in vms]
-    for number, (label, vm) in enumerate(runs, 1):
-        print(f"[{number}/{len(runs)}] {label} on {vm.name}: ", end="", file=sys.stderr, flush=True)
-        try:
-            results = measure(label, vm)
-            print(f"{statistics.median(results[0]):.2f}", file=sys.stderr)
-        except RunFailed as failure:
-            results = [[] for _ in tables]
-            print(f"FAILED\n{failure}", file=sys.stderr)
-        for table, samples in zip(tables, results):
-            table.add(label, vm.name, samples)
-    return tables
-
-
-def numbers(pattern: str, output: str) -> list[float]:
-    found = [float(number) for number in re.findall(pattern, output, re.MULTILINE)]
-    if not found:
-        raise RunFailed(f"no match for {pattern} in:\n{output}")
-    return found
-
-
-def samples_in(output: str) -> list[float]:
-    return numbers(r"^sample: (\S+) ms$", output)
-
-
-def summary(options: Namespace) -> Callable[[list[float]], float]:
-    return lambda samples: min(samples) if options.best else statistics.median(samples)
 
 
 # --- Warmed-up speed ---
@@ -214,13 +180,15 @@ class Section:
 def sections(options: Namespace) -> dict[str, Section]:
     """Those that need a folder are there only if it is given."""
     suite = sorted(path.stem for path in ROOT.glob("bench/*.java"))
-    found = {"suite": Section(own_suite, suite, list(PRESETS))}
+    on_17 = [name for name in PRESETS if name != JAVA_25]
+    found = {"suite": Section(own_suite, suite, on_17)}
     if options.awfy:
-        found["awfy"] = Section(are_we_fast_yet, list(AWFY_SIZES), list(PRESETS))
-    found["start-up"] = Section(start_up, ["Hello", "HelloLambda"], list(PRESETS))
+        found["awfy"] = Section(are_we_fast_yet, list(AWFY_SIZES), on_17)
+    found["start-up"] = Section(start_up, ["Hello", "HelloLambda"], on_17)
     if options.apps:
         workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))
         found["apps"] = Section(real_programs, workloads, ["jit", "c2"])
     found["compile"] = Section(compile_speed, list(compiler_loads("")), ["jit", "c1"])
     found["growth"] = Section(growth, [*GROWTH, *SHARED_WORK], ["jit", "c2"])
+    found["heap"] = Section(heap.measure, list(heap.PROGRAMS), ["jit", "c2", JAVA_25])
     return found

@@ -4,10 +4,10 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .vms import PRESETS
+from .vms import JAVA_25, PRESETS
 
 # Each compares one VM with the fastest of its peers that ran.
-RATIOS = [("jit", ["c1"]), ("jit", ["c2"]), ("int", ["hs-int", "zero"]), ("int", ["jit"])]
+RATIOS = [("jit", ["c1"]), ("jit", ["c2", JAVA_25]), ("int", ["hs-int", "zero"]), ("int", ["jit"])]
 
 Row = dict[str, list[float]]  # the samples of each VM; none where it failed
 
@@ -17,6 +17,7 @@ class Table:
     title: str
     summarise: Callable[[list[float]], float] = statistics.median
     has_mean: bool = True
+    has_ratios: bool = True
     rows: dict[str, Row] = field(default_factory=dict)
     failures: set[tuple[str, str]] = field(default_factory=set)
 
@@ -39,7 +40,7 @@ class Table:
             return
         vms = list(next(iter(self.rows.values())))
         columns = [[self.title, *self.rows, "geometric mean"], *map(self._samples_column, vms),
-                   *(self._ratio_column(name, peers) for name, peers in comparisons(vms))]
+                   *(self._ratio_column(name, peers) for name, peers in comparisons(vms) if self.has_ratios)]
         widths = [max(map(len, column)) for column in columns]
         print()
         for label, *line in list(zip(*columns))[:None if self.has_mean else -1]:

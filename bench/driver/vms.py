@@ -1,5 +1,6 @@
 """The VMs to compare, and how to run one."""
 
+import re
 import shlex
 import subprocess
 import time
@@ -10,12 +11,15 @@ ROOT = Path(__file__).resolve().parents[2]
 CLASSES = ROOT / "build/bench/classes"
 TAMP_VM_NAME = "tamp VM for OpenJDK"
 TIMEOUT_SECONDS = 300
+JAVA_25 = "c2-25"
+INSTALLED_JDKS = Path("/usr/lib/jvm")
 
 PRESETS = {
     "jit": "tamp -Xjit",
     "int": "tamp -Xint",
     "c1": "java -XX:TieredStopAtLevel=1",
     "c2": "java",
+    JAVA_25: "java25",
     "hs-int": "java -Xint",
     "zero": "java -zero",
 }
@@ -65,13 +69,27 @@ class Vm:
         return f"{self.name:8}{name} {version} {shlex.join(self.command[1:])}".rstrip()
 
 
-def parse_vm(name: str, command: str, tamp_flags: str) -> Vm:
+def parse_vm(name: str, command: str, tamp_flags: str, jdk_25: Path | None) -> Vm:
     program, *flags = shlex.split(command)
     if program == "tamp":
         return Vm(name, [str(ROOT / "build/tamp"), *flags, *shlex.split(tamp_flags)])
+    if program == PRESETS[JAVA_25]:
+        if jdk_25 is None or not is_jdk_25(jdk_25):
+            raise RunFailed(f"{name} needs a JDK 25: give its home with --jdk25")
+        return Vm(name, [str(jdk_25 / "bin/java"), *flags])
     return Vm(name, [program, *flags])
 
 
-def installed_presets() -> list[str]:
-    has_zero = subprocess.run(["java", "-zero", "-version"], capture_output=True).returncode == 0
-    return [name for name in PRESETS if name != "zero" or has_zero]
+def is_jdk_25(home: Path) -> bool:
+    release = home / "release"
+    return release.is_file() and bool(re.search(r'^JAVA_VERSION="25\b', release.read_text(), re.MULTILINE))
+
+
+def find_jdk_25() -> Path | None:
+    return next((home for home in sorted(INSTALLED_JDKS.glob("*")) if is_jdk_25(home)), None)
+
+
+def installed_presets(jdk_25: Path | None) -> list[str]:
+    is_missing = {"zero": subprocess.run(["java", "-zero", "-version"], capture_output=True).returncode != 0,
+                  JAVA_25: jdk_25 is None}
+    return [name for name in PRESETS if not is_missing.get(name)]
