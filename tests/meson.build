@@ -1,4 +1,5 @@
 subdir('unit')
+subdir('heap')
 subdir('jni')
 
 test('handlers', find_program('handlers-end-in-jumps'), args: handlers)
@@ -10,4 +11,29 @@ foreach suite : ['command-line', 'diagnostics', 'inspect', 'install', 'jni', 'ja
     protocol: 'tap',
     is_parallel: false,  # the Java runner uses every core
     timeout: 1200)
+endforeach
+
+# Slices of the Java programs again: with collections all the time, with a check of the write barrier, and with references of 64 bits.
+stressed_programs = [
+  'bytecode/', 'dispatch/', 'language/', 'optimizations/', 'CoreReflection', 'DynamicLinkage',
+  'exceptions/Handlers', 'Initialisation', 'memory/Finalizable', 'memory/References', 'MethodHandleCalls',
+  'OnStackReplacement', 'threads/Handshakes', 'threads/Monitors',
+]
+programs_with_wide_references = [
+  'objects/', 'FramesAreRoots', 'IdentityHashes', 'ObjectsOfManySizes', 'OldToYoung', 'OverlappingCopies',
+  'UnsafeAccess', 'VarHandleAccess', 'YoungReferences',
+]
+foreach name, slice : {
+  'stress-gc-int': ['--mode=int', '--tamp-flags=-Xjit:stress=gc -Xint', stressed_programs],
+  'stress-gc-early': ['--mode=early', '--tamp-flags=-Xjit:stress=gc', stressed_programs],
+  'stress-barriers': ['--mode=early', '--tamp-flags=-Xjit:stress=barriers', 'memory/', 'threads/'],
+  'wide-references': ['--mode=int', '--mode=early', '--tamp-flags=-XX:-UseCompressedOops',
+                      programs_with_wide_references],
+}
+  test(name, find_program('run-java'),
+    args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / 'java', slice],
+    depends: tamp_home,
+    protocol: 'tap',
+    is_parallel: false,
+    timeout: 600)
 endforeach
