@@ -1,5 +1,5 @@
-// The references that native code holds. Nothing moves, so a local reference is the object's own address, and
-// the thread only lists it to keep it alive. A global or weak reference is the tagged address of a cell.
+// The references that native code holds. A local reference is the object's own address, and the thread lists
+// it to keep it alive and in place. A global or weak reference is the tagged address of a cell.
 #pragma once
 
 #include <cstdint>

@@ -117,7 +117,7 @@ public class Finalizable {
             Thread.sleep(10);
             System.runFinalization();
         }
-        // A conservative collector may keep a few.
+        // A stale word in the VM's own frames may keep a few.
         FINALIZED.forEach((name, count) -> Check.print(name, Math.round((double) count / COUNT)));
     }
 }

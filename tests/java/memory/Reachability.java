@@ -53,7 +53,7 @@ public class Reachability {
             weak.add(new Tagged(phoenix, i));
             phantom.add(new PhantomReference<>(phoenix, queue));
         }
-        // A conservative collector may keep a few.
+        // A stale word in the VM's own frames may keep a few.
         Await.collectingUntil(() -> RISEN.size() > COUNT / 2);
         for (int i = 0; i < 2_000_000; i++) garbage = new int[] {-1};
         Check.print("intact", RISEN.stream().allMatch(each -> each.feathers.get(0).equals("feather " + each.index)));

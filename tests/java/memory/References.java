@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import support.Check;
 
-/** Weak, soft and phantom references, cleaners and finalizers. A conservative collector may keep a stray few. */
+/** Weak, soft and phantom references, cleaners and finalizers. The VM's own frames may keep a stray few. */
 public class References {
     private static final int COUNT = 200;
     private static final int MOST = 190;

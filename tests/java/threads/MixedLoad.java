@@ -24,7 +24,7 @@ import java.util.function.IntUnaryOperator;
 import support.Plugins;
 
 /**
- * Threads race through class loading, resolution, cache updates, recompilation and lock inflation while
+ * Threads race through class loading, resolution, cache updates, recompilation and contended locks while
  * collections unload what they drop. Each checks its own results. Given a number of seconds, it runs for that
  * long and prints its progress and memory.
  */
