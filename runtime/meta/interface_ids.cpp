@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <mutex>
 
-#include "runtime/heap/heap.h"
 #include "runtime/meta/class_owner.h"
 
 namespace tamp {
@@ -14,7 +14,9 @@ struct Id {
   bool is_taken;
 };
 
-uint32_t lowest_free = 0;  // no lower id is free; guarded by the HeapLock, like the ids
+// Guards the ids while threads run. Its holder comes to no safepoint, so a collection need not take it.
+std::mutex ids_mutex;
+uint32_t lowest_free = 0;  // no lower id is free
 
 void release(void* site) {
   Id& id = *static_cast<Id*>(site);
@@ -25,7 +27,7 @@ void release(void* site) {
 }  // namespace
 
 uint32_t new_interface_id(const Class& interface) {
-  const HeapLock lock;
+  const std::lock_guard guard(ids_mutex);
   static auto& ids = *new std::deque<Id>();  // its elements do not move
   while (lowest_free < ids.size() && ids[lowest_free].is_taken) lowest_free++;
   if (lowest_free == ids.size()) ids.push_back({lowest_free, false});

@@ -84,7 +84,8 @@ TEST_F(CollectionTest, AFullCollectionKeepsExactlyWhatCanBeReached) {
   collect_all();
   EXPECT_EQ(heap::usage().used, 32U * (1 + kLength + kLength / 2));
   jlong expected = kLength;
-  for (Object* link = left_of(holder); link != nullptr; link = left_of(*link)) ASSERT_EQ(number_of(*link), --expected);
+  for (Object* link = left_of(holder); link != nullptr; link = left_of(*link))
+    ASSERT_EQ(number_of(*link), --expected);
   EXPECT_EQ(expected, 0);
 }
 

@@ -74,7 +74,8 @@ Array* BareHeapTest::new_bytes(jint length) { return new_array(*bytes_class, len
 Array* BareHeapTest::new_references(jint length) { return new_array(*references_class, length); }
 
 void BareHeapTest::collect_young() {
-  for (const int64_t before = count(heap::Extent::Young); count(heap::Extent::Young) == before;) new_bytes(1000);
+  for (const int64_t before = count(heap::Extent::Young); count(heap::Extent::Young) == before;)
+    new_bytes(1000);
 }
 
 }  // namespace tamp

@@ -54,7 +54,9 @@ TEST_F(HeapTest, ASearchFindsOnlyLiveObjects) {
   }
   size_t found = 0;
   const Safepoint safepoint(thread());
-  heap::for_each_object([&](Object& object) { found += &object.type() == &type && object.as_array().length == kLength ? 1 : 0; });
+  heap::for_each_object([&](Object& object) {
+    found += &object.type() == &type && object.as_array().length == kLength ? 1 : 0;
+  });
   EXPECT_GE(found, kept.size());
   EXPECT_LE(found, kept.size() + 3);  // a stale word may keep a few
 }
