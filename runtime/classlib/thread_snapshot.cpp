@@ -50,8 +50,8 @@ void find_held_monitors(ThreadSnapshot& snapshot) {
       snapshot.held_monitors.push_back({entry.object(), depth});
   }
   std::ranges::reverse(snapshot.held_monitors);
-  std::ranges::stable_partition(snapshot.held_monitors,
-                                [](const HeldMonitor& held) { return held.depth >= 0; });
+  std::stable_partition(snapshot.held_monitors.begin(), snapshot.held_monitors.end(),
+                        [](const HeldMonitor& held) { return held.depth >= 0; });
 }
 
 std::unordered_map<const Object*, Thread*> find_lock_owners() {

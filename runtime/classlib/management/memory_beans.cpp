@@ -100,9 +100,9 @@ Result<Array*> pools_of(Thread& thread, Object& manager) {
 }
 
 Result<Array*> managers_of(Thread& thread, Object& pool) {
-  const auto own = std::ranges::equal_range(kManagers, pool_of(pool), {}, &Manager::pool);
-  return new_array_of(thread, kManagerBean,
-                      std::span(managers).subspan(own.begin() - kManagers.begin(), own.size()));
+  const size_t first = std::ranges::find(kManagers, pool_of(pool), &Manager::pool) - kManagers.begin();
+  const size_t count = std::ranges::count(kManagers, pool_of(pool), &Manager::pool);
+  return new_array_of(thread, kManagerBean, std::span(managers).subspan(first, count));
 }
 
 // --- Usage ---

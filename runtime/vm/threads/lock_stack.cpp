@@ -21,7 +21,8 @@ void LockStack::free() {
 void LockStack::grow() {
   constexpr size_t kFirstCapacity = 15;
   const size_t capacity = std::max(kFirstCapacity, 2 * entries().size());
-  Entry* larger = new Entry[capacity + 1]() + 1;
+  auto* for_no_object = new Entry[capacity + 1]();
+  Entry* larger = for_no_object + 1;
   Entry* larger_top = std::copy(first, top, larger);
   free();
   first = larger;
