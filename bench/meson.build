@@ -42,6 +42,7 @@ benchmark_sources = files(
   'heap/ReplacedTable.java',
   'heap/SmallCollections.java',
   'heap/Table.java',
+  'heap/TimeToStop.java',
   'heap/UncontendedLock.java',
   'heap/XmlHeap.java',
   'startup/Hello.java',

@@ -12,6 +12,7 @@ LIVE_MEGABYTES = [50, 500]
 FULL_HEAP_MEGABYTES = [64, 256]
 MEGABYTES_BESIDE_THE_HEAP = 40
 PARKED_THREADS = [0, 2000]
+LONG_OPERATIONS = ["loop", "copy", "references", "fill", "clone"]
 
 
 def run_logged(vm: Vm, *arguments: str) -> Run:
@@ -44,10 +45,11 @@ class Measurements:
         self.excess = Table(f"full heap, (peak - {MEGABYTES_BESIDE_THE_HEAP} MB) / -Xmx",
                             has_mean=False, has_ratios=False)
         self.pairs = Table("pairs, ms", typical, has_mean=False, has_ratios=False)
+        self.stops = Table("time to stop, ms", has_mean=False, has_ratios=False)
 
     def tables(self) -> list[Table]:
         return [self.times, self.iterations, self.stalls, self.minor_pauses, self.peaks, self.small_peaks,
-                self.alive, self.tool_peaks, self.full_peaks, self.excess, self.pairs]
+                self.alive, self.tool_peaks, self.full_peaks, self.excess, self.pairs, self.stops]
 
     def _fill(self, tables: list[Table], arguments: dict[str, list[str]],
               read: Callable[[Run], Samples]) -> list[str]:
@@ -102,6 +104,10 @@ class Measurements:
             lambda run: [samples_in(run.output)])
         self.pairs.add_quotient(f"{name}, factor", waited, fresh)
 
+    def time_to_stop(self, name: str) -> None:
+        self._fill([self.stops], {operation: [f"heap.{name}", operation] for operation in LONG_OPERATIONS},
+                   lambda run: [samples_in(run.output)])
+
 
 PROGRAMS: dict[str, Callable[[Measurements, str], None]] = {
     **dict.fromkeys(["ReadTable", "ReplacedTable", "GrowingTable"], Measurements.much_alive),
@@ -112,6 +118,7 @@ PROGRAMS: dict[str, Callable[[Measurements, str], None]] = {
     "SharedTrees": Measurements.two_threads,
     "ParkedThreads": Measurements.parked_threads,
     "UncontendedLock": Measurements.lock,
+    "TimeToStop": Measurements.time_to_stop,
 }
 
 
