@@ -6,6 +6,19 @@
 #include "runtime/base/machine.h"
 
 namespace tamp {
+namespace {
+
+// A search passes a long run so many words at a time.
+constexpr size_t kStride = 8;
+
+bool are_all(uint64_t value, const uint64_t* words) {
+  uint64_t difference = 0;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kStride; i++) difference |= words[i] ^ value;
+  return difference == 0;
+}
+
+}  // namespace
 
 Bitmap::Bitmap(size_t bits)
     : bytes_((bits / kWordBits + 1) * sizeof(uint64_t)), words_(static_cast<uint64_t*>(map_lazily(bytes_))) {
@@ -26,6 +39,8 @@ size_t Bitmap::find(bool value, size_t first, size_t end) const {
   for (size_t word = first / kWordBits; word * kWordBits < end; word++, mask = ~uint64_t{0}) {
     if (const uint64_t found = (words_[word] ^ flip) & mask)
       return std::min(end, word * kWordBits + std::countr_zero(found));
+    if (word % kStride != kStride - 1) continue;
+    while ((word + kStride + 1) * kWordBits <= end && are_all(flip, words_ + word + 1)) word += kStride;
   }
   return end;
 }

@@ -57,7 +57,9 @@ Range Blocks::claim(size_t least_bytes, size_t most_bytes) {
     Block* block = take_for_nursery(hole_bytes);
     if (block == nullptr) return {};
     young_.push_back(block);
+    young_pages_.add(block->range);
     threads_.enter(*block);
+    if (is_empty(*block)) threads_.hole = block->range;  // which spares a search of its marks
   }
   return claims_.emplace_back(threads_.hole.take(std::min(threads_.hole.bytes(), most_bytes)));
 }
@@ -110,6 +112,7 @@ void Blocks::end_young_cycle(bool poisons) {
   // The blocks that were used first come first again, so the last are the ones to be given back.
   for (; !young_.empty(); young_.pop_back()) {
     Block& block = *young_.back();
+    young_pages_.remove(block.range);
     measure(block);
     file(block);
     if (poisons) for_each_hole(block, [](Range hole) { std::memset(hole.start, kPoison, hole.bytes()); });

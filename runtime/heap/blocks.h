@@ -8,6 +8,7 @@
 
 #include "runtime/heap/marks.h"
 #include "runtime/heap/pages.h"
+#include "runtime/heap/young_pages.h"
 
 namespace tamp::heap {
 
@@ -21,7 +22,8 @@ struct Block {
 
 class Blocks {
  public:
-  Blocks(Pages& pages, Marks& marks) : pages_(pages), marks_(marks) {}
+  Blocks(Pages& pages, Marks& marks, YoungPages& young_pages)
+      : pages_(pages), marks_(marks), young_pages_(young_pages) {}
 
   // Room for young objects, not cleared; empty if there is none.
   Range claim(size_t least_bytes, size_t most_bytes);
@@ -89,6 +91,7 @@ class Blocks {
 
   Pages& pages_;
   Marks& marks_;
+  YoungPages& young_pages_;
   std::map<const char*, Block> all_;  // by their start
   size_t live_bytes_ = 0;
 
@@ -98,8 +101,8 @@ class Blocks {
   std::vector<Block*> young_;       // handed to threads since the last collection
 
   Cursor threads_, tiny_survivors_, other_survivors_;
-  std::vector<Range>
-      claims_;  // since the last collection. In each, objects follow each other up to a zero word
+  // Since the last collection. In each, objects follow each other up to a zero word.
+  std::vector<Range> claims_;
 };
 
 }  // namespace tamp::heap

@@ -30,13 +30,17 @@ struct Card {
   bool is_dirty() const { return table[number] != 0; }
   void set_dirty(bool is_dirty) const { table[number] = is_dirty ? 1 : 0; }
 
+  // The first card of an array may start before it.
+  const char* start() const { return reinterpret_cast<const char*>(start_of(number)); }
   size_t first_index() const { return index_at(number); }
   size_t end_index() const { return index_at(number + 1); }
 
  private:
+  uintptr_t start_of(uintptr_t card_number) const {
+    return (card_number << tuning::kCardShift) - reinterpret_cast<uintptr_t>(array);
+  }
   size_t index_at(uintptr_t card_number) const {
-    const auto offset =
-        static_cast<intptr_t>((card_number << tuning::kCardShift) - 2 * reinterpret_cast<uintptr_t>(array));
+    const auto offset = static_cast<intptr_t>(start_of(card_number) - reinterpret_cast<uintptr_t>(array));
     return std::clamp<intptr_t>((offset - layout::kArrayElements) >> size_shift(Type::Reference), 0,
                                 array->length);
   }

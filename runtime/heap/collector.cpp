@@ -61,7 +61,8 @@ void Collector::collect_minor() {
   const int64_t start = history_.begin(Extent::Young, Cause::Allocation, usage()).start_nanos;
   const size_t new_bytes = young_bytes_;
   const size_t surviving_bytes = promote_survivors(soft_reference_policy());
-  policy_.after_minor({new_bytes, surviving_bytes, start - previous_end, monotonic_nanos() - start});
+  policy_.after_minor({new_bytes, surviving_bytes, start - previous_end, monotonic_nanos() - start},
+                      old_bytes_);
   end_collection();
 }
 
@@ -74,11 +75,11 @@ void Collector::collect_full(Cause cause, size_t wanted_bytes) {
 
   old_bytes_ = live_bytes_ = space_.blocks.live_bytes() + space_.large.bytes();
   if (policy_.can_hold(live_bytes_)) space_.pages.set_limit(policy_.limit());
-  compact_if_needed(cause, wanted_bytes);
-  live_page_bytes_ = space_.pages.bytes_in_use();
   const size_t expected_bytes =
       live_bytes_ + (policy_.can_hold(live_bytes_ + wanted_bytes) ? wanted_bytes : 0);
   policy_.after_full({new_bytes, expected_bytes, start - previous_end, monotonic_nanos() - start});
+  compact_if_needed(cause, wanted_bytes);
+  live_page_bytes_ = space_.pages.bytes_in_use();
   end_collection();
 }
 
@@ -106,8 +107,11 @@ void Collector::compact_if_needed(Cause cause, size_t wanted_bytes) {
         std::min(excess(policy_.limit(), live_bytes_ + wanted_bytes) / 2, 2 * tuning::kMaxNurseryBytes);
     return free_page_bytes() < wanted_bytes + for_nursery;
   };
+  // A program that goes on allocating will fill as many holes as its next budget allows.
   const size_t live = space_.blocks.live_bytes();
-  const bool is_sparse = space_.blocks.bytes() > 2 * live + tuning::kToleratedHoleBytes;
+  const size_t soon_filled =
+      cause == Cause::Allocation ? std::max(live, excess(policy_.capacity(), live_bytes_)) : live;
+  const bool is_sparse = space_.blocks.bytes() > live + soon_filled + tuning::kToleratedHoleBytes;
   if (!policy_.can_hold(live_bytes_ + wanted_bytes) ||
       !(is_sparse || is_cramped() || options.jit.stress.collections))
     return;

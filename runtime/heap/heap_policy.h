@@ -12,7 +12,7 @@ class HeapPolicy {
  public:
   HeapPolicy(size_t initial_bytes, size_t limit);
 
-  void after_minor(const Cycle& cycle) { nursery_.after_minor(cycle); }
+  void after_minor(const Cycle& cycle, size_t old_bytes) { nursery_.after_minor(cycle, old_bytes); }
   void after_full(const Cycle& cycle);
 
   size_t limit() const { return limit_; }

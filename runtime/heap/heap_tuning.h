@@ -8,7 +8,7 @@ namespace tamp::tuning {
 
 // --- Sizes ---
 
-inline constexpr size_t kPageBytes = 4096;
+inline constexpr size_t kCacheLineBytes = 64, kPageBytes = 4096;
 // Rounding a larger object up to pages wastes less than an eighth, and so does the end of a block of smaller
 // ones.
 inline constexpr size_t kMaxSmallObjectBytes = size_t{32} << 10, kBlockBytes = 8 * kMaxSmallObjectBytes;
@@ -20,8 +20,9 @@ inline constexpr size_t kMinCardedArrayBytes = size_t{2} << kCardShift;
 
 // A thread claims half of what it has allocated since the last collection, so that an idle one holds little.
 inline constexpr size_t kMinClaimBytes = size_t{2} << 10;
-// It clears its buffer in steps, each of which is still in the cache when it is used.
-inline constexpr size_t kClearingStepBytes = size_t{32} << 10;
+// It clears its buffer in steps, each of which is still in the second-level cache when it is used. Steps that
+// fit the first level make BinaryTrees 7% slower, and prefetching the next does not make up for that.
+inline constexpr size_t kClearingStepBytes = size_t{128} << 10;
 // A smaller hole is not worth a call to the runtime. Survivors still fill it.
 inline constexpr size_t kMinBufferHoleBytes = 256;
 // A block goes on serving the nursery while it is this empty, and its pinned objects leave few holes.
@@ -35,14 +36,23 @@ inline constexpr int kHeapLockSpins = 1000;
 
 // --- Minor collections ---
 
-// The nursery starts small enough for a short program to touch few pages. It doubles while minor collections
-// take more than the first share of the time, up to about the size of a last-level cache, and halves below
-// the second.
+// The nursery starts small enough for a short program to touch few pages, and ends at about the size of a
+// last-level cache. One that fits the second level lets so much more survive that BinaryTrees takes twice as
+// long.
 inline constexpr size_t kMinNurseryBytes = size_t{4} << 20, kMaxNurseryBytes = size_t{32} << 20;
-inline constexpr double kGrowNurseryAboveShare = 0.02, kShrinkNurseryBelowShare = 0.002;
+// It doubles if minor collections take more than a tolerated share of the time. That is this much for a
+// nursery as large as the rest of the process, which is taken to be the old objects and so many bytes...
+inline constexpr double kToleratedShareAtEqualSize = 0.25;
+inline constexpr size_t kBytesBesideTheHeap = size_t{32} << 20;
+// ...but never less than this. It halves if they take less than that share over the second number.
+inline constexpr double kMinToleratedShare = 0.02, kNurseryHysteresis = 6;
+// One pause may have been slowed by page faults, or by another process.
+inline constexpr int kCyclesPerResizing = 4;
 // After a long pause, the nursery is cut to what would take a brief one, but to no less than the third size.
 inline constexpr int64_t kLongPauseNanos = 1'800'000, kBriefPauseNanos = 1'200'000;
 inline constexpr size_t kMinCutNurseryBytes = size_t{1} << 20;
+// Each later pause corrects the cut by at most this factor.
+inline constexpr double kMaxCutStep = 1.25;
 // A cut lasts for so many roomy nurseries, unless it makes the share that survives grow by this factor. Then
 // so many long pauses pass before the next.
 inline constexpr size_t kNurseriesPerCut = 32;
@@ -65,9 +75,9 @@ inline constexpr int kMaxMarkers = 8;
 // A marker shares its work after so many objects, and takes an array in pieces of so many elements.
 inline constexpr int kObjectsBetweenOffers = 256;
 inline constexpr size_t kElementsPerPiece = 1024;
-// Objects that a marker has asked the memory for, before it looks at the first.
+// Objects that a collection has asked the memory for, before it looks at the first.
 inline constexpr size_t kPrefetchedObjects = 16;
-// Blocks are compacted unasked once their holes are this much larger than what lives in them.
+// Blocks are compacted unasked once their holes are this much larger than what will soon fill them.
 inline constexpr size_t kToleratedHoleBytes = size_t{16} << 20;
 // Compacting may go beyond the limit by this many bytes and this fraction of it, and repeats while that
 // helps.
@@ -92,7 +102,8 @@ inline constexpr size_t kMaxNarrowLimitBytes = size_t{24} << 30;
 inline constexpr size_t kSmallPageHeapBytes = size_t{2} << 20;
 inline constexpr size_t kHugePageBytes = size_t{2} << 20;
 // How far ahead of the program a second processor touches fresh pages: some milliseconds of allocation.
-inline constexpr size_t kTouchAheadBytes = size_t{8} << 20;
+// They take memory, so a small heap gets only a fraction of its size.
+inline constexpr size_t kTouchAheadBytes = size_t{8} << 20, kUsedBytesPerTouchedByte = 6;
 
 // --- Under -Xjit:stress=gc and polls ---
 

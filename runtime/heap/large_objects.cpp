@@ -9,6 +9,7 @@ Pages::Run LargeObjects::allocate(size_t bytes) {
   if (run.pages.empty()) return run;
   all_.emplace(run.pages.start, run.pages);
   young_.push_back(run.pages);
+  young_pages_.add(run.pages);
   bytes_ += run.pages.bytes();
   return run;
 }
@@ -23,6 +24,7 @@ Object* LargeObjects::object_at(const char* address) const {
 size_t LargeObjects::end_young_cycle() {
   size_t surviving_bytes = 0;
   for (const Range pages : young_) {
+    young_pages_.remove(pages);
     if (marks_.is_marked(pages.start)) {
       surviving_bytes += pages.bytes();
       continue;

@@ -6,12 +6,14 @@
 
 #include "runtime/heap/marks.h"
 #include "runtime/heap/pages.h"
+#include "runtime/heap/young_pages.h"
 
 namespace tamp::heap {
 
 class LargeObjects {
  public:
-  LargeObjects(Pages& pages, Marks& marks) : pages_(pages), marks_(marks) {}
+  LargeObjects(Pages& pages, Marks& marks, YoungPages& young_pages)
+      : pages_(pages), marks_(marks), young_pages_(young_pages) {}
 
   Pages::Run allocate(size_t bytes);
   Object* object_at(const char* address) const;  // null if there is none
@@ -33,6 +35,7 @@ class LargeObjects {
  private:
   Pages& pages_;
   Marks& marks_;
+  YoungPages& young_pages_;
   std::map<const char*, Range> all_;  // by their start
   std::vector<Range> young_;
   size_t bytes_ = 0;

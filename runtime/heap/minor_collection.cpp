@@ -10,6 +10,14 @@ void watch(Object& object, uint32_t flags = lock_word::kWatched) {
   object.lock.store(object.lock.load(std::memory_order_relaxed) | flags, std::memory_order_relaxed);
 }
 
+void prefetch_bytes(const void* start, size_t bytes) {
+  for (size_t offset = 0; offset < bytes; offset += tuning::kCacheLineBytes)
+    __builtin_prefetch(static_cast<const char*>(start) + offset);
+  __builtin_prefetch(static_cast<const char*>(start) + bytes - 1);
+}
+void prefetch(const Object* object) { prefetch_bytes(object, tuning::kCacheLineBytes / 2); }
+void prefetch(Card card) { prefetch_bytes(card.start(), size_t{1} << tuning::kCardShift); }
+
 class Promoter {
  public:
   Promoter(Space& space, const MinorPlan& plan) : space_(space), plan_(plan) {}
@@ -19,17 +27,14 @@ class Promoter {
     if (!space_.marks.is_marked(&object)) promote(object, /*may_move=*/false);
   }
 
-  void scan_remembered(Object& object) {
-    watch(object);
-    scan(object);
-    finish();
-  }
-
-  void scan_remembered(Card card) {
-    card.set_dirty(false);
-    for_each_element(*card.array, card.first_index(), card.end_index(),
-                     [&](HeapRef<> field) { visit(field); });
-    finish();
+  // These lie all over the heap, so the memory is asked for each a while before its turn.
+  template <typename Entry>
+  void scan_remembered(const std::vector<Entry>& entries) {
+    for (size_t i = 0; i < entries.size(); i++) {
+      if (i + tuning::kPrefetchedObjects < entries.size()) prefetch(entries[i + tuning::kPrefetchedObjects]);
+      rescan(entries[i]);
+      finish();
+    }
   }
 
   void trace(Object& object) {
@@ -50,6 +55,17 @@ class Promoter {
   size_t small_bytes = 0;
 
  private:
+  void rescan(Object* object) {
+    watch(*object);
+    scan(*object);
+  }
+
+  void rescan(Card card) {
+    card.set_dirty(false);
+    for_each_element(*card.array, card.first_index(), card.end_index(),
+                     [&](HeapRef<> field) { visit(field); });
+  }
+
   [[gnu::always_inline]] void scan(Object& object) {
     const auto visit_field = [&](HeapRef<> field) __attribute__((always_inline)) { visit(field); };
     if (object.type().shape == Shape::Reference) [[unlikely]]
@@ -59,7 +75,7 @@ class Promoter {
 
   [[gnu::always_inline]] void visit(HeapRef<> field) {
     Object* target = field;
-    if (target == nullptr || space_.marks.is_marked(target)) return;
+    if (target == nullptr || !space_.is_young(target)) return;
     Object* survivor = Space::forwardee_of(*target);
     if (survivor == nullptr) survivor = &promote(*target, plan_.copies);
     if (survivor != target) field.store_without_barrier(survivor);
@@ -94,8 +110,8 @@ size_t collect_young(Space& space, const RememberedSet& remembered, const MinorP
   for (Object* root : roots) promoter.pin(*root);
   for (Object* root : remembered.pinned) promoter.pin(*root);
   promoter.finish();
-  for (Object* object : remembered.objects) promoter.scan_remembered(*object);
-  for (const Card card : remembered.cards) promoter.scan_remembered(card);
+  promoter.scan_remembered(remembered.objects);
+  promoter.scan_remembered(remembered.cards);
 
   const SurvivorOf survivor_of = [&](Object* object) { return space.survivor_of(object); };
   process_references(promoter.discovered, survivor_of, [&](Object& object) { promoter.trace(object); });

@@ -25,7 +25,7 @@ struct Cycle {
 
 class NurseryPolicy {
  public:
-  void after_minor(const Cycle& cycle);
+  void after_minor(const Cycle& cycle, size_t old_bytes);
 
   size_t bytes() const { return cut_.bytes != 0 ? cut_.bytes : roomy_bytes_; }
   bool copies_survivors() const { return copies_survivors_; }
@@ -37,11 +37,13 @@ class NurseryPolicy {
     size_t new_bytes = 0, surviving_bytes = 0;  // since it was made
   };
 
-  void resize(const Cycle& cycle);
+  void resize(size_t old_bytes);
   void consider_cut(const Cycle& cycle);
   void review_cut(const Cycle& cycle);
 
   size_t roomy_bytes_ = tuning::kMinNurseryBytes;
+  Cycle recent_ = {};  // the sum of the times since that was last decided
+  int recent_cycles_ = 0;
   Cut cut_;
   int long_pauses_to_bear_ = 0;
   bool copies_survivors_ = true;

@@ -96,8 +96,8 @@ void Pages::release_idle_pages() {
 void Pages::touch_ahead() {
   const size_t used_bytes = end_of_used_ * kPageBytes, wanted = std::min(expected_bytes_, limit_);
   if (used_bytes <= tuning::kSmallPageHeapBytes || resident_bytes() >= wanted) return;
-  const size_t bytes = std::min(
-      {tuning::kTouchAheadBytes, used_bytes, wanted - resident_bytes(), addresses_.bytes() - used_bytes});
+  const size_t bytes = std::min({tuning::kTouchAheadBytes, used_bytes / tuning::kUsedBytesPerTouchedByte,
+                                 wanted - resident_bytes(), addresses_.bytes() - used_bytes});
   const auto start = reinterpret_cast<uintptr_t>(page_at(end_of_used_));
   toucher_.request(start, start + bytes);
 }

@@ -10,10 +10,15 @@
 namespace tamp::heap {
 
 struct Space {
-  Space(Range addresses, size_t limit) : addresses(addresses), pages(addresses, limit), marks(addresses) {}
+  Space(Range addresses, size_t limit)
+      : addresses(addresses), pages(addresses, limit), marks(addresses), young_pages(addresses) {}
 
   // The objects that the roots name, or may point into. Some come twice.
   std::vector<Object*> objects_in(const RootSet& roots) const;
+
+  bool is_young(const Object* object) const {
+    return young_pages.contains(object) && !marks.is_marked(object);
+  }
 
   // Once a collection has traced: where the object is now, or null if it is dead.
   Object* survivor_of(Object* object) const {
@@ -45,8 +50,9 @@ struct Space {
   const Range addresses;
   Pages pages;
   Marks marks;
-  Blocks blocks{pages, marks};
-  LargeObjects large{pages, marks};
+  YoungPages young_pages;
+  Blocks blocks{pages, marks, young_pages};
+  LargeObjects large{pages, marks, young_pages};
 
  private:
   // Most objects are too short to repay a call.

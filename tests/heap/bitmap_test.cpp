@@ -24,6 +24,22 @@ TEST(Bitmap, SetsFindsAndClearsEveryRange) {
   }
 }
 
+TEST(Bitmap, FindsTheEndOfALongRun) {
+  constexpr size_t kManyBits = 3000;
+  Bitmap bits(kManyBits);
+  for (size_t index = 0; index < kManyBits; index++) {
+    ASSERT_EQ(bits.find(true, index, kManyBits), kManyBits);
+    bits.set(index, index + 1);
+    ASSERT_EQ(bits.find(false, 0, kManyBits), index + 1);
+    ASSERT_EQ(bits.find(false, index / 3, index), index);
+  }
+  for (size_t index = kManyBits - 1; index > 0; index--) {
+    bits.clear(0, kManyBits);
+    bits.set(index, index + 1);
+    ASSERT_EQ(bits.find(true, index % 600 / 2, kManyBits), index);
+  }
+}
+
 TEST(Bitmap, ASearchStaysInItsRange) {
   Bitmap bits(kBits);
   bits.set(10, 11);

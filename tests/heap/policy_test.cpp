@@ -44,11 +44,29 @@ TEST(HeapPolicy, StaysBetweenTheInitialSizeAndTheLimit) {
 TEST(HeapPolicy, GrowsTheNurseryWhileMinorCollectionsAreDear) {
   HeapPolicy policy(0, kLimit);
   EXPECT_EQ(policy.nursery_bytes(0), tuning::kMinNurseryBytes);
-  for (int i = 0; i < 10; i++) policy.after_minor({kMegabyte, 0, 1'000'000, 100'000});
+  for (int i = 0; i < 20; i++) policy.after_minor({kMegabyte, 0, 1'000'000, 300'000}, 0);
   EXPECT_EQ(policy.nursery_bytes(0), tuning::kMaxNurseryBytes);
   EXPECT_EQ(policy.nursery_bytes(kLimit - 2 * kMegabyte), kMegabyte);
-  for (int i = 0; i < 10; i++) policy.after_minor(collecting_for(0, 10));
+  for (int i = 0; i < 20; i++) policy.after_minor(collecting_for(0, 10), 0);
   EXPECT_EQ(policy.nursery_bytes(0), tuning::kMinNurseryBytes);
+}
+
+TEST(NurseryPolicy, SpendsMemoryMoreReadilyBesideALargeHeap) {
+  const auto settled_bytes = [](size_t old_bytes) {
+    NurseryPolicy policy;
+    for (int i = 0; i < 20; i++) policy.after_minor({kMegabyte, 0, 1'000'000, 50'000}, old_bytes);
+    return policy.bytes();
+  };
+  EXPECT_EQ(settled_bytes(0), 8 * kMegabyte);
+  EXPECT_EQ(settled_bytes(500 * kMegabyte), tuning::kMaxNurseryBytes);
+}
+
+TEST(NurseryPolicy, RecoversFromACutAfterOneSlowPause) {
+  NurseryPolicy policy;
+  policy.after_minor({policy.bytes(), 0, 1'000'000'000, 50'000'000}, 0);
+  EXPECT_EQ(policy.bytes(), tuning::kMinCutNurseryBytes);
+  for (int i = 0; i < 8; i++) policy.after_minor({policy.bytes(), 0, 1'000'000'000, 500'000}, 0);
+  EXPECT_EQ(policy.bytes(), tuning::kMinNurseryBytes);
 }
 
 // The median pause, in milliseconds, where each megabyte of survivors takes one.
@@ -59,7 +77,8 @@ double median_pause(size_t (*survivors_of)(size_t nursery_bytes), size_t& promot
   while (allocated < 20'000 * kMegabyte) {
     const size_t bytes = policy.bytes(), survivors = survivors_of(bytes);
     pauses.push_back(static_cast<double>(survivors) / kMegabyte);
-    policy.after_minor({bytes, survivors, static_cast<int64_t>(bytes), static_cast<int64_t>(survivors)});
+    policy.after_minor({bytes, survivors, static_cast<int64_t>(bytes), static_cast<int64_t>(survivors)},
+                       promoted);
     allocated += bytes;
     promoted += survivors;
   }
@@ -81,9 +100,9 @@ TEST(NurseryPolicy, BearsLongPausesWhereWaitingHelps) {
 
 TEST(HeapPolicy, CopiesSurvivorsOnlyWhileTheyAreFew) {
   HeapPolicy policy(0, kLimit);
-  policy.after_minor(collecting_for(1, 90));
+  policy.after_minor(collecting_for(1, 90), 0);
   EXPECT_FALSE(policy.copies_survivors());
-  policy.after_minor(collecting_for(1, 10));
+  policy.after_minor(collecting_for(1, 10), 0);
   EXPECT_TRUE(policy.copies_survivors());
 }
 
