@@ -64,6 +64,10 @@ class Blocks {
   size_t live_bytes() const { return live_bytes_; }  // after a full collection
 
   template <typename Visit>
+  void for_each_run(Visit visit) const {
+    for (const auto& [start, block] : all_) visit(block.range);
+  }
+  template <typename Visit>
   void for_each_marked_object(Visit visit) const {
     for (const auto& [start, block] : all_) marks_.for_each_object(block.range, visit);
   }

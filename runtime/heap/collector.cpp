@@ -78,7 +78,7 @@ void Collector::collect_full(Cause cause, size_t wanted_bytes) {
   const size_t expected_bytes =
       live_bytes_ + (policy_.can_hold(live_bytes_ + wanted_bytes) ? wanted_bytes : 0);
   policy_.after_full({new_bytes, expected_bytes, start - previous_end, monotonic_nanos() - start});
-  compact_if_needed(cause, wanted_bytes);
+  if (policy_.can_hold(live_bytes_ + wanted_bytes)) compact_if_needed(cause, wanted_bytes);
   live_page_bytes_ = space_.pages.bytes_in_use();
   end_collection();
 }
@@ -112,15 +112,14 @@ void Collector::compact_if_needed(Cause cause, size_t wanted_bytes) {
   const size_t soon_filled =
       cause == Cause::Allocation ? std::max(live, excess(policy_.capacity(), live_bytes_)) : live;
   const bool is_sparse = space_.blocks.bytes() > live + soon_filled + tuning::kToleratedHoleBytes;
-  if (!policy_.can_hold(live_bytes_ + wanted_bytes) ||
-      !(is_sparse || is_cramped() || options.jit.stress.collections))
-    return;
-
   const auto lacks_pages = [&] { return free_page_bytes() < std::max(wanted_bytes, tuning::kBlockBytes); };
-  for (int round = 1; compact(space_) && lacks_pages() && round < tuning::kMaxCompactionRounds; round++) {
+  if (is_sparse || is_cramped() || options.jit.stress.collections) {
+    for (int round = 1; compact(space_) && lacks_pages() && round < tuning::kMaxCompactionRounds; round++) {
+    }
   }
-  if (cause == Cause::LastResort && wanted_bytes > tuning::kMaxSmallObjectBytes && lacks_pages())
-    space_.blocks.release_free_pages();
+  if (wanted_bytes <= tuning::kMaxSmallObjectBytes) return;
+  open_gap(space_, wanted_bytes);
+  if (cause == Cause::LastResort && lacks_pages()) space_.blocks.release_free_pages();
 }
 
 void Collector::plan_next_cycle() {

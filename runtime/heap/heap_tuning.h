@@ -94,7 +94,7 @@ inline constexpr size_t kHeapReservePortionBytes = size_t{512} << 10, kHeapReser
 
 // --- Address space ---
 
-// Large objects never move, so the holes between them need address space beyond the limit.
+// Large objects seldom move, so the holes between them need address space beyond the limit.
 inline constexpr size_t kAddressSpacePerLimit = 2, kMinAddressSpaceBytes = size_t{1} << 30;
 // Narrow references reach 32 GB, and metadata takes the first two. A larger limit would leave too few holes.
 inline constexpr size_t kMaxNarrowLimitBytes = size_t{24} << 30;

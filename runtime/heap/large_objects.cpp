@@ -4,13 +4,19 @@
 
 namespace tamp::heap {
 
-Pages::Run LargeObjects::allocate(size_t bytes) {
+Pages::Run LargeObjects::take(size_t bytes) {
   const Pages::Run run = pages_.take(bytes);
   if (run.pages.empty()) return run;
   all_.emplace(run.pages.start, run.pages);
+  bytes_ += run.pages.bytes();
+  return run;
+}
+
+Pages::Run LargeObjects::allocate(size_t bytes) {
+  const Pages::Run run = take(bytes);
+  if (run.pages.empty()) return run;
   young_.push_back(run.pages);
   young_pages_.add(run.pages);
-  bytes_ += run.pages.bytes();
   return run;
 }
 
@@ -50,6 +56,16 @@ void LargeObjects::sweep() {
     if (is_live) return false;
     bytes_ -= pages.bytes();
     pages_.forget(pages);
+    return true;
+  });
+}
+
+void LargeObjects::give_back_unmarked() {
+  std::erase_if(all_, [&](const auto& entry) {
+    const Range pages = entry.second;
+    if (marks_.is_marked(pages.start)) return false;
+    bytes_ -= pages.bytes();
+    pages_.give_back(pages);
     return true;
   });
 }

@@ -1,4 +1,4 @@
-// Objects that have a run of pages to themselves. They never move.
+// Objects that have a run of pages to themselves. They move only to open a gap for another.
 #pragma once
 
 #include <map>
@@ -24,8 +24,16 @@ class LargeObjects {
   void clear_marks();
   void sweep();
 
+  // For compaction: room for a copy, which is not young, and the end of the originals.
+  Pages::Run take(size_t bytes);
+  void give_back_unmarked();
+
   size_t bytes() const { return bytes_; }
 
+  template <typename Visit>
+  void for_each_run(Visit visit) const {
+    for (const auto& [start, pages] : all_) visit(pages);
+  }
   template <typename Visit>
   void for_each_marked_object(Visit visit) const {
     for (const auto& [start, pages] : all_)

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/base/check.h"
 #include "runtime/base/java_types.h"
@@ -20,7 +21,7 @@ Pages::Pages(Range addresses, size_t limit)
 
 Pages::Run Pages::take(size_t bytes) {
   bytes = align_up(bytes, kPageBytes);
-  char* start = bytes_in_use() + bytes <= limit_ ? boehm::take_pages(bytes) : nullptr;
+  char* start = bytes_in_use() + bytes <= limit_ ? take_from_boehm(bytes) : nullptr;
   if (start == nullptr) return {};
   CHECK(addresses_.contains(start));
   const size_t first = index_of(start), end = index_of(start + bytes);
@@ -37,6 +38,19 @@ Pages::Run Pages::take(size_t bytes) {
     touch_ahead();
   }
   return {{start, start + bytes}, dirty};
+}
+
+char* Pages::take_from_boehm(size_t bytes) {
+  for (;;) {
+    char* start = boehm::take_pages(bytes);
+    if (start == nullptr || !avoided_.overlaps({start, start + bytes})) return start;
+    declined_.push_back(start);
+  }
+}
+
+void Pages::stop_avoiding() {
+  for (char* start : std::exchange(declined_, {})) boehm::give_back(start);
+  avoided_ = {};
 }
 
 void Pages::give_back(Range pages) {

@@ -2,6 +2,8 @@
 // that take memory. A free page goes back to the system once more are resident than the heap expects to need.
 #pragma once
 
+#include <vector>
+
 #include "runtime/base/bitmap.h"
 #include "runtime/heap/heap_tuning.h"
 #include "runtime/heap/page_toucher.h"
@@ -22,6 +24,10 @@ class Pages {
   // For a run that Boehm frees by itself, at the end of a full collection.
   void forget(Range pages);
 
+  // Between these two calls, no run that is taken overlaps the stretch.
+  void avoid(Range stretch) { avoided_ = stretch; }
+  void stop_avoiding();
+
   // Pages inside a run can be returned to the system, and then do not count, until the run is `restored`.
   void release(Range pages);
   size_t released_bytes_in(Range pages) const;
@@ -36,6 +42,7 @@ class Pages {
  private:
   size_t index_of(const char* page) const { return (page - addresses_.start) / tuning::kPageBytes; }
   char* page_at(size_t index) const { return addresses_.start + index * tuning::kPageBytes; }
+  char* take_from_boehm(size_t bytes);
   void release_idle_pages();
   void touch_ahead();
 
@@ -46,6 +53,8 @@ class Pages {
   Bitmap idle_;  // free, but resident
   size_t pages_in_use_ = 0, resident_pages_ = 0;
   size_t end_of_used_ = 0;  // no page from this one up has ever been taken
+  Range avoided_;
+  std::vector<char*> declined_;  // kept from Boehm, or it would offer them again
   PageToucher toucher_;
 };
 

@@ -12,6 +12,7 @@ struct Range {
   size_t bytes() const { return end - start; }
   bool empty() const { return start == end; }
   bool contains(const void* address) const { return address >= start && address < end; }
+  bool overlaps(Range other) const { return start < other.end && other.start < end; }
 
   // Splits off the first few bytes.
   Range take(size_t count) {

@@ -1,6 +1,7 @@
 #include "runtime/heap/space.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace tamp::heap {
@@ -46,6 +47,15 @@ std::vector<Object*> Space::objects_in(const RootSet& roots) const {
     if (object != nullptr || (object = finder.object_at(address)) != nullptr) objects.push_back(object);
   }
   return objects;
+}
+
+Object* Space::try_to_move_large(Range run) {
+  char* copy = large.take(run.bytes()).pages.start;
+  if (copy == nullptr) return nullptr;
+  std::memcpy(copy, run.start, run.bytes());
+  marks.mark(copy, run.bytes());
+  marks.clear({run.start, run.start + layout::kArrayElements});
+  return forward(*reinterpret_cast<Object*>(run.start), copy);
 }
 
 }  // namespace tamp::heap

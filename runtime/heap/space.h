@@ -43,9 +43,10 @@ struct Space {
     if (copy == nullptr) return nullptr;
     copy_granules(copy, &object.at<char>(0), bytes);
     marks.mark(copy, bytes);
-    object.at<uintptr_t>(0) = reinterpret_cast<uintptr_t>(copy) + 1;
-    return reinterpret_cast<Object*>(copy);
+    return forward(object, copy);
   }
+  // The same for the old object that has this run of pages, which is no longer marked afterwards.
+  Object* try_to_move_large(Range run);
 
   const Range addresses;
   Pages pages;
@@ -55,6 +56,11 @@ struct Space {
   LargeObjects large{pages, marks, young_pages};
 
  private:
+  static Object* forward(Object& object, char* copy) {
+    object.at<uintptr_t>(0) = reinterpret_cast<uintptr_t>(copy) + 1;
+    return reinterpret_cast<Object*>(copy);
+  }
+
   // Most objects are too short to repay a call.
   static void copy_granules(char* to, const char* from, size_t bytes) {
     constexpr size_t kPair = 2 * layout::kGranule;
