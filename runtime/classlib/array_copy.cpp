@@ -16,17 +16,32 @@ bool holds_range(const Array& array, jint start, jint length) {
   return (start | length) >= 0 && jlong{start} + length <= array.length;
 }
 
+// The types are known to suit each other.
+[[gnu::always_inline]] inline bool copy_if_short(Array& source, jint source_start, Array& target,
+                                                 jint target_start, jint length) {
+  if (!holds_range(source, source_start, length) || !holds_range(target, target_start, length)) return false;
+  if (size_t(length) << target.type().element_shift > tuning::kBytesBetweenPolls) return false;
+  copy_elements_at_once(source, source_start, target, target_start, length);
+  return true;
+}
+
+// Apart, so that a copy of a few characters saves no registers for a type test and a write barrier.
+[[gnu::noinline]] bool copy_references_if_short(Object& source, jint source_start, Object& target,
+                                                jint target_start, jint length) {
+  const Class& target_type = target.type();
+  return target_type.shape == Shape::ReferenceArray &&
+         (&source.type() == &target_type || source.type().is_subtype_of(target_type)) &&
+         copy_if_short(source.as_array(), source_start, target.as_array(), target_start, length);
+}
+
 [[gnu::always_inline]] inline std::optional<Done> copy_unchecked(Object& source, jint source_start,
                                                                  Object& target, jint target_start,
                                                                  jint length) {
-  const Class& target_type = target.type();
-  if (!target_type.is_array()) return std::nullopt;
-  if (&source.type() != &target_type && !source.type().is_subtype_of(target_type)) return std::nullopt;
-  if (!holds_range(source.as_array(), source_start, length)) return std::nullopt;
-  if (!holds_range(target.as_array(), target_start, length)) return std::nullopt;
-  if (size_t(length) << target_type.element_shift > tuning::kBytesBetweenPolls) return std::nullopt;
-  copy_elements_at_once(source.as_array(), source_start, target.as_array(), target_start, length);
-  return Done{};
+  const bool is_done =
+      target.type().shape == Shape::PrimitiveArray && &source.type() == &target.type()
+          ? copy_if_short(source.as_array(), source_start, target.as_array(), target_start, length)
+          : copy_references_if_short(source, source_start, target, target_start, length);
+  return is_done ? std::optional(Done{}) : std::nullopt;
 }
 
 std::string_view element_name(const Object& array) {

@@ -80,7 +80,7 @@ inline std::optional<size_t> checked_common_prefix(const void* first, const void
 }
 
 template <typename T>
-std::optional<bool> arrays_equal(Array& first, Array& second) {
+[[gnu::always_inline]] inline std::optional<bool> arrays_equal(Array& first, Array& second) {
   if (first.length != second.length) return false;
   if (is_too_long_for_java(first.length * sizeof(T))) return std::nullopt;
   return std::memcmp(first.data<T>(), second.data<T>(), first.length * sizeof(T)) == 0;

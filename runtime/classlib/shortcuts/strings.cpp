@@ -52,9 +52,12 @@ const T* find(const T* begin, const T* end, jint wanted) {
   return std::find(begin, end, wanted);
 }
 
-// A search in a long text mostly ends soon, so only one that has not is too long.
+// A search in a long text mostly ends soon, so only one that has not is too long. GCC returns a small
+// optional through memory, which stalls the caller for longer than a short search takes, so these are
+// inlined.
 template <typename Text>
-std::optional<jint> index_of_char(Array& value, jint wanted, jint from, jint end) {
+[[gnu::always_inline]] inline std::optional<jint> index_of_char(Array& value, jint wanted, jint from,
+                                                                jint end) {
   if (!Text::contains(value, from, jlong{end} - from)) return std::nullopt;
   const auto* text = Text::all(value).data();
   const jint near = from + std::min(end - from, jint{tuning::kBytesBetweenPolls});
@@ -67,7 +70,8 @@ std::optional<jint> index_of_char(Array& value, jint wanted, jint from, jint end
 }
 
 template <typename Text, typename Pattern>
-std::optional<jint> index_of(Array& value, jint length, Array& wanted, jint wanted_length, jint from) {
+[[gnu::always_inline]] inline std::optional<jint> index_of(Array& value, jint length, Array& wanted,
+                                                           jint wanted_length, jint from) {
   if (!Text::contains(value, from, jlong{length} - from) || !Pattern::contains(wanted, 0, wanted_length) ||
       wanted_length == 0)
     return std::nullopt;
@@ -138,8 +142,8 @@ std::optional<Done> get_chars(Array& value, jint begin, jint end, Array& target,
 
 // Stops at the first character that does not fit, and says how many it has copied.
 template <typename From, jchar kLast>
-std::optional<jint> encode(Array& source, jint source_offset, Array& target, jint target_offset,
-                           jint length) {
+[[gnu::always_inline]] inline std::optional<jint> encode(Array& source, jint source_offset, Array& target,
+                                                         jint target_offset, jint length) {
   const auto from = From::slice(source, source_offset, length);
   const auto to = Latin1::slice(target, target_offset, length);
   if (!from || !to || &source == &target) return std::nullopt;
