@@ -17,7 +17,7 @@ endforeach
 stressed_programs = [
   'bytecode/', 'dispatch/', 'language/', 'optimizations/', 'CoreReflection', 'DynamicLinkage',
   'exceptions/Handlers', 'Initialisation', 'memory/Finalizable', 'memory/References', 'MethodHandleCalls',
-  'OnStackReplacement', 'threads/Handshakes', 'threads/Monitors',
+  'library/Digests', 'OnStackReplacement', 'threads/Handshakes', 'threads/Monitors',
 ]
 programs_with_wide_references = [
   'objects/', 'FramesAreRoots', 'IdentityHashes', 'ObjectsOfManySizes', 'OldToYoung', 'OverlappingCopies',

@@ -90,9 +90,11 @@ ReferentPolicy Collector::soft_reference_policy() const {
 }
 
 size_t Collector::promote_survivors(ReferentPolicy referents) {
-  const MinorPlan plan = {.copies = policy_.copies_survivors(),
-                          .referents = referents,
-                          .checks_barriers = options.jit.stress.barriers};
+  const MinorPlan plan = {
+      .copies = policy_.copies_survivors(),
+      .referents = referents,
+      .checks_barriers = options.jit.stress.barriers,
+      .poisons = options.jit.stress.barriers || options.jit.stress.collections || options.jit.stress.polls};
   const size_t surviving_bytes = collect_young(space_, active_mutators().take_all(), plan);
   old_bytes_ += surviving_bytes;
   young_bytes_ = 0;

@@ -117,7 +117,7 @@ size_t collect_young(Space& space, const RememberedSet& remembered, const MinorP
   process_references(promoter.discovered, survivor_of, [&](Object& object) { promoter.trace(object); });
   update_weak_pointers(survivor_of, Reach::Young);
 
-  space.blocks.end_young_cycle(/*poisons=*/plan.checks_barriers);
+  space.blocks.end_young_cycle(plan.poisons);
   return promoter.small_bytes + space.large.end_young_cycle();
 }
 

@@ -13,6 +13,7 @@ struct MinorPlan {
   bool copies;
   ReferentPolicy referents;
   bool checks_barriers;  // for -Xjit:stress=barriers
+  bool poisons;          // overwrites what it has freed, so that a stale pointer shows
 };
 
 // Gives the bytes that have become old.

@@ -96,9 +96,9 @@ constexpr KnownField<Array*> kSha256State = {kSha256, "state"};
 std::optional<Done> compress_sha256(Object& digest, Array& bytes, jint offset) {
   const auto block = Input::slice(bytes, offset, kDigestBlockBytes);
   if (!block || !processor_has<x86_cpu_SHA, x86_cpu_SSSE3>()) return std::nullopt;
-  static Array& constants =
-      *static_field<Array*>(*kSha256.among_superclasses_of(digest.type()), "ROUND_CONSTS");
-  sha256_block(kSha256State(digest)->data<jint>(), block->data(), constants.data<jint>());
+  static const HeapRef<Array> constants =
+      static_field<Array*>(*kSha256.among_superclasses_of(digest.type()), "ROUND_CONSTS");
+  sha256_block(kSha256State(digest)->data<jint>(), block->data(), constants->data<jint>());
   return Done();
 }
 
