@@ -16,7 +16,7 @@ size_t excess(size_t a, size_t b) { return a - std::min(a, b); }
 }  // namespace
 
 Collector::Collector(Space& space, HeapPolicy policy)
-    : space_(space), policy_(policy), history_(policy.capacity()) {
+    : space_(space), policy_(policy), history_(policy.capacity()), processors_(available_processors()) {
   plan_next_cycle();
 }
 
@@ -60,9 +60,11 @@ void Collector::collect_minor() {
   const int64_t previous_end = history_.statistics().latest().end_nanos;
   const int64_t start = history_.begin(Extent::Young, Cause::Allocation, usage()).start_nanos;
   const size_t new_bytes = young_bytes_;
+  const int64_t running_threads = std::clamp<int64_t>(active_mutators().count(), 1, processors_);
   const size_t surviving_bytes = promote_survivors(soft_reference_policy());
-  policy_.after_minor({new_bytes, surviving_bytes, start - previous_end, monotonic_nanos() - start},
-                      old_bytes_);
+  policy_.after_minor(
+      {new_bytes, surviving_bytes, start - previous_end, monotonic_nanos() - start, running_threads - 1},
+      old_bytes_);
   end_collection();
 }
 

@@ -36,6 +36,7 @@ class Collector {
   Space& space_;
   HeapPolicy policy_;
   History history_;
+  const int processors_;
   size_t young_bytes_ = 0;  // handed out since the last collection
   size_t young_budget_ = 0;
   size_t old_bytes_ = 0;  // some of which have died since they were marked

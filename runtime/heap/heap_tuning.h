@@ -46,6 +46,8 @@ inline constexpr double kToleratedShareAtEqualSize = 0.25;
 inline constexpr size_t kBytesBesideTheHeap = size_t{32} << 20;
 // ...but never less than this. It halves if they take less than that share over the second number.
 inline constexpr double kMinToleratedShare = 0.02, kNurseryHysteresis = 6;
+// What a pause costs beyond its own length, for each other thread that has to stop and start again.
+inline constexpr int64_t kNanosToStopAThread = 20'000;
 // One pause may have been slowed by page faults, or by another process.
 inline constexpr int kCyclesPerResizing = 4;
 // After a long pause, the nursery is cut to what would take a brief one, but to no less than the third size.

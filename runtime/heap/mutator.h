@@ -53,6 +53,7 @@ class ActiveMutators {
  public:
   void enlist(Mutator& mutator);
   void remove(Mutator& mutator);  // its thread ends
+  size_t count() const { return active_.size(); }
   // At a safepoint: takes their buffers, and all that they have remembered.
   RememberedSet take_all();
 

@@ -23,7 +23,7 @@ double Cycle::surviving_share() const { return ratio(surviving_bytes, new_bytes)
 void NurseryPolicy::after_minor(const Cycle& cycle, size_t old_bytes) {
   copies_survivors_ = cycle.surviving_share() <= tuning::kMaxCopiedShare;
   recent_.running_nanos += cycle.running_nanos;
-  recent_.collecting_nanos += cycle.collecting_nanos;
+  recent_.collecting_nanos += cycle.collecting_nanos + cycle.stopped_threads * tuning::kNanosToStopAThread;
   recent_cycles_++;
   if (cut_.bytes != 0)
     review_cut(cycle);

@@ -18,6 +18,7 @@ struct Cycle {
   size_t surviving_bytes;
   int64_t running_nanos;
   int64_t collecting_nanos;
+  int64_t stopped_threads = 0;  // besides the one that collected
 
   double time_share() const;
   double surviving_share() const;

@@ -61,6 +61,16 @@ TEST(NurseryPolicy, SpendsMemoryMoreReadilyBesideALargeHeap) {
   EXPECT_EQ(settled_bytes(500 * kMegabyte), tuning::kMaxNurseryBytes);
 }
 
+TEST(NurseryPolicy, GrowsWhereSeveralThreadsHaveToStop) {
+  const auto settled_bytes = [](int64_t stopped_threads) {
+    NurseryPolicy policy;
+    for (int i = 0; i < 20; i++) policy.after_minor({kMegabyte, 0, 300'000, 5000, stopped_threads}, 0);
+    return policy.bytes();
+  };
+  EXPECT_EQ(settled_bytes(0), tuning::kMinNurseryBytes);
+  EXPECT_EQ(settled_bytes(1), 16 * kMegabyte);
+}
+
 TEST(NurseryPolicy, RecoversFromACutAfterOneSlowPause) {
   NurseryPolicy policy;
   policy.after_minor({policy.bytes(), 0, 1'000'000'000, 50'000'000}, 0);
