@@ -28,6 +28,7 @@ benchmark_sources = files(
   'growth/Tree.java',
   'harness/AreWeFastYet.java',
   'harness/Benchmark.java',
+  'harness/Repeated.java',
   'harness/VmName.java',
   'heap/Alive.java',
   'heap/FullHeap.java',

@@ -8,15 +8,18 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from . import heap
+from . import heap, repeated
 from .sampling import Samples, fill, numbers, samples_in, summary
 from .table import Table
-from .vms import CLASSES, JAVA_25, PRESETS, ROOT, RunFailed, Vm, execute
+from .vms import CLASSES, JAVA_25, PRESETS, ROOT, TEMPLATES, RunFailed, Vm, execute
 
 STARTUP_RUNS = 10
 PROGRAM_RUNS = 3
+# For tamp under --quick, in seconds: the least warm-up, the time to measure, and the longest warm-up.
+QUICK_DURATIONS = [0.6, 0.3, 1.2]
 
 # CD, Havlak, Mandelbrot and NBody can verify their result only at certain sizes.
 AWFY_SIZES = {
@@ -42,9 +45,13 @@ ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
 def warmed_up(title: str, arguments: Callable[[str], list[str]], names: list[str], vms: list[Vm],
               options: Namespace) -> list[Table]:
     def measure(name: str, vm: Vm) -> Samples:
-        return [samples_in(vm.run(*arguments(name), str(options.warm_up), str(options.measure)).output)]
+        thorough = [options.warm_up, options.measure, options.longest_warm_up]
+        durations = map(str, QUICK_DURATIONS if options.quick and vm.is_tamp() else thorough)
+        return [options.peers.recall_or_measure(
+            f"{title} {name}", vm, lambda: samples_in(vm.run(*arguments(name), *durations).output))]
 
-    return fill([Table(f"{title}, ms per iteration", summary(options))], names, vms, options.rounds, measure)
+    table = Table(f"{title}, ms per iteration", summary(options), has_worst=True)
+    return fill([table], names, vms, options.rounds, measure)
 
 
 def own_suite(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
@@ -56,6 +63,16 @@ def are_we_fast_yet(names: list[str], vms: list[Vm], options: Namespace) -> list
         return ["-cp", f"{options.awfy}:{CLASSES}", "harness.AreWeFastYet", name, str(AWFY_SIZES[name])]
 
     return warmed_up("AWFY", arguments, names, vms, options)
+
+
+def further_suite(folder: Path, names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    return warmed_up(folder.name, lambda name: ["-cp", f"{folder}:{CLASSES}", name], names, vms, options)
+
+
+def programs_in(folder: Path) -> list[str]:
+    """The top-level classes in no package that name harness.Benchmark."""
+    return sorted(path.stem for path in folder.glob("*.class")
+                  if "$" not in path.stem and b"harness/Benchmark" in path.read_bytes())
 
 
 # --- Whole processes ---
@@ -175,20 +192,26 @@ class Section:
     measure: Callable[[list[str], list[Vm], Namespace], list[Table]]
     programs: list[str]
     presets: list[str]  # the VMs on which it makes sense
+    rounds: int = 1  # unless --rounds is given
 
 
 def sections(options: Namespace) -> dict[str, Section]:
     """Those that need a folder are there only if it is given."""
     suite = sorted(path.stem for path in ROOT.glob("bench/*.java"))
     on_17 = [name for name in PRESETS if name != JAVA_25]
-    found = {"suite": Section(own_suite, suite, on_17)}
+    found = {"suite": Section(own_suite, suite, list(PRESETS), PROGRAM_RUNS)}
     if options.awfy:
-        found["awfy"] = Section(are_we_fast_yet, list(AWFY_SIZES), on_17)
+        found["awfy"] = Section(are_we_fast_yet, list(AWFY_SIZES), list(PRESETS), PROGRAM_RUNS)
+    for folder in options.classes:
+        found[folder.name] = Section(partial(further_suite, folder), programs_in(folder), list(PRESETS),
+                                     PROGRAM_RUNS)
     found["start-up"] = Section(start_up, ["Hello", "HelloLambda"], on_17)
     if options.apps:
         workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))
         found["apps"] = Section(real_programs, workloads, ["jit", "c2"])
-    found["compile"] = Section(compile_speed, list(compiler_loads("")), ["jit", "c1"])
+        found["warm-apps"] = Section(repeated.measure, repeated.programs(options.apps), ["jit", "c2"],
+                                     PROGRAM_RUNS)
+    found["compile"] = Section(compile_speed, list(compiler_loads("")), [TEMPLATES, "c1"])
     found["growth"] = Section(growth, [*GROWTH, *SHARED_WORK], ["jit", "c2"])
     found["heap"] = Section(heap.measure, list(heap.PROGRAMS), ["jit", "c2", JAVA_25])
     return found

@@ -4,10 +4,11 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .vms import JAVA_25, PRESETS
+from .vms import JAVA_25, PRESETS, TEMPLATES
 
 # Each compares one VM with the fastest of its peers that ran.
-RATIOS = [("jit", ["c1"]), ("jit", ["c2", JAVA_25]), ("int", ["hs-int", "zero"]), ("int", ["jit"])]
+RATIOS = [("jit", ["c1"]), ("jit", ["c2", JAVA_25]), (TEMPLATES, ["c1"]),
+          ("int", ["hs-int", "zero"]), ("int", ["jit"])]
 
 Row = dict[str, list[float]]  # the samples of each VM; none where it failed
 
@@ -18,6 +19,7 @@ class Table:
     summarise: Callable[[list[float]], float] = statistics.median
     has_mean: bool = True
     has_ratios: bool = True
+    has_worst: bool = False
     rows: dict[str, Row] = field(default_factory=dict)
     failures: set[tuple[str, str]] = field(default_factory=set)
 
@@ -39,24 +41,26 @@ class Table:
         if not self.rows:
             return
         vms = list(next(iter(self.rows.values())))
-        columns = [[self.title, *self.rows, "geometric mean"], *map(self._samples_column, vms),
+        columns = [[self.title, *self.rows, "geometric mean", "worst"], *map(self._samples_column, vms),
                    *(self._ratio_column(name, peers) for name, peers in comparisons(vms) if self.has_ratios)]
         widths = [max(map(len, column)) for column in columns]
         print()
-        for label, *line in list(zip(*columns))[:None if self.has_mean else -1]:
+        *lines, mean, worst = zip(*columns)
+        for label, *line in lines + [mean] * self.has_mean + [worst] * self.has_worst:
             print("  ".join([label.ljust(widths[0]), *map(str.rjust, line, widths[1:])]).rstrip(), flush=True)
 
     def _samples_column(self, vm: str) -> list[str]:
         values = [self.summarise(row[vm]) if row[vm] else None for row in self.rows.values()]
         mean = geometric_mean(values)
         return [vm + "     ", *(self._cell(row[vm]) for row in self.rows.values()),
-                f"{mean:.2f}     " if mean else "-"]
+                f"{mean:.2f}     " if mean else "-", ""]
 
     def _ratio_column(self, name: str, peers: list[str]) -> list[str]:
         ratios = [self._ratio(row, name, peers) for row in self.rows.values()]
         peer = peers[0] if len(peers) == 1 else f"min({','.join(peers)})"
-        return [f"{name}/{peer}",
-                *(f"{ratio:.2f}" if ratio else "-" for ratio in [*ratios, geometric_mean(ratios)])]
+        mean = geometric_mean(ratios)
+        worst = max(filter(None, ratios)) if mean else None
+        return [f"{name}/{peer}", *(f"{ratio:.2f}" if ratio else "-" for ratio in [*ratios, mean, worst])]
 
     def _cell(self, samples: list[float]) -> str:
         if not samples:

@@ -12,10 +12,12 @@ CLASSES = ROOT / "build/bench/classes"
 TAMP_VM_NAME = "tamp VM for OpenJDK"
 TIMEOUT_SECONDS = 300
 JAVA_25 = "c2-25"
+TEMPLATES = "tier=1"
 INSTALLED_JDKS = Path("/usr/lib/jvm")
 
 PRESETS = {
     "jit": "tamp -Xjit",
+    TEMPLATES: "tamp -Xjit:tier=1",
     "int": "tamp -Xint",
     "c1": "java -XX:TieredStopAtLevel=1",
     "c2": "java",
@@ -29,10 +31,11 @@ class RunFailed(Exception):
     pass
 
 
-def execute(command: list[str], env: dict[str, str] | None = None) -> subprocess.CompletedProcess[str]:
+def execute(command: list[str], env: dict[str, str] | None = None,
+            directory: Path | None = None) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(command, capture_output=True, text=True, errors="replace", check=True,
-                              stdin=subprocess.DEVNULL, timeout=TIMEOUT_SECONDS, env=env)
+                              stdin=subprocess.DEVNULL, timeout=TIMEOUT_SECONDS, env=env, cwd=directory)
     except subprocess.CalledProcessError as error:
         said = error.stderr or error.stdout
         raise RunFailed(f"{shlex.join(command)} exited with {error.returncode}\n{said}") from error

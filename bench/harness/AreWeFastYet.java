@@ -4,7 +4,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 
-/** Times one Are We Fast Yet benchmark from the class path. Arguments: NAME SIZE [WARM-UP [MEASURE]]. */
+/** Times one Are We Fast Yet benchmark from the class path. Arguments: NAME SIZE, then those of {@link #run}. */
 public final class AreWeFastYet extends Benchmark {
     private static final long VERIFIED = 1;
 
