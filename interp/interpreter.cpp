@@ -86,6 +86,12 @@ class RegisterInterpreter final : public Interpreter {
     }
     const FrameImage& last = images.back();
     push_image(thread, locals, last);
+    if (thread.pending_exception != nullptr) {
+      Instruction thrower;
+      thrower.bci = last.bci;
+      thread.top_frame->position = &thrower;
+      return execute(thread, boundary, unwind(thread).ip);
+    }
     const int depth = static_cast<int>(last.operands.size());
     return execute(thread, boundary, TranslatedCode::of(*last.method).entry_at(last.bci, depth));
   }

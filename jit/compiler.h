@@ -11,6 +11,10 @@ namespace tamp {
 Compiler& make_compiler();
 
 // For a crash report: what this thread is compiling, if anything.
-inline thread_local const Method* method_being_compiled = nullptr;
+struct CompilationUnderWay {
+  const Method* method = nullptr;
+  const char* tier = nullptr;
+};
+inline constinit thread_local CompilationUnderWay being_compiled;
 
 }  // namespace tamp

@@ -56,6 +56,10 @@ void open_outputs() {
 std::string class_name_of(const Method& method) { return to_standard_utf8(method.holder->java_name()); }
 std::string name_of(const Method& method) { return to_standard_utf8(method.name.text()); }
 
+const char* adjective_for(const jit::CompiledCode& code) {
+  return code.tier == jit::Tier::Optimizer ? "optimised" : "compiled";
+}
+
 void print_activation(const Activation& activation) {
   const Method& method = *activation.method;
   const Symbol source = method.holder->source_file;
@@ -65,7 +69,8 @@ void print_activation(const Activation& activation) {
     print("(Native Method)\n");
   } else {
     print("(%s:%d) bci %d, %s\n", file.c_str(), method.line_at(activation.bci), activation.bci,
-          activation.tier == Tier::Interpreted ? "interpreted" : "compiled");
+          activation.tier == Tier::Interpreted ? "interpreted"
+                                               : adjective_for(*jit::code_at(activation.return_address)));
   }
 }
 
@@ -75,8 +80,8 @@ void print_crashed_compiled_method(Thread& thread, const mcontext_t& registers) 
   const auto* pc = reinterpret_cast<const uint8_t*>(registers.gregs[REG_RIP]);
   const jit::CompiledCode* code = tiers.compiler ? jit::code_at(pc) : nullptr;
   if (!code) return;
-  print("\tat %s.%s(compiled code + 0x%tx)\n", class_name_of(*code->method).c_str(),
-        name_of(*code->method).c_str(), pc - code->start);
+  print("\tat %s.%s(%s code + 0x%tx)\n", class_name_of(*code->method).c_str(), name_of(*code->method).c_str(),
+        adjective_for(*code), pc - code->start);
   thread.compiled_exit = reinterpret_cast<MachineFrame*>(registers.gregs[REG_RBP]);
 }
 
@@ -88,22 +93,30 @@ void print_java_stack(Thread& thread, const mcontext_t& registers) {
   if (!walk.done()) print("\t...\n");
 }
 
-// The method whose code has crashed, or has called the runtime that has.
-const Method* suspect_method(const uint8_t* pc) {
-  if (method_being_compiled || !tiers.compiler) return method_being_compiled;
+// The code that has crashed, or has called the runtime that has.
+const jit::CompiledCode* suspect_code(const uint8_t* pc) {
+  if (!tiers.compiler) return nullptr;
   const jit::CompiledCode* code = jit::code_at(pc);
   const MachineFrame* exit = Thread::current_or_null ? Thread::current().compiled_exit : nullptr;
   if (!code && exit) code = jit::code_at(exit->return_address);
-  return code ? code->method : nullptr;
+  return code;
 }
 
-void print_exclusion(const Method& method) {
+void print_exclusion(const std::string& activity, const Method& method) {
   std::string holder = class_name_of(method);
   if (method.holder->is_hidden)
     holder.replace(holder.rfind('/'), std::string::npos, "*");  // differs each run
-  print("%s %s. To keep that method interpreted, run with '-Xjit:exclude={%s.%s}'\n",
-        method_being_compiled ? "The JIT was compiling" : "The thread was running the compiled code of",
+  print("%s %s. To keep that method interpreted, run with '-Xjit:exclude={%s.%s}'\n", activity.c_str(),
         to_standard_utf8(method.qualified_name()).c_str(), holder.c_str(), name_of(method).c_str());
+}
+
+void print_suspect(const uint8_t* pc) {
+  if (being_compiled.method != nullptr)
+    print_exclusion(std::string("The JIT (") + being_compiled.tier + ") was compiling",
+                    *being_compiled.method);
+  else if (const jit::CompiledCode* code = suspect_code(pc))
+    print_exclusion(std::string("The thread was running the ") + adjective_for(*code) + " code of",
+                    *code->method);
 }
 
 void print_native_stack() {
@@ -151,7 +164,7 @@ void print_report(int number, const siginfo_t* information, const mcontext_t& re
   if (number == SIGSEGV || number == SIGBUS) print(", address %p", information->si_addr);
   print("\n");
   const auto* pc = reinterpret_cast<const uint8_t*>(registers.gregs[REG_RIP]);
-  if (const Method* suspect = suspect_method(pc)) print_exclusion(*suspect);
+  print_suspect(pc);
   if (number != SIGABRT) print("Code:\n%s", to_standard_utf8(jit::code_around(pc)).c_str());
   if (Thread::current_or_null) print_java_stack(Thread::current(), registers);
   print_native_stack();

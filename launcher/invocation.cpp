@@ -12,6 +12,7 @@
 #include "runtime/inspect/recorder.h"
 #include "runtime/jni/environment.h"
 #include "runtime/vm/execution/stack_walk.h"
+#include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/threads/handshake.h"
 #include "runtime/vm/threads/threads.h"
 
@@ -89,6 +90,7 @@ jint destroy(JavaVM* vm) {
   thread.take_exception();
   shut_down_java(thread);
   life = Life::Destroyed;
+  if (tiers.compiler != nullptr) tiers.compiler->shut_down();
   report_unmatched_patterns();
   inspect::finish_recording();
   for (Thread* daemon : live_threads())

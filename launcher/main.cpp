@@ -65,13 +65,19 @@ constexpr const char* kHelp = R"(tamp also takes these options:
     -Xcomp        compile each method before its first run (-Xjit:count=0)
     -Xjit:<option>[,<option>...]
         count=<n>            compile a method after n calls
-        verbose              log each compilation: why, sizes and time
+        tier=1               stop at the template JIT, and optimise nothing
+        vectors=BYTES        the widest vectors to use: 0, 32 (AVX2) or 64 (AVX-512)
+        hot=<n>              optimise a method after n calls or iterations in
+                             template code, and wait for the result
+        verbose              log each compilation: why, sizes, time and tier
         inlining             also log each call's inlining decision and reason
         disasm={<pattern>}   list the machine code of matching methods
+        graph={<pattern>}    print the optimiser's graph after each pass
         limit={<pattern>}    compile only matching methods
         exclude={<pattern>}  never compile matching methods
         disable=<a>[+<b>...] switch optimisations off; disable=? lists them
-        stress=<a>[+<b>...]  make rare events common, for tests: gc, barriers, polls, guards, spills, osr
+        stress=<a>[+<b>...]  make rare events common, for tests: gc, barriers,
+                             polls, guards, spills, osr, graph
         perfmap              let Linux perf name compiled methods
         log=<file>           write logs and listings there, not to stderr
     -Xtrace:frames={<pattern>}[,log=<file>]

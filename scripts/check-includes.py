@@ -10,7 +10,8 @@ ORDERS = [
     ["runtime/base", "runtime/classfile", "runtime/object", "runtime/meta", "runtime/heap", "runtime/vm",
      "runtime/jni", "runtime/classlib", "runtime/inspect", "interp", "jit", "launcher", "tests"],
     ["jit", "interp"],  # so neither tier may include the other
-    ["jit/plan", "jit/code", "jit/x64"],
+    ["jit/plan", "jit/code", "jit/x64", "jit/templates", "jit/optimizer"],
+    ["jit/optimizer", "jit/templates"],  # and nor may the two compilers
 ]
 
 

@@ -24,7 +24,8 @@ using RegisterSet = uint32_t;
 
 inline constexpr Reg kNoRegister = -1;
 inline constexpr Reg kRax = 0, kRcx = 1, kRdx = 2, kRbx = 3, kRsp = 4, kRbp = 5, kRsi = 6, kRdi = 7, kR8 = 8,
-                     kR9 = 9, kR10 = 10, kR11 = 11, kR15 = 15, kXmm0 = 16, kXmm15 = 31;
+                     kR9 = 9, kR10 = 10, kR11 = 11, kR12 = 12, kR13 = 13, kR14 = 14, kR15 = 15, kXmm0 = 16,
+                     kXmm15 = 31;
 inline constexpr int kRegisterCount = 32;
 
 inline constexpr Reg kArgumentRegisters[] = {kRdi, kRsi, kRdx, kRcx, kR8, kR9};

@@ -10,6 +10,7 @@
 #include "runtime/base/java_types.h"
 #include "runtime/base/machine.h"
 #include "runtime/base/options.h"
+#include "runtime/heap/unloading.h"
 
 namespace tamp::jit {
 namespace {
@@ -60,6 +61,7 @@ void create_code_cache() {
 }
 
 CodeSpace allocate_code(size_t bytes, CompiledCode* owner) {
+  const std::lock_guard guard(compiler_lock);
   const std::optional<size_t> start = (owner != nullptr ? unused : unused_for_stubs)->take(room_for(bytes));
   if (!start) return {};
   written_bytes += room_for(bytes);
@@ -72,6 +74,7 @@ CodeSpace allocate_code(size_t bytes, CompiledCode* owner) {
 }
 
 void free_code(const CompiledCode& code) {
+  const std::lock_guard guard(compiler_lock);
   size_t bytes = 0;
   while (code_at(code.start + bytes) == &code) bytes += kLineBytes;
   set_owner(code.start - executable, bytes, nullptr);

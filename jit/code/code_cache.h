@@ -19,7 +19,7 @@ struct CodeSpace {
 
 void create_code_cache();
 
-// `owner` is null for a stub. The caller holds the compiler's lock.
+// `owner` is null for a stub. Both take the compiler's lock.
 CodeSpace allocate_code(size_t bytes, CompiledCode* owner);
 void free_code(const CompiledCode& code);
 

@@ -4,8 +4,14 @@
 #include <cstdint>
 #include <span>
 
+#include <array>
 #include "jit/code/calling_convention.h"
+#include "runtime/meta/method.h"
 #include "runtime/vm/execution/tiers.h"
+
+namespace tamp {
+struct Array;
+}
 
 namespace tamp::jit {
 
@@ -33,48 +39,102 @@ struct NullTrap {
 };
 
 enum class ExitReason : uint8_t {
-  Unreached,
+  Unreached,  // leaves Note::Reached
+  // These leave Note::GuardFailed.
   UnexpectedClass,
   Overridden,
   NowResolved,
   OutOfBounds,
   NewTarget,
+  // The instruction's own check has failed, and will again in the interpreter. These leave Note::Threw.
+  NullCheck,
+  BoundsCheck,
+  DivisorCheck,
+  CastCheck,
+  StoreCheck,
+  // An exception is pending, and the interpreter looks for its handler. The innermost method has no operands.
+  // This leaves Note::Threw in every method at the position.
+  Exception,
+  // These blame another position than their own: see JitRecord::has_failed.
+  HoistedGuard,
+  WrongTypeHint,
+  // Nothing is learnt from these, and they discard nothing.
+  Discarded,
   Stress,
 };
 
+constexpr bool blames_other_position(ExitReason reason) {
+  return reason == ExitReason::HoistedGuard || reason == ExitReason::WrongTypeHint;
+}
+
+// What `Integer.valueOf` or one of its kin would do with a value.
+struct BoxRecipe {
+  using Words = std::array<Slot, 4>;  // as CompiledCode::constants holds it
+
+  const Class* box_class;
+  Array* cache;         // null if there is none
+  jlong lowest_cached;  // the value of its first element
+  uint32_t value_offset;
+  Type value_type;
+};
+
 // One step in filling the slots for the interpreter. Objects that the code has not allocated are built in
-// temporary slots, which follow the real ones. The first of those carries a value to a field.
+// temporary slots, which follow the real ones.
 struct ExitValue {
   enum class In : uint8_t {
     Register,
     Cell,
     Constant,   // in CompiledCode::constants
     Slot,       // a temporary one
+    Addend,     // `index`, to the int that the slot holds
     NewObject,  // `index` is the address of its Class
-    Field,      // `index` is the address of a Field, to set in the object that the slot holds
+    NewArray,   // the same, and the carrier holds its length
+    Box,        // of what the carrier holds; `index` is that of a BoxRecipe among the constants
+    // These two change the object that the slot holds.
+    Field,  // stores what the carrier holds, as `type`, at the offset `index`
+    Lock,   // enters its lock `index` times
   };
 
   uint16_t slot;
   In in;
-  int32_t index;
+  Type type;
+  uint32_t index;
 };
 
-// A place where compiled code gives up and leaves the rest of the activation to the interpreter.
+// A deoptimisation point: compiled code gives up here, and leaves the rest of the activation to the
+// interpreter.
 struct Exit {
+  // The first temporary slots. One carries a value to the next step, and one may hold the object that has
+  // failed a guard.
+  static constexpr int kCarrier = 0, kCulprit = 1, kFixedTemporaries = 2;
+
   uint32_t offset;  // of the return address of its call to the exit stub
   uint32_t first_value;
-  uint16_t value_count;
+  uint32_t value_count;
   uint16_t slot_count;
   uint16_t temporary_count;
+  uint32_t blamed_method;  // its address
+  uint16_t blamed_bci;
   ExitReason reason;
   const Position* position;
 };
 
+enum class Tier : uint8_t { Templates, Optimizer };
+constexpr const char* name_of(Tier tier) { return tier == Tier::Templates ? "templates" : "optimiser"; }
+
 inline constexpr int kMethodEntry = -1;
+
+// Template code counts down its calls, and the iterations of each loop. See jit/tiering.h.
+struct Countdown {
+  int32_t left = 0;            // updates may be lost
+  int bci = kMethodEntry;      // or the target of a loop's back edge
+  bool can_hand_over = false;  // the code there can pass its activation on to other code
+};
 
 struct CompiledCode {
   Method* method = nullptr;
   int entry_bci = kMethodEntry;  // or a loop header
+  Tier tier = Tier::Templates;
   const uint8_t* start = nullptr;
   uint32_t size = 0;
   uint32_t hot_size = 0;
@@ -84,13 +144,14 @@ struct CompiledCode {
   bool is_running = false;           // as far as the current collection has seen
   CompiledCode* next = nullptr;      // see JitRecord::code
 
+  std::span<Countdown> countdowns;  // empty unless it counts
   std::span<const Site> sites;
   std::span<const uint64_t> reference_cells;  // sets of them, with a bit for each
   std::span<const NullTrap> null_traps;
   std::span<const Exit> exits;
   std::span<const ExitValue> exit_values;
   std::span<const Slot> constants;
-  std::span<Object*> dependencies;  // by address; see dependencies.h
+  std::span<Object*> dependencies;  // by address; see code_keeper.h
 
   // Each gives null if there is none at that address.
   const Site* site_at(const void* return_address) const;

@@ -4,55 +4,102 @@
 
 #include <algorithm>
 
+#include <bit>
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
 #include "jit/diagnostics/log.h"
 #include "jit/plan/jit_record.h"
-#include "jit/plan/jit_tuning.h"
+#include "runtime/base/arithmetic.h"
 #include "runtime/base/check.h"
-#include "runtime/meta/field.h"
 #include "runtime/meta/profile.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/threads/monitors.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
 namespace {
 
-void learn_from(CompiledCode& code, const Exit& exit) {
-  Method& method = *exit.position->method;
-  const int bci = exit.position->bci;
+void leave_notes(const CompiledCode& code, const Exit& exit) {
+  using enum ExitReason;
+  const auto note = [](const CodePosition& at, Note event) {
+    MethodProfile::of(*at.method).note(at.bci, event);
+  };
+  switch (exit.reason) {
+    case Unreached: return note(*exit.position, Note::Reached);
+    case UnexpectedClass:
+    case Overridden:
+    case NowResolved:
+    case OutOfBounds:
+    case NewTarget: return note(*exit.position, Note::GuardFailed);
+    case NullCheck:
+    case BoundsCheck:
+    case DivisorCheck:
+    case CastCheck:
+    case StoreCheck: return note(*exit.position, Note::Threw);
+    case Exception:
+      for (const CodePosition* at = exit.position; at != nullptr; at = at->caller) note(*at, Note::Threw);
+      return;
+    case HoistedGuard:
+    case WrongTypeHint:
+      return JitRecord::of(*code.method)
+          .add_failure(*reinterpret_cast<const Method*>(uintptr_t{exit.blamed_method}), exit.blamed_bci);
+    case Discarded:
+    case Stress: UNREACHABLE();
+  }
+}
+
+// `culprit` may be null.
+void learn_from(CompiledCode& code, const Exit& exit, const Object* culprit) {
+  if (exit.reason == ExitReason::Discarded || exit.reason == ExitReason::Stress) return;
   const std::lock_guard guard(compiler_lock);
+  leave_notes(code, exit);
   if (code.is_discarded) return;
   discard(code);
-  MethodProfile::of(method).note(bci,
-                                 exit.reason == ExitReason::Unreached ? Note::Reached : Note::GuardFailed);
-  if (exit.reason != ExitReason::NowResolved) JitRecord::of(method).wrong_guesses++;
-  log_discard(code, *exit.position, describe(exit.reason));
+  if (exit.reason != ExitReason::NowResolved && !blames_other_position(exit.reason))
+    JitRecord::of(*exit.position->method).wrong_guesses++;
+  log_discard(code, *exit.position, describe(exit.reason), culprit != nullptr ? &culprit->type() : nullptr);
+}
+
+Object& rebuild_box(Thread& thread, const Slot* recipe_words, Slot value) {
+  BoxRecipe::Words words;
+  std::copy_n(recipe_words, words.size(), words.begin());
+  const auto recipe = std::bit_cast<BoxRecipe>(words);
+  const jlong number = recipe.value_type == Type::Long ? value.as<jlong>() : value.as<jint>();
+  const uint64_t index = java::bits(java::sub(number, recipe.lowest_cached));
+  if (recipe.cache != nullptr && index < static_cast<uint64_t>(recipe.cache->length))
+    return *HeapRef(*recipe.cache, layout::kArrayElements + index * size_of(Type::Reference)).load();
+  Object& box = allocate_overdue(thread, *recipe.box_class);
+  value.store(recipe.value_type, box, recipe.value_offset);
+  return box;
 }
 
 void fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, MachineFrame& stub_frame,
                 std::span<Slot> slots) {
+  using In = ExitValue::In;
+  const Slot& carried = slots[exit.slot_count + Exit::kCarrier];
   for (const ExitValue& step : code.exit_values.subspan(exit.first_value, exit.value_count)) {
     Slot& slot = slots[step.slot];
-    const auto address = static_cast<uintptr_t>(step.index);
+    const auto* type = reinterpret_cast<const Class*>(uintptr_t{step.index});
     switch (step.in) {
-      case ExitValue::In::Register: slot = cell_of(stub_frame, step.index); break;
-      case ExitValue::In::Cell: slot = cell_of(*stub_frame.caller, step.index); break;
-      case ExitValue::In::Constant: slot = code.constants[step.index]; break;
-      case ExitValue::In::Slot: slot = slots[step.index]; break;
-      case ExitValue::In::NewObject:
-        slot = Slot::of(&allocate_overdue(thread, *reinterpret_cast<Class*>(address)));
+      case In::Register: slot = cell_of(stub_frame, static_cast<int>(step.index)); break;
+      case In::Cell: slot = cell_of(*stub_frame.caller, static_cast<int>(step.index)); break;
+      case In::Constant: slot = code.constants[step.index]; break;
+      case In::Slot: slot = slots[step.index]; break;
+      case In::Addend: slot = Slot::of(slot.as<uint32_t>() + step.index); break;
+      case In::NewObject: slot = Slot::of(&allocate_overdue(thread, *type)); break;
+      case In::NewArray: slot = Slot::of(&allocate_overdue_array(thread, *type, carried.as<jint>())); break;
+      case In::Box: slot = Slot::of(&rebuild_box(thread, &code.constants[step.index], carried)); break;
+      case In::Field: carried.store(step.type, *slot.as<Object*>(), step.index); break;
+      case In::Lock:
+        for (uint32_t i = 0; i < step.index; i++) monitor_enter(thread, *slot.as<Object*>());
         break;
-      case ExitValue::In::Field: {
-        const Field& field = *reinterpret_cast<const Field*>(address);
-        slots[exit.slot_count].store(field.type, *slot.as<Object*>(), field.offset);
-      }
     }
   }
 }
 
-// Cuts the slots into one image for each method, filling `images` from its end.
-std::span<FrameImage> split(std::span<Slot> slots, const Position& innermost, std::span<FrameImage> images) {
+// Cuts the slots into one image for each method, outermost first.
+void split(std::span<Slot> slots, const Position& innermost, std::span<FrameImage> images) {
   size_t first = images.size();
   for (const Position* position = &innermost; position != nullptr; position = position->outer()) {
     Method& method = *position->method;
@@ -65,7 +112,6 @@ std::span<FrameImage> split(std::span<Slot> slots, const Position& innermost, st
                        .locked = has_lock ? own[method.max_locals].as<Object*>() : nullptr};
     slots = slots.first(position->first_slot);
   }
-  return images.subspan(first);
 }
 
 }  // namespace
@@ -78,6 +124,15 @@ const char* describe(ExitReason reason) {
     case ExitReason::NowResolved: return "its references are resolved now";
     case ExitReason::OutOfBounds: return "an index may be out of bounds";
     case ExitReason::NewTarget: return "a call site has a new target";
+    case ExitReason::NullCheck: return "a null turned up";
+    case ExitReason::BoundsCheck: return "an index was out of bounds";
+    case ExitReason::DivisorCheck: return "a divisor was zero";
+    case ExitReason::CastCheck: return "a cast failed";
+    case ExitReason::StoreCheck: return "an array refused an element";
+    case ExitReason::Exception: return "an exception was thrown";
+    case ExitReason::HoistedGuard: return "a check that was moved out of a loop failed";
+    case ExitReason::WrongTypeHint: return "a value had another class than expected";
+    case ExitReason::Discarded: return "this code has been discarded";
     case ExitReason::Stress: return "-Xjit:stress=guards";
   }
   UNREACHABLE();
@@ -88,7 +143,6 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
   MachineFrame& frame = *stub_frame.caller;
   CompiledCode& code = *code_at(stub_frame.return_address);
   const Exit& exit = *code.exit_at(stub_frame.return_address);
-  if (exit.reason != ExitReason::Stress) learn_from(code, exit);
 
   thread.compiled_exit = &frame;  // so that stack walks go on from its caller
 
@@ -98,9 +152,13 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
   std::span slots(static_cast<Slot*>(alloca(count * sizeof(Slot))), count);
   std::fill(slots.begin(), slots.end(), Slot{});
   fill_slots(thread, code, exit, stub_frame, slots);
+  learn_from(code, exit, slots[exit.slot_count + Exit::kCulprit].as<Object*>());
 
-  FrameImage images[tuning::kMaxForcedInlineDepth + 1];
-  return tiers.interpreter->resume(thread, split(slots.first(exit.slot_count), *exit.position, images));
+  const size_t depth = inlining_depth(*exit.position) + 1;
+  const std::span images(static_cast<FrameImage*>(alloca(depth * sizeof(FrameImage))), depth);
+  split(slots.first(exit.slot_count), *exit.position, images);
+  CHECK((thread.pending_exception != nullptr) == (exit.reason == ExitReason::Exception));
+  return tiers.interpreter->resume(thread, images);
 }
 
 }  // namespace tamp::jit

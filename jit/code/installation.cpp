@@ -8,13 +8,24 @@
 #include "runtime/meta/profile.h"
 
 namespace tamp::jit {
+namespace {
+
+void retire(CompiledCode& code) {
+  CompiledCode** link = &JitRecord::of(*code.method).code;
+  while (*link != &code) link = &(*link)->next;
+  *link = code.next;
+  code.is_discarded = true;
+}
+
+}  // namespace
 
 void install(CompiledCode& code) {
   Method& method = *code.method;
   JitRecord& record = JitRecord::of(method);
+  if (CompiledCode* superseded = installed_code(method, code.entry_bci)) retire(*superseded);
   code.next = std::exchange(record.code, &code);
   if (code.entry_bci != kMethodEntry) return;
-  record.hot_code_bytes = code.hot_size;
+  if (code.tier == Tier::Templates) record.hot_code_bytes = code.hot_size;
   method.entry.store(code.start, std::memory_order_release);
   method.countdown = 0;
 }
@@ -28,10 +39,8 @@ CompiledCode* installed_code(Method& method, int entry_bci) {
 void discard(CompiledCode& code) {
   Method& method = *code.method;
   JitRecord& record = JitRecord::of(method);
-  CompiledCode** link = &record.code;
-  while (*link != &code) link = &(*link)->next;
-  *link = code.next;
-  code.is_discarded = true;
+  retire(code);
+  if (code.tier == Tier::Optimizer) record.optimized_discards++;
   record.recompilations++;
 
   const int calls = std::min(options.jit.count, tuning::kCallsBeforeRecompiling);

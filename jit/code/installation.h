@@ -7,7 +7,7 @@
 namespace tamp::jit {
 
 // The caller of each holds `compiler_lock`.
-void install(CompiledCode& code);
+void install(CompiledCode& code);  // it supersedes any code for the same entry, whose activations go on
 CompiledCode* installed_code(Method& method, int entry_bci);
 // New calls go to the interpreter, which profiles for a while and then asks for the method again.
 void discard(CompiledCode& code);

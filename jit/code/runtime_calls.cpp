@@ -5,6 +5,8 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
 #include "jit/diagnostics/log.h"
+#include "jit/plan/jit_record.h"
+#include "jit/tiering.h"
 #include "runtime/base/arithmetic.h"
 #include "runtime/meta/field.h"
 #include "runtime/meta/method.h"
@@ -18,6 +20,7 @@
 #include "runtime/vm/linking/resolution.h"
 #include "runtime/vm/threads/handshake.h"
 #include "runtime/vm/threads/monitors.h"
+#include "runtime/vm/threads/safepoints.h"
 
 namespace tamp::jit::runtime {
 namespace {
@@ -29,6 +32,35 @@ Result<Slot> as_slot(Result<T> result) {
     return Slot{};
   else
     return Slot::of(result.value());
+}
+
+CompiledCode& calling_code(const Thread& thread) { return *code_at(thread.compiled_exit->return_address); }
+
+const Position& calling_position(const Thread& thread) {
+  return *calling_code(thread).site_at(thread.compiled_exit->return_address)->position;
+}
+
+void discard_calling_code(const Thread& thread, const char* event) {
+  CompiledCode& code = calling_code(thread);
+  const std::lock_guard guard(compiler_lock);
+  if (code.is_discarded) return;
+  discard(code);
+  log_discard(code, calling_position(thread), event);
+}
+
+// Gives null if the heap is full. Code that goes on allocating beyond the limit would never see an
+// OutOfMemoryError, so it must leave at its next poll, and make way for code that allocates where the program
+// does.
+template <typename Allocate>
+Object* allocate_unless_full(Thread& thread, Allocate allocate) {
+  Object* exception = thread.take_exception();
+  const auto object = allocate();
+  thread.pending_exception = exception;
+  if (object.ok()) return object.value();
+  JitRecord::of(*calling_code(thread).method).keeps_allocations = true;
+  discard_calling_code(thread, "the heap was full");
+  request_poll(thread);
+  return nullptr;
 }
 
 }  // namespace
@@ -45,7 +77,9 @@ Result<Slot> lock(Thread& thread, Object& object) {
   return Slot{};
 }
 
-Result<Slot> unlock(Thread& thread, Object& object) { return as_slot(monitor_exit(thread, object)); }
+Result<Slot> unlock_if_held(Thread& thread, Object& object) {
+  return Slot::of(holds_lock(thread, object) && monitor_exit(thread, object).ok());
+}
 
 Result<Slot> wake_sleeper(Thread& /*thread*/, Object& unlocked) {
   wake_lock_sleeper(unlocked);
@@ -54,19 +88,17 @@ Result<Slot> wake_sleeper(Thread& /*thread*/, Object& unlocked) {
 
 Result<Slot> initialize(Thread& thread, Class& type) { return as_slot(ensure_initialized(thread, type)); }
 
+Result<Slot> countdown_ended(Thread& thread, Countdown& countdown) {
+  return Slot::of(promote(thread, *calling_code(thread).method, countdown));
+}
+
 // A fault costs microseconds, so code in which one happened is replaced by code that tests for null.
 Result<Slot> null_pointer(Thread& thread) {
-  const void* return_address = thread.compiled_exit->return_address;
-  CompiledCode& code = *code_at(return_address);
-  const Position& position = *code.site_at(return_address)->position;
+  const Position& position = calling_position(thread);
   MethodProfile& profile = MethodProfile::of(*position.method);
   if (!profile.has(position.bci, Note::Threw)) {
-    const std::lock_guard guard(compiler_lock);
     profile.note(position.bci, Note::Threw);
-    if (!code.is_discarded) {
-      discard(code);
-      log_discard(code, position, "a null turned up");
-    }
+    discard_calling_code(thread, "a null turned up");
   }
   return throw_null_pointer(thread);
 }
@@ -77,6 +109,12 @@ Result<Slot> index_out_of_bounds(Thread& thread, Array& array, jint index) {
   return throw_index_out_of_bounds(thread, index, array.length);
 }
 
+Result<Slot> unfit_element(Thread& thread, Object& element) {
+  return throw_array_store(thread, element.type());
+}
+
+Result<Slot> lock_not_held(Thread& thread, Object& object) { return as_slot(monitor_exit(thread, object)); }
+
 Result<Slot> handler_bci(Thread& thread, Method& method, int bci) {
   return Slot::of(find_handler(thread, method, bci));
 }
@@ -86,10 +124,13 @@ Result<Slot> new_object(Thread& thread, Class& type) {
 }
 
 Result<Slot> overdue_object(Thread& thread, Class& type) {
-  Object* exception = thread.take_exception();
-  const Result<Object*> object = allocate(thread, type);
-  thread.pending_exception = exception;
-  return Slot::of(object.ok() ? object.value() : &allocate_overdue(thread, type));
+  Object* object = allocate_unless_full(thread, [&] { return allocate(thread, type); });
+  return Slot::of(object != nullptr ? object : &allocate_overdue(thread, type));
+}
+
+Result<Slot> overdue_array(Thread& thread, Class& array_class, jint length) {
+  Object* array = allocate_unless_full(thread, [&] { return allocate_array(thread, array_class, length); });
+  return Slot::of(array != nullptr ? array : &allocate_overdue_array(thread, array_class, length));
 }
 
 Result<Slot> new_array(Thread& thread, Class& array_class, jint length) {
@@ -120,11 +161,6 @@ Result<Slot> is_instance(Thread& /*thread*/, Object* object, const Class& type) 
 Result<Slot> check_cast(Thread& thread, Object* object, const Class& type) {
   if (object == nullptr || object->type().is_subtype_of(type)) return Slot{};
   return throw_class_cast(thread, object->type(), type);
-}
-
-Result<Slot> check_array_store(Thread& thread, Array& array, Object& element) {
-  if (element.type().is_subtype_of(*array.type().component)) return Slot{};
-  return throw_array_store(thread, element.type());
 }
 
 Result<Slot> constant(Thread& thread, Method& method, int bci) {
@@ -163,6 +199,11 @@ Result<Slot> callee(Thread& thread, Method& method, int bci, Object* receiver) {
   Method* selected = TRY(select_method(thread, target, receiver->type()));
   MethodProfile::of(method).cache_at(bci).record(receiver->type(), selected);
   return Slot::of(selected);
+}
+
+Result<Slot> record_receiver(Thread& /*thread*/, InlineCache& cache, Object& receiver) {
+  cache.record(receiver.type(), nullptr);
+  return Slot{};
 }
 
 Result<Slot> member_target(Thread& thread, Object& member_name, Object* receiver) {

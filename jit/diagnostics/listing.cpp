@@ -100,7 +100,7 @@ std::vector<ListingLine> Lister::list() {
   lines_.reserve(instructions_.size() + 2 * notes_.steps.size());
   find_labels();
   add_remark(code_.entry_bci == kMethodEntry ? "entry: make the frame, take the arguments, check the stack"
-                                             : "entry: make the frame, take over the interpreter's locals");
+                                             : "entry: make the frame, take over the locals");
   list_section(0);
   add_remark("cold paths");
   for (int section = 1; section < kCodeSections; section++) list_section(section);
@@ -150,7 +150,9 @@ void Lister::find_cases(uint64_t table) {
 // A cold path is named after the stub that it leads to.
 Lister::Label Lister::label_for(size_t index) const {
   if (instructions_[index].address < code_.hot_size) return {"L"};
-  if (instructions_[index].address == notes_.steps.back().offsets[1]) return {kThrowLabel};
+  const Step& last_step = notes_.steps.back();
+  if (last_step.type == StepType::Throw && instructions_[index].address == last_step.offsets[1])
+    return {kThrowLabel};
   while (index + 1 < instructions_.size() && instructions_[index].flow == MachineFlow::Next) index++;
   const MachineInstruction& last = instructions_[index];
   if (const Exit* exit = code_.exit_at(code_.start + last.end))

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "jit/diagnostics/notes.h"
+#include "jit/x64/notes.h"
 #include "runtime/inspect/compilation_report.h"
 
 namespace tamp::jit {

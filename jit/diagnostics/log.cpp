@@ -7,7 +7,9 @@
 
 #include "jit/diagnostics/listing.h"
 #include "jit/diagnostics/report.h"
+#include "runtime/base/event_log.h"
 #include "runtime/base/log.h"
+#include "runtime/base/machine.h"
 #include "runtime/base/unicode.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/meta/method_selection.h"
@@ -16,6 +18,12 @@ namespace tamp::jit {
 namespace {
 
 bool is_verbose() { return options.jit.verbose || options.jit.log_inlining; }
+
+// What ends each line about a method.
+std::string tier_and_time(Tier tier) {
+  return fmt::format("tier: {}  at: {:.3f} s", name_of(tier),
+                     static_cast<double>(uptime_nanos()) / kNanosPerSecond);
+}
 
 std::FILE* open_perf_map() {
   const std::string path = fmt::format("/tmp/perf-{}.map", getpid());
@@ -28,8 +36,9 @@ std::FILE* open_perf_map() {
 void add_to_perf_map(const CompiledCode& code) {
   static std::FILE* const map = open_perf_map();
   if (map == nullptr) return;
-  std::fprintf(map, "%" PRIxPTR " %x %s\n", reinterpret_cast<uintptr_t>(code.start), code.size,
-               to_standard_utf8(code.method->qualified_name()).c_str());
+  std::fprintf(map, "%" PRIxPTR " %x %s%s\n", reinterpret_cast<uintptr_t>(code.start), code.size,
+               to_standard_utf8(code.method->qualified_name()).c_str(),
+               code.tier == Tier::Optimizer ? " [optimised]" : "");
   std::fflush(map);
 }
 
@@ -39,39 +48,48 @@ void log_compilation(Compilation compilation, int64_t nanos) {
   const CompiledCode& code = *compilation.code;
   const Method& method = *code.method;
   if (options.jit.perf_map) add_to_perf_map(code);
-  if (!is_verbose() && !compilation.journal) return;
+  if (!is_verbose() && !wants_notes(method)) return;
 
-  auto report = std::make_unique<const Report>(code, std::move(compilation.journal));
+  const int inlined_bytes = compilation.inlined_bytes;
+  auto report = std::make_unique<const Report>(std::move(compilation));
   std::string text;
   if (is_verbose()) {
-    text = fmt::format("[jit] compiled {}  why: {}  bytecode: {} B  inlined: {} B  code: {} B  time: {} us\n",
-                       method.qualified_name(), report->why(), method.code.size(), compilation.inlined_bytes,
-                       code.size, nanos / 1000);
+    text = fmt::format(
+        "[jit] compiled {}  why: {}  bytecode: {} B  inlined: {} B  code: {} B  time: {} us  {}\n",
+        method.qualified_name(), report->why(), method.code.size(), inlined_bytes, code.size, nanos / 1000,
+        tier_and_time(code.tier));
   }
   if (options.jit.log_inlining) text += report->inlining_tree();
   if (matches_any(options.jit.disassemble, method)) {
-    text += fmt::format("\n=== {}  why: {}  code: {} B at {}  frame: {} B\n{}\n", method.qualified_name(),
-                        report->why(), code.size, static_cast<const void*>(code.start),
-                        code.cell_count * sizeof(Slot), listing_text(report->listing().lines));
+    text += fmt::format("\n=== {}  why: {}  code: {} B at {}  frame: {} B  tier: {}\n{}\n",
+                        method.qualified_name(), report->why(), code.size,
+                        static_cast<const void*>(code.start), code.cell_count * sizeof(Slot),
+                        name_of(code.tier), listing_text(report->listing().lines));
   }
   if (!text.empty()) jit_log.write(text);
   if (inspect::is_recording()) inspect::record_compilation(std::move(report), nanos);
 }
 
-void log_declined(const Method& method, const char* reason) {
-  if (inspect::is_recording()) inspect::record_declined(method, reason);
+void log_declined(const Method& method, Tier tier, const char* reason) {
+  if (inspect::is_recording())
+    inspect::record_declined(method,
+                             tier == Tier::Templates ? reason : fmt::format("not optimised: {}", reason));
   // Most methods are outside a limit, and whoever sets one wants to hear of the others.
   if (!is_verbose() || (!options.jit.limit.empty() && !matches_any(options.jit.limit, method))) return;
-  jit_log.write(fmt::format("[jit] declined {}  why: {}\n", method.qualified_name(), reason));
+  jit_log.write(
+      fmt::format("[jit] declined {}  why: {}  {}\n", method.qualified_name(), reason, tier_and_time(tier)));
 }
 
-void log_discard(const CompiledCode& code, const CodePosition& at, const char* event) {
+void log_discard(const CompiledCode& code, const CodePosition& at, const char* event, const Class* culprit) {
   if (!is_verbose() && !inspect::is_recording()) return;
-  const std::string why = fmt::format("{} in {} at bci {} ({})", event, inspect::short_name(*at.method),
-                                      at.bci, inspect::source_position(*at.method, at.bci));
-  if (inspect::is_recording()) inspect::record_discard(*code.method, why);
+  std::string why = fmt::format("{} in {} at bci {} ({})", event, inspect::short_name(*at.method), at.bci,
+                                inspect::source_position(*at.method, at.bci));
+  if (culprit != nullptr) why += ": " + inspect::type_name(*culprit);
+  if (inspect::is_recording())
+    inspect::record_discard(*code.method, code.tier == Tier::Templates ? why : "optimised code: " + why);
   if (is_verbose())
-    jit_log.write(fmt::format("[jit] discarded {}  why: {}\n", code.method->qualified_name(), why));
+    jit_log.write(fmt::format("[jit] discarded {}  why: {}  {}\n", code.method->qualified_name(), why,
+                              tier_and_time(code.tier)));
 }
 
 }  // namespace tamp::jit

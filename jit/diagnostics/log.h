@@ -4,12 +4,14 @@
 
 #include <cstdint>
 
-#include "jit/x64/compile_method.h"
+#include "jit/x64/compilation.h"
 
 namespace tamp::jit {
 
 void log_compilation(Compilation compilation, int64_t nanos);
-void log_declined(const Method& method, const char* reason);
-void log_discard(const CompiledCode& code, const CodePosition& at, const char* event);
+void log_declined(const Method& method, Tier tier, const char* reason);
+// `culprit` is the class that has failed a guard, if one has.
+void log_discard(const CompiledCode& code, const CodePosition& at, const char* event,
+                 const Class* culprit = nullptr);
 
 }  // namespace tamp::jit

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "jit/plan/jit_record.h"
+#include "jit/plan/receiver_profiles.h"
 #include "jit/x64/stubs.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/meta/class.h"
@@ -70,19 +72,29 @@ std::string name_within(std::string whole, std::span<const Member> members, size
   return member.empty() ? member : fmt::format("{} of {}", member, whole);
 }
 
-std::string name_in_inline_caches(const Method& method, uint64_t address) {
-  const MethodProfile* profile = method.profile.load(std::memory_order_acquire);
-  if (profile == nullptr || address - address_of(profile->caches.data()) >= profile->caches.size_bytes())
-    return {};
-  for (const InlineCache& cache : profile->caches) {
-    if (address == address_of(&cache.misses)) return "inline cache: misses";
-    for (int i = 0; i < InlineCache::kEntries; i++) {
-      if (address == address_of(&cache.entries[i].receiver))
-        return fmt::format("inline cache: class {}", i + 1);
-      if (address == address_of(&cache.entries[i].target))
-        return fmt::format("inline cache: method {}", i + 1);
-    }
+std::string name_in(const InlineCache& cache, std::string_view whole, uint64_t address) {
+  if (address == address_of(&cache.misses)) return fmt::format("{}: misses", whole);
+  for (int i = 0; i < InlineCache::kEntries; i++) {
+    const InlineCache::Entry& entry = cache.entries[i];
+    if (address == address_of(&entry.receiver)) return fmt::format("{}: class {}", whole, i + 1);
+    if (address == address_of(&entry.target)) return fmt::format("{}: method {}", whole, i + 1);
+    if (address == address_of(&entry.hits)) return fmt::format("{}: hits {}", whole, i + 1);
   }
+  return {};
+}
+
+bool contains(const InlineCache& cache, uint64_t address) {
+  return address - address_of(&cache) < sizeof cache;
+}
+
+std::string name_in_inline_caches(const Method& method, Method& outermost, uint64_t address) {
+  const MethodProfile* profile = method.profile.load(std::memory_order_acquire);
+  for (const InlineCache& cache : profile != nullptr ? profile->caches : std::span<InlineCache>())
+    if (contains(cache, address)) return name_in(cache, "inline cache", address);
+  const std::lock_guard guard(compiler_lock);
+  for (const ReceiverProfile* own = JitRecord::of(outermost).receiver_profiles; own != nullptr;
+       own = own->next)
+    if (contains(own->cache, address)) return name_in(own->cache, "receivers here", address);
   return {};
 }
 
@@ -105,6 +117,9 @@ std::string_view called_stub(const MachineInstruction& instruction) {
 
 OperandNames::OperandNames(const CompiledCode& code, std::span<const CallDecision> decisions) : code_(code) {
   addresses_[address_of(&code.unresolved_countdown)] = "countdown to recompiling";
+  for (const Countdown& countdown : code.countdowns)
+    addresses_[address_of(&countdown)] =
+        countdown.bci == kMethodEntry ? "calls before optimising" : "iterations before optimising";
   for (const CallDecision& call : decisions) {
     if (call.callee == nullptr) continue;
     addresses_[address_of(call.callee)] = "method " + inspect::short_name(*call.callee);
@@ -148,7 +163,7 @@ const std::string& OperandNames::address_name(uint64_t address, bool is_accessed
   const auto* object = reinterpret_cast<const Object*>(address);
   if (std::binary_search(code_.dependencies.begin(), code_.dependencies.end(), object))
     return name = inspect::value_text(Kind::Reference, Slot::of(object));
-  if (position_ != nullptr) name = name_in_inline_caches(*position_->method, address);
+  if (position_ != nullptr) name = name_in_inline_caches(*position_->method, *code_.method, address);
   return name.empty() ? name = name_in_classes(address, is_accessed) : name;
 }
 

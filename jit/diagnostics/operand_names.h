@@ -7,7 +7,7 @@
 
 #include "jit/diagnostics/class_finder.h"
 #include "jit/diagnostics/disassembler.h"
-#include "jit/diagnostics/notes.h"
+#include "jit/x64/notes.h"
 
 namespace tamp::jit {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
+#include "jit/diagnostics/journal_reader.h"
 #include "jit/diagnostics/listing.h"
 #include "jit/plan/jit_record.h"
 #include "runtime/base/options.h"
@@ -20,7 +20,7 @@ bool same_decision(const CallDecision& a, const CallDecision& b) {
          a.callee == b.callee && a.receiver == b.receiver && std::string_view(a.reason) == b.reason;
 }
 
-// Peeling and rotating a loop compile its calls twice. A call is listed again only if it fared differently.
+// Copying a part of a loop compiles its calls twice. A call is listed again only if it fared differently.
 std::vector<CallDecision> without_repeats(Decisions siblings) {
   std::vector<std::vector<CallDecision>> trees;
   for (size_t first = 0, end = 1; first < siblings.size(); first = end++) {
@@ -44,18 +44,28 @@ std::string reason_with_guard(const CallDecision& call) {
 
 }  // namespace
 
-Report::Report(const CompiledCode& compiled, std::unique_ptr<const Journal> journal)
-    : CompilationReport(*compiled.method, {compiled.start, compiled.size}),
-      compiled_(compiled),
-      follows_discard_(method.jit->recompilations > 0),
-      follows_loop_entry_(compiled.next != nullptr),
-      journal_(std::move(journal)) {}
+Report::Report(Compilation compilation)
+    : CompilationReport(*compilation.code->method, {compilation.code->start, compilation.code->size},
+                        compilation.code->tier == Tier::Optimizer),
+      compiled_(*compilation.code),
+      follows_discard_(JitRecord::of(*compiled_.method).recompilations > 0),
+      follows_loop_entry_(compiled_.next != nullptr),
+      follows_refusal_(JitRecord::of(*compiled_.method).not_optimized_because != nullptr),
+      journal_(std::move(compilation.journal)),
+      notes_(std::move(compilation.notes)) {}
+
+const CompilationNotes& Report::notes(CompilationNotes& storage) const {
+  return notes_ ? *notes_ : storage = read_journal(*journal_, *compiled_.method);
+}
 
 std::string Report::why() const {
   if (const int bci = compiled_.entry_bci; bci != kMethodEntry) {
     return fmt::format("hot loop at bci {} ({}){}", bci, inspect::source_position(method, bci),
                        follows_discard_ ? ", after a discard" : "");
   }
+  if (is_optimized)
+    return follows_discard_ ? "hot in template code, after a discard" : "hot in template code";
+  if (follows_refusal_) return "hot, and the optimiser has declined it";
   if (follows_discard_) return "still hot, after a discard";
   if (options.jit.count == 0) return "first call";
   if (follows_loop_entry_) return "has a hot loop";
@@ -65,28 +75,31 @@ std::string Report::why() const {
 
 // Most sampled addresses are in the calls of outer frames, and those need no journal.
 void Report::locate(std::span<const uint8_t* const> addresses, const Visit& visit) const {
-  std::optional<CompilationNotes> read;
+  CompilationNotes storage;
+  const CompilationNotes* read = nullptr;
   for (const uint8_t* address : addresses) {
     const Site* call = compiled_.site_at(address + 1);
-    if (call == nullptr && !read) read = notes();
+    if (call == nullptr && read == nullptr) read = &notes(storage);
     visit(address, call != nullptr ? *call->position : read->position_at(address - code.data()));
   }
 }
 
 inspect::Listing Report::listing() const {
-  CompilationNotes read = notes();
+  CompilationNotes storage;
+  const CompilationNotes& read = notes(storage);
   inspect::Listing listing = {.lines = make_listing(compiled_, read)};
   for (const CallDecision& call : without_repeats(read.decisions)) {
     if (call.callee == nullptr) continue;
     listing.inlining.push_back({call.callee, call.position->bci, inlining_depth(*call.position),
                                 call.outcome <= CallOutcome::Intrinsic, reason_with_guard(call)});
   }
-  listing.positions = std::move(read.positions);
+  listing.positions = std::move(storage.positions);
   return listing;
 }
 
 std::string Report::inlining_tree() const {
-  const CompilationNotes read = notes();
+  CompilationNotes storage;
+  const CompilationNotes& read = notes(storage);
   std::string text;
   for (const CallDecision& call : without_repeats(read.decisions)) {
     const CodePosition& at = *call.position;

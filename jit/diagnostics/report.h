@@ -3,15 +3,15 @@
 
 #include <memory>
 
-#include "jit/diagnostics/notes.h"
+#include "jit/x64/compilation.h"
 #include "runtime/inspect/compilation_report.h"
 
 namespace tamp::jit {
 
 class Report final : public inspect::CompilationReport {
  public:
-  // The code has just been installed. Without a journal, only `why` may be asked.
-  Report(const CompiledCode& compiled, std::unique_ptr<const Journal> journal);
+  // The code has just been installed. Unless `wants_notes`, only `why` may be asked.
+  explicit Report(Compilation compilation);
 
   std::string why() const override;
   void locate(std::span<const uint8_t* const> addresses, const Visit& visit) const override;
@@ -20,12 +20,15 @@ class Report final : public inspect::CompilationReport {
   std::string inlining_tree() const;
 
  private:
-  CompilationNotes notes() const { return read_journal(*journal_, *compiled_.method); }
+  // Those of the compilation, or else its journal read into `storage`.
+  const CompilationNotes& notes(CompilationNotes& storage) const;
 
   const CompiledCode& compiled_;
   const bool follows_discard_;
   const bool follows_loop_entry_;
+  const bool follows_refusal_;  // by the optimiser
   const std::unique_ptr<const Journal> journal_;
+  const std::unique_ptr<const CompilationNotes> notes_;
 };
 
 }  // namespace tamp::jit

@@ -1,17 +1,22 @@
-// Memory for one compilation, freed all at once. Compilations take turns under the compiler's lock, so one
-// arena serves them all, and its first chunk stays in the cache.
+// Memory for one compilation, freed all at once. While an Arena lives it is its thread's current one.
 #pragma once
 
 #include <cstddef>
 #include <new>
 #include <vector>
 
+#include <utility>
 #include "runtime/base/java_types.h"
 
 namespace tamp::jit {
 
 class Arena {
  public:
+  Arena() : outer_(std::exchange(current, this)) {}
+  ~Arena();
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+
   // No destructor will run.
   template <typename T>
   T* create(const T& value) {
@@ -35,15 +40,13 @@ class Arena {
     if (reinterpret_cast<char*>(first) + bytes_for<T>(count) == next_) next_ = reinterpret_cast<char*>(first);
   }
 
-  void free_all();
+  [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Arena* current = nullptr;
 
  private:
-  static constexpr size_t kAlignment = 8, kChunkBytes = size_t{512} << 10, kMaxSpareChunks = 16;
+  static constexpr size_t kAlignment = 8;
 
-  struct Chunk {
-    Chunk* older;
-    size_t bytes;
-  };
+  struct Chunk;
+  class SpareChunks;
 
   template <typename T>
   static size_t bytes_for(size_t count) {
@@ -51,23 +54,24 @@ class Arena {
   }
   void add_chunk(size_t bytes);
 
-  alignas(kAlignment) static inline char first_chunk[kChunkBytes];
-  char* next_ = first_chunk;
-  char* end_ = first_chunk + kChunkBytes;
-  Chunk* further_chunks_ = nullptr;
-  // Kept from earlier compilations, or each large method would wait for the kernel to provide fresh pages.
-  Chunk* spare_chunks_ = nullptr;
-  size_t spare_count_ = 0;
+  Arena* const outer_;
+  char* next_ = nullptr;
+  char* end_ = nullptr;
+  Chunk* chunks_ = nullptr;
 };
 
-inline constinit Arena arena;
+inline Arena& arena() { return *Arena::current; }
 
 template <typename T>
 struct ArenaAllocator {
   using value_type = T;
 
-  T* allocate(size_t count) { return arena.allocate<T>(count); }
-  void deallocate(T* first, size_t count) { arena.give_back(first, count); }
+  ArenaAllocator() = default;
+  template <typename U>
+  ArenaAllocator(const ArenaAllocator<U>& /*unused*/) {}
+
+  T* allocate(size_t count) { return arena().allocate<T>(count); }
+  void deallocate(T* first, size_t count) { arena().give_back(first, count); }
   bool operator==(const ArenaAllocator&) const = default;
 };
 

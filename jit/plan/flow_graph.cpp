@@ -136,12 +136,13 @@ ArenaVector<int> postorder(const FlowGraph& graph, int entry) {
 
 }  // namespace
 
-FlowGraph::FlowGraph(Bytes code, std::span<const ExceptionHandler> handlers, int entry_bci) : code(code) {
+FlowGraph::FlowGraph(Bytes code, std::span<const ExceptionHandler> handlers, int entry_bci, LoopShape shape)
+    : code(code) {
   LocalAccesses accesses(code);
   const int entry = BlockFinder(*this, handlers, accesses).find(entry_bci);
   if (has_subroutines) return;
   put_in_order(entry);
-  plan_loops(*this);
+  plan_loops(*this, shape);
   find_live_locals(*this, accesses);
 }
 
@@ -161,10 +162,7 @@ void FlowGraph::put_in_order(int entry) {
     if (index != kNone) index = new_index[index];
   };
   for (int& edge : edges) renumber(edge);
-  for (Block& block : blocks) {
-    renumber(block.dispatch);
-    renumber(block.peeled_from);
-  }
+  for (Block& block : blocks) renumber(block.dispatch);
 }
 
 }  // namespace tamp::jit

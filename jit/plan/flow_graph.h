@@ -13,7 +13,7 @@ namespace tamp::jit {
 
 inline constexpr int kNone = -1;
 
-// A run of bytecodes [start, end). Rotating and peeling loops copies blocks, so several may share a run.
+// A run of bytecodes [start, end). Rotating a loop copies a block, so several may share a run.
 //
 // A *dispatch* block has no bytecodes. Exceptions thrown under one list of handlers meet there, and its
 // `start` is a bci that those handlers cover.
@@ -22,10 +22,12 @@ struct Block {
   int end = 0;
   int first_successor = 0;
   int successor_count = 0;
-  int dispatch = kNone;     // where this block's exceptions go
-  int heads_loop = kNone;   // index of the loop whose header this is
-  int peeled_from = kNone;  // this begins the first iteration of the loop with that header
+  int dispatch = kNone;    // where this block's exceptions go
+  int heads_loop = kNone;  // index of the loop whose header this is
   int loop_depth = 0;
+  // Each iteration of some loop starts here in the bytecode. Rotation moves this block to the bottom of the
+  // loop.
+  bool starts_iteration = false;
   LocalSet live_in;
 
   bool is_dispatch() const { return start == end; }
@@ -37,16 +39,14 @@ struct Loop {
   std::vector<int> blocks;
   LocalSet stored;
   std::vector<int> used;  // the locals that it reads or writes, the busiest first
-  // A local that only grows by one on each iteration, until it is no longer below some limit.
-  int counter = kNone;
-  bool includes_limit = false;  // or until it is above that, which it may never be
   bool is_innermost = true;
-  bool has_calls = false;
 };
+
+enum class LoopShape : uint8_t { AsWritten, Rotated };  // see loops.h
 
 struct FlowGraph {
   // `entry_bci` is 0, or a loop header for on-stack replacement. Block 0 starts there.
-  FlowGraph(Bytes code, std::span<const ExceptionHandler> handlers, int entry_bci);
+  FlowGraph(Bytes code, std::span<const ExceptionHandler> handlers, int entry_bci, LoopShape shape);
 
   // Of a branch: taken, then not taken. Of a switch: the default, then each case. Of a dispatch block: each
   // handler that covers it.

@@ -1,31 +1,18 @@
 #include "jit/plan/inlining.h"
 
 #include <algorithm>
-
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
-#include "jit/plan/loops.h"
 #include "runtime/meta/method_selection.h"
 #include "runtime/vm/class_library.h"
 
 namespace tamp::jit {
 namespace {
 
-constexpr InlineDecision yes(const char* reason) { return {true, reason}; }
-constexpr InlineDecision no(const char* reason) { return {false, reason}; }
-
 int budget_for(int size, float frequency) {
   if (size > tuning::kSmallInlineBytes) return tuning::kInlineBudgetBytes;
   return frequency < tuning::kHotInlineFrequency ? tuning::kSmallInlineBudgetBytes
                                                  : tuning::kSmallHotInlineBudgetBytes;
-}
-
-// The call costs nothing beside such a loop, which has nothing to learn from its caller.
-bool has_long_plain_loop(const FlowGraph& graph, const MethodProfile* profile) {
-  return profile != nullptr && std::any_of(graph.loops.begin(), graph.loops.end(), [&](const Loop& loop) {
-           return !loop.has_calls &&
-                  repeats_per_run(graph, loop, *profile) > tuning::kIterationsThatDwarfACall;
-         });
 }
 
 InlineDecision weigh(const CallSite& site) {
@@ -44,9 +31,9 @@ InlineDecision weigh(const CallSite& site) {
   if (site.depth >= tuning::kMaxInlineDepth && !callee.is_hidden) return no("too deep");
   if (site.inlined.spent + size > budget_for(size, site.frequency))
     return no("the caller has grown too large");
-  if (site.frequency < tuning::kSmallInlineFrequency && !site.passes_new_object)
-    return no("rarely called here");
-  if (callee.jit != nullptr && callee.jit->hot_code_bytes > tuning::kMaxInlinedCodeBytes) {
+  if (site.frequency < tuning::kSmallInlineFrequency) return no("rarely called here");
+  if (const JitRecord* record = callee.jit;
+      record != nullptr && record->hot_code_bytes > tuning::kMaxInlinedCodeBytes) {
     return no("compiles to a lot of code");
   }
   if (size <= tuning::kSmallInlineBytes) return yes("small");
@@ -91,20 +78,22 @@ const char* reason_to_interpret(const Method& method) {
   return reason != nullptr ? reason : reason_from_options(method);
 }
 
+const char* reason_not_to_inline(const Method& callee, int slots_in_use) {
+  if (!callee.has_code()) return callee.flags.is_native() ? "native" : "abstract";
+  if (!options.jit.allows(Optimization::Inlining)) return "inlining is disabled";
+  if (callee.dont_inline) return "marked @DontInline";
+  if (matches_any(options.jit.never_inline, callee)) return "ruled out by an option";
+  if (slots_in_use + callee.max_locals + callee.max_stack > tuning::kMaxCompiledSlots)
+    return "too many locals and operands";
+  return reason_from_options(callee);
+}
+
 InlineDecision decide_inlining(const CallSite& site) {
   Method& callee = site.callee;
-  if (!callee.has_code()) return no(callee.flags.is_native() ? "native" : "abstract");
   __builtin_prefetch(callee.jit);
   __builtin_prefetch(callee.code.data());
   __builtin_prefetch(callee.profile.load(std::memory_order_relaxed));
-  if (!options.jit.allows(Optimization::Inlining)) return no("inlining is disabled");
-  if (callee.dont_inline) return no("marked @DontInline");
-  if (matches_any(options.jit.never_inline, callee)) return no("ruled out by an option");
-  if (site.slots_in_use + callee.max_locals + callee.max_stack > tuning::kMaxCompiledSlots) {
-    return no("too many locals and operands");
-  }
-  if (const char* reason = reason_from_options(callee)) return no(reason);
-
+  if (const char* reason = reason_not_to_inline(callee, site.slots_in_use)) return no(reason);
   const InlineDecision decision = weigh(site);
   if (!decision.inlines) return decision;
   if (const char* reason = reason_for_size(callee)) return no(reason);
@@ -112,8 +101,8 @@ InlineDecision decide_inlining(const CallSite& site) {
   if (graph.has_subroutines) return no("uses jsr and ret");
   if (graph.is_irreducible) return no("has a loop with two entries");
   const bool is_free_choice = !callee.force_inline && !matches_any(options.jit.always_inline, callee);
-  if (is_free_choice && !site.passes_new_object && has_long_plain_loop(graph, callee.profile))
-    return no("spends its time in a loop");
+  // Only the outermost method counts its loops, so a hot one would never reach the optimiser.
+  if (is_free_choice && !graph.loops.empty()) return no("has a loop");
   return decision;
 }
 

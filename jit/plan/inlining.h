@@ -1,4 +1,4 @@
-// Decides which calls to inline, and says why.
+// Decides which calls the templates inline, and says why.
 #pragma once
 
 namespace tamp {
@@ -10,8 +10,7 @@ namespace tamp::jit {
 // Of bytecode, in one compilation so far.
 struct InlinedBytes {
   int total = 0;
-  // Without trivial and forced methods. A peeled loop counts once, or its first iteration would starve it.
-  int spent = 0;
+  int spent = 0;  // without trivial and forced methods
 
   void add(const Method& callee);
 };
@@ -23,7 +22,6 @@ struct CallSite {
   int recursions;   // how many of them, with the outermost, are the callee
   InlinedBytes inlined;
   int slots_in_use;
-  bool passes_new_object;  // which need not be allocated, if the call is inlined
 };
 
 struct InlineDecision {
@@ -31,7 +29,13 @@ struct InlineDecision {
   const char* reason;
 };
 
+constexpr InlineDecision yes(const char* reason) { return {true, reason}; }
+constexpr InlineDecision no(const char* reason) { return {false, reason}; }
+
 InlineDecision decide_inlining(const CallSite& site);
+
+// What keeps either compiler from inlining a method, however much that would gain; null if nothing does.
+const char* reason_not_to_inline(const Method& callee, int slots_in_use);
 
 // Why the JIT leaves a method to the interpreter, whether alone or inlined; null if it does not.
 const char* reason_to_interpret(const Method& method);

@@ -19,6 +19,19 @@ inline constexpr size_t kCodeCacheDivisor = 32;
 // The part of the code cache that holds the stubs: a few dozen, most of them one cache line long.
 inline constexpr size_t kStubReserveBytes = size_t{16} << 10;
 
+// --- Tiers ---
+
+// In template code. Optimising takes about as long as this many runs of a small method lose without it.
+inline constexpr int kCallsBeforeOptimizing = 20'000, kIterationsBeforeOptimizing = 60'000;
+inline constexpr int kPatienceWithOneProcessor =
+    10;  // a factor on both: the program then stands still meanwhile
+// Once code has asked for the optimiser, it asks again this often. A request costs as much as about 50 short
+// iterations.
+inline constexpr int kRunsBetweenRequests = 2000;
+// Above kMaxWrongGuesses, so that a method is also optimised without guesses before it is given up.
+inline constexpr int kMaxOptimizedDiscards = 30;
+inline constexpr size_t kOptimizerStackBytes = size_t{2} << 20;  // as for -Xss
+
 // --- Inlining ---
 
 inline constexpr int kTrivialInlineBytes = 12;  // no longer than the call that it replaces
@@ -30,7 +43,6 @@ inline constexpr int kInlineBudgetBytes = 1200;  // for one compilation
 // Large methods must not crowd out their own small callees.
 inline constexpr int kSmallInlineBudgetBytes = 2200, kSmallHotInlineBudgetBytes = 4000;
 inline constexpr int kMaxInlinedBytes = 10'000;  // of all kinds
-inline constexpr float kIterationsThatDwarfACall = 50;
 inline constexpr int kMaxInlineDepth = 12;
 inline constexpr int kMaxForcedInlineDepth = 32;  // a method handle is a deep chain of tiny methods
 inline constexpr int kMaxRecursiveInlines = 1;
@@ -54,6 +66,8 @@ inline constexpr float kOutOfLineShare = 0.1F;
 // An edge that is rarer than this share of its join does its moves out of line.
 inline constexpr float kRareEdgeShare = 0.2F;
 inline constexpr int kCasesForJumpTable = 4;
+inline constexpr int kTableEntriesPerCase =
+    3;  // a sparser table is larger than the comparisons that it replaces
 // The profile counts neither the cases of a switch nor exceptions, so these stand in.
 inline constexpr float kLeastCaseShare = 0.15F;
 inline constexpr float kExceptionShare = 0.005F;
@@ -62,9 +76,6 @@ inline constexpr float kExceptionShare = 0.005F;
 
 inline constexpr unsigned kLoopAlignment = 16;  // of machine code: the CPU fetches it in such pieces
 inline constexpr int kMaxRotatedTestBytes = 24;
-inline constexpr int kMaxPeeledBytes = 200;
-inline constexpr float kIterationsBeforePeeling = 4;  // on average
-inline constexpr size_t kMaxNestedPeelings = 3;       // each doubles the code
 inline constexpr float kAssumedIterations = 8;
 // Registers that a loop header leaves free for the body's temporaries.
 inline constexpr int kLoopTemporaries = 3;

@@ -16,8 +16,8 @@ class LocalAccesses {
   };
 
   explicit LocalAccesses(Bytes code)
-      : accesses_(arena.allocate<Access>(code.size())),
-        count_before_(arena.allocate<uint16_t>(code.size() + 1)) {
+      : accesses_(arena().allocate<Access>(code.size())),
+        count_before_(arena().allocate<uint16_t>(code.size() + 1)) {
     count_before_[0] = 0;
   }
 

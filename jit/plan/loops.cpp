@@ -97,148 +97,58 @@ void separate_entry_loop(FlowGraph& graph) {
   if (!separated.is_irreducible) graph = std::move(separated);
 }
 
-class LoopReshaper {
- public:
-  LoopReshaper(FlowGraph& graph, Loop& loop) : graph_(graph), loop_(loop) {}
+void rotate(FlowGraph& graph, const Loop& loop) {
+  const int test = loop.header;
+  const Block& header = graph.blocks[test];
+  const std::span<const int> next = graph.successors(header);
+  if (header.is_dispatch() || next.size() != 2 || header.end - header.start > tuning::kMaxRotatedTestBytes)
+    return;
+  if (next[0] == test || next[1] == test || contains(loop, next[0]) == contains(loop, next[1])) return;
+  // An exception from the first test would then be a second way into the loop.
+  if (header.dispatch != kNone && contains(loop, header.dispatch)) return;
 
-  void reshape() {
-    int bytes = 0;
-    for (const int index : loop_.blocks) {
-      const Block& block = graph_.blocks[index];
-      if (block.dispatch != kNone || block.is_dispatch()) return;
-      bytes += block.end - block.start;
-    }
-    rotate();
-    if (bytes <= tuning::kMaxPeeledBytes) peel();
-  }
-
- private:
-  void redirect(int block, int from, int to) {
-    const auto first = graph_.edges.begin() + graph_.blocks[block].first_successor;
-    std::replace(first, first + graph_.blocks[block].successor_count, from, to);
-  }
-
-  void rotate() {
-    const int test = loop_.header;
-    const Block& header = graph_.blocks[test];
-    const std::span<const int> next = graph_.successors(header);
-    if (next.size() != 2 || header.end - header.start > tuning::kMaxRotatedTestBytes) return;
-    if (loop_.blocks.size() == 1 || contains(loop_, next[0]) == contains(loop_, next[1])) return;
-    const int body = contains(loop_, next[0]) ? next[0] : next[1];
-
-    const int bottom_test = copy_block(graph_, test);
-    graph_.blocks[test].loop_depth--;
-    loop_.blocks.erase(loop_.blocks.begin());
-    for (const int block : loop_.blocks) redirect(block, test, bottom_test);
-    loop_.blocks.push_back(bottom_test);
-    loop_.header = body;
-  }
-
-  // The blocks become the first iteration and their copies the loop, so the edges from outside stay right.
-  void peel() {
-    const int first_copy = block_count(graph_);
-    for (const int block : loop_.blocks) copy_block(graph_, block);
-    const auto copy_of = [&](int block) {
-      return first_copy + static_cast<int>(std::lower_bound(loop_.blocks.begin(), loop_.blocks.end(), block) -
-                                           loop_.blocks.begin());
-    };
-    for (int& edge : std::span(graph_.edges).subspan(graph_.blocks[first_copy].first_successor)) {
-      if (contains(loop_, edge)) edge = copy_of(edge);
-    }
-    for (const int block : loop_.blocks) redirect(block, loop_.header, copy_of(loop_.header));
-    graph_.blocks[loop_.header].peeled_from = copy_of(loop_.header);
-  }
-
-  FlowGraph& graph_;
-  Loop& loop_;
-};
-
-// The local `i` of a bottom test `i < limit` or `i <= limit` that is the loop's only back edge, if `i++`
-// always precedes the test and is the only change to `i`. It sets `includes_limit`.
-int find_counter(const FlowGraph& graph, Loop& loop, std::span<const int> store_counts) {
-  const Block& test = graph.blocks[loop.last_block];
-  const std::span<const int> next = graph.successors(test);
-  if (next.size() != 2 || test.is_dispatch()) return kNone;
-  const Bytecode first = decode(graph.code, test.start);
-  if (first.op != Op::iload || store_counts[first.operand] != 1) return kNone;
-
-  int depth = 0;  // of the operand stack: `i` must stay at the bottom until the comparison
-  bool compares_counter = false;
-  graph.for_each_bytecode(test, [&](const Bytecode& bytecode) {
-    const OpInfo& effect = info(bytecode.op);
-    if (bytecode.flow() == Flow::Branch) {
-      const bool taken_repeats = next[0] == loop.header;
-      loop.includes_limit = bytecode.op == (taken_repeats ? Op::if_icmple : Op::if_icmpgt);
-      compares_counter = depth == 2 && (loop.includes_limit ||
-                                        bytecode.op == (taken_repeats ? Op::if_icmplt : Op::if_icmpge));
-      return;
-    }
-    if (bytecode.is_call()) {  // presumably `list.size()`. Nothing relies on that in a loop that `has_calls`.
-      depth = 2;
-      return;
-    }
-    const int pops = bytecode.op == Op::getstatic ? 0 : static_cast<int>(effect.pops.size());
-    const bool computes = effect.pushes.size() == 1 && bytecode.op != Op::putfield &&
-                          bytecode.op != Op::putstatic && bytecode.op != Op::multianewarray;
-    depth = computes && (pops == 0 || pops < depth) ? depth - pops + 1 : INT32_MIN;
-  });
-  if (!compares_counter) return kNone;
-
+  const int bottom_test = copy_block(graph, test);
+  graph.blocks[test].loop_depth--;
+  graph.blocks[test].starts_iteration = false;
   for (const int index : loop.blocks) {
-    const Block& block = graph.blocks[index];
-    const std::span<const int> targets = graph.successors(block);
-    if (index != loop.last_block && std::count(targets.begin(), targets.end(), loop.header) != 0)
-      return kNone;
-    if (std::count(targets.begin(), targets.end(), loop.last_block) == 0) continue;
-    bool increments = false;
-    graph.for_each_bytecode(block, [&](const Bytecode& bytecode) {
-      increments |= bytecode.op == Op::iinc && bytecode.operand == first.operand && bytecode.second == 1;
-    });
-    if (!increments) return kNone;
+    const auto first = graph.edges.begin() + graph.blocks[index].first_successor;
+    std::replace(first, first + graph.blocks[index].successor_count, test, bottom_test);
   }
-  return loop.blocks.size() > 1 ? first.operand : kNone;
 }
 
 void describe(const FlowGraph& graph, Loop& loop) {
   constexpr int kInnerLoopWeight = 8;
   ArenaVector<int> weights;
-  ArenaVector<int> store_counts;
   for (const int index : loop.blocks) {
     const Block& block = graph.blocks[index];
     const int weight = block.loop_depth > graph.blocks[loop.header].loop_depth ? kInnerLoopWeight : 1;
     graph.for_each_bytecode(block, [&](const Bytecode& bytecode) {
-      loop.has_calls |= bytecode.is_call();
       const bool stores = bytecode.stores_local() || bytecode.op == Op::iinc;
       if (!stores && !bytecode.loads_local()) return;
       const int local = bytecode.operand;
-      if (local >= static_cast<int>(weights.size())) {
-        weights.resize(local + 1);
-        store_counts.resize(local + 1);
-      }
+      if (local >= std::ssize(weights)) weights.resize(local + 1);
       if (weights[local] == 0) loop.used.push_back(local);
       weights[local] += stores ? 2 * weight : weight;  // a carried value in memory delays the next iteration
-      if (stores) {
-        loop.stored.add(local);
-        store_counts[local]++;
-      }
+      if (stores) loop.stored.add(local);
     });
   }
   std::stable_sort(loop.used.begin(), loop.used.end(), [&](int a, int b) { return weights[a] > weights[b]; });
-  if (loop.is_innermost && !graph.is_irreducible) loop.counter = find_counter(graph, loop, store_counts);
 }
 
 }  // namespace
 
-void plan_loops(FlowGraph& graph) {
+void plan_loops(FlowGraph& graph, LoopShape shape) {
   if (!has_back_edge(graph)) return;
   separate_entry_loop(graph);
   find_loops(graph);
+  for (const Loop& loop : graph.loops)
+    graph.blocks[loop.header].starts_iteration = !graph.blocks[loop.header].is_dispatch();
   if (!graph.is_irreducible) {
     for (const Loop& loop : graph.loops) {
       for (const int block : loop.blocks) graph.blocks[block].loop_depth++;
     }
-    for (Loop& loop : graph.loops) {
-      if (loop.is_innermost) LoopReshaper(graph, loop).reshape();
+    for (const Loop& loop : graph.loops) {
+      if (loop.is_innermost && shape == LoopShape::Rotated) rotate(graph, loop);
     }
     graph.put_in_order(0);
     find_loops(graph);
@@ -247,19 +157,6 @@ void plan_loops(FlowGraph& graph) {
     graph.blocks[graph.loops[i].header].heads_loop = static_cast<int>(i);
     describe(graph, graph.loops[i]);
   }
-}
-
-std::optional<float> repeats_per_run(const FlowGraph& graph, const Loop& loop, const MethodProfile& profile) {
-  const Block& test = graph.blocks[loop.last_block];
-  if (!profile.was_interpreted || test.successor_count != 2) return std::nullopt;
-  constexpr int kBranchBytes = 3;
-  const int bci = test.end - kBranchBytes;
-  const auto is_earlier = [&](const BranchProfile& branch) { return static_cast<int>(branch.bci) < bci; };
-  const auto counts = std::partition_point(profile.branches.begin(), profile.branches.end(), is_earlier);
-  if (counts == profile.branches.end() || static_cast<int>(counts->bci) != bci) return std::nullopt;
-  const bool taken_repeats = graph.successors(test)[0] == loop.header;
-  const auto repeats = static_cast<float>(taken_repeats ? counts->taken : counts->not_taken);
-  return repeats / static_cast<float>(std::max(taken_repeats ? counts->not_taken : counts->taken, 1U));
 }
 
 }  // namespace tamp::jit

@@ -70,6 +70,8 @@ class Assembler : public x86::Assembler {
   // A bit for each other section that has been the current one since the last call.
   uint32_t take_sections_left() { return std::exchange(sections_left_, 0) & ~(1U << depth_); }
 
+  Mark mark_of(Label bound) const { return labels_[bound.index]; }
+
   bool is_out_of_line() const { return depth_ > 0; }
 
   Label new_label() {
@@ -79,6 +81,9 @@ class Assembler : public x86::Assembler {
   using x86::Assembler::bind;
   void bind(Label label) { CHECK(std::exchange(labels_[label.index], mark()) == kUnbound); }
 
+  void bind_with(Label label, Label bound) {
+    CHECK(std::exchange(labels_[label.index], mark_of(bound)) == kUnbound);
+  }
   using x86::Assembler::jmp;
   void jmp(Label target);
   void j(CondCode condition, Label target);

@@ -1,39 +1,13 @@
 // The raw record of a compilation, for listings, logs and the profiler. A profiled run keeps one for every
-// method and reads few, so an entry takes four bytes, and `read_journal` (diagnostics/notes.h) does the
-// thinking.
+// method and reads few, so an entry takes four bytes, and `read_journal` (diagnostics/journal_reader.h) does
+// the thinking.
 #pragma once
 
 #include <vector>
 
-#include "jit/x64/mark.h"
-#include "jit/x64/value.h"
-#include "runtime/object/slot.h"
+#include "jit/x64/notes.h"
 
 namespace tamp::jit {
-
-// Each comes before the code that it describes.
-enum class StepType : uint8_t {
-  Block,  // control flow joins
-  Bytecode,
-  Guard,     // for the decision that follows
-  Decision,  // about a call; after CallOutcome::Inlined the steps are the callee's
-  Return,    // from an inlined method, to its call
-  Dispatch,  // the search for a handler
-  Throw,     // the exit with an exception
-  Progress,  // no step: it only says how far a section has come
-};
-
-enum class CallOutcome : uint8_t { Inlined, Intrinsic, Called, Unreached };
-
-struct LocalPlace {
-  uint32_t entry;  // the Bytecode before which this holds
-  int local;
-  Kind kind;
-  Place place;
-  // One that has no place is a constant, or an object whose allocation has been put off.
-  Slot constant;
-  const Class* unallocated;
-};
 
 struct Journal {
   // Not of bit-fields, which GCC writes piece by piece, at three times the cost.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/check.h"
-
 namespace tamp::jit {
 namespace {
 
@@ -31,12 +29,6 @@ void emit_move(Assembler& as, Location to, Location from) {
 }
 
 }  // namespace
-
-Location Location::of(const Value& value, Place place) {
-  if (value.is_constant) return {In::Constant, value.bits};
-  CHECK(!place.is_nowhere());
-  return place.in_register() ? reg(place.reg) : cell(place.cell);
-}
 
 void ParallelMove::emit(Assembler& as) {
   const auto is_still_read = [&](Location location) {

@@ -3,24 +3,9 @@
 
 #include "jit/plan/arena.h"
 #include "jit/x64/assembler.h"
-#include "jit/x64/value.h"
+#include "jit/x64/location.h"
 
 namespace tamp::jit {
-
-struct Location {
-  enum class In : uint8_t { Register, Cell, Argument, Constant };
-
-  In in;
-  uint64_t index;  // for a constant, its bits
-
-  static Location reg(Reg reg) { return {In::Register, static_cast<uint64_t>(reg)}; }
-  static Location cell(int cell) { return {In::Cell, static_cast<uint64_t>(cell)}; }
-  static Location argument(int slot) { return {In::Argument, static_cast<uint64_t>(slot)}; }
-  // The cheapest place to read a value from.
-  static Location of(const Value& value, Place place);
-
-  bool operator==(const Location&) const = default;
-};
 
 class ParallelMove {
  public:

@@ -111,40 +111,39 @@ const Stub& make_exit_stub() {
   return finish_stub(as, "leave_to_interpreter");
 }
 
-const Stub& make_array_store_stub() {
-  constexpr int kArity = 2, kArray = 3 * kWord, kElement = 4 * kWord;  // above two saved registers
-  const Gpq& component = kScratch;
+const Stub& make_instance_test_stub() {
+  constexpr int kArity = 2, kObject = 3 * kWord, kType = 4 * kWord;  // above two saved registers
+  const Gpq& type = kScratch;
   Assembler as;
   const Label outside_display = as.new_label();
   const Label decide = as.new_label();
   const Label unsure = as.new_label();
   as.push(rax);
   as.push(rcx);
-  as.mov(rax, ptr(rsp, kArray));
+  as.mov(type, ptr(rsp, kType));
+  as.mov(rax, ptr(rsp, kObject));
   as.mov(eax, ptr(rax, layout::kClass));
-  as.mov(component, MEMBER(rax, Class, component));
-  as.mov(rax, ptr(rsp, kElement));
-  as.mov(eax, ptr(rax, layout::kClass));
-  as.movzx(ecx, MEMBER(component, Class, display_depth));
+  as.movzx(ecx, MEMBER(type, Class, display_depth));
   as.cmp(ecx, Class::kNotInDisplay);
   as.je(outside_display);
-  as.cmp(component.r32(), ptr(rax, rcx, 2, offsetof(Class, display)));
+  as.cmp(type.r32(), ptr(rax, rcx, 2, offsetof(Class, display)));
   as.bind(decide);
   as.pop(rcx);
   as.pop(rax);
   as.jne(unsure);
-  as.ret(kArity * kWord);  // equal, so no carry
+  as.mov(kScratch32, 1);
+  as.ret(kArity * kWord);
 
   as.bind(outside_display);
-  as.mov(ecx, MEMBER(component, Class, interface_id));
+  as.mov(ecx, MEMBER(type, Class, interface_id));
   as.and_(ecx, MEMBER(rax, Class, interface_mask));
   as.mov(rax, MEMBER(rax, Class, interface_table));
-  as.cmp(component.r32(), ptr(rax, rcx, 3, offsetof(InterfaceEntry, interface_address)));
+  as.cmp(type.r32(), ptr(rax, rcx, 3, offsetof(InterfaceEntry, interface_address)));
   as.jmp(decide);
 
   as.bind(unsure);
-  jump_to_runtime(as, reinterpret_cast<const void*>(runtime::check_array_store), kArity);
-  return finish_stub(as, "check_array_store");
+  jump_to_runtime(as, reinterpret_cast<const void*>(runtime::is_instance), kArity);
+  return finish_stub(as, "test_instance");
 }
 
 }  // namespace
@@ -172,24 +171,25 @@ EnterFunction make_enter_stub() {
 }
 
 const Stub& uncompiled_entry_stub() {
-  static const Stub& stub = make_uncompiled_entry_stub();
-  return stub;
+  static constinit LazyStub stub;
+  return stub.get(make_uncompiled_entry_stub);
 }
 
 const Stub& make_runtime_stub(const void* function, int arity, std::string_view name) {
+  const std::lock_guard guard(compiler_lock);
   Assembler as;
   jump_to_runtime(as, function, arity);
   return finish_stub(as, name);
 }
 
 const Stub& exit_stub() {
-  static const Stub& stub = make_exit_stub();
-  return stub;
+  static constinit LazyStub stub;
+  return stub.get(make_exit_stub);
 }
 
-const Stub& array_store_stub() {
-  static const Stub& stub = make_array_store_stub();
-  return stub;
+const Stub& instance_test_stub() {
+  static constinit LazyStub stub;
+  return stub.get(make_instance_test_stub);
 }
 
 std::string_view stub_name(uintptr_t address) {

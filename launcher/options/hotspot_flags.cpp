@@ -142,7 +142,12 @@ constexpr Setting kSettings[] = {
     {"ThreadStackSize",
      [](CommandLine& line, double kilobytes) { line.options.thread_stack_bytes = kilobytes * 1024; },
      kMaxInt},
-    {"TieredStopAtLevel", [](CommandLine& line, double level) { line.options.jit.enabled &= level != 0; }, 4},
+    {"TieredStopAtLevel",
+     [](CommandLine& line, double level) {
+       line.options.jit.enabled &= level != 0;
+       line.options.jit.optimizes = level == 4;
+     },
+     4},
 };
 
 // --- Flags that take a text ---

@@ -13,6 +13,7 @@ constexpr PatternList kJitPatternLists[] = {
     {"limit", &JitOptions::limit},
     {"exclude", &JitOptions::exclude},
     {"disasm", &JitOptions::disassemble},
+    {"graph", &JitOptions::graph},
 };
 
 struct StressSwitch {
@@ -24,6 +25,7 @@ constexpr StressSwitch kStressSwitches[] = {
     {"gc", &StressOptions::collections}, {"barriers", &StressOptions::barriers},
     {"polls", &StressOptions::polls},    {"guards", &StressOptions::guards},
     {"spills", &StressOptions::spills},  {"osr", &StressOptions::osr},
+    {"graph", &StressOptions::graph},
 };
 
 // Removes and returns all up to the first comma outside braces.
@@ -36,10 +38,26 @@ std::string_view take_sub_option(std::string_view& text) {
   return head;
 }
 
-Refusal set_count(JitOptions& jit, std::string_view value) {
+Refusal set_threshold(int& threshold, std::string_view name, std::string_view value) {
   const std::optional<int> count = parse_int(value);
-  if (!count || *count < 0) return fmt::format("Invalid -Xjit:count={}: expected a number, 0 or more", value);
-  jit.count = *count;
+  if (!count || *count < 0)
+    return fmt::format("Invalid -Xjit:{}={}: expected a number, 0 or more", name, value);
+  threshold = *count;
+  return {};
+}
+
+Refusal set_tier(JitOptions& jit, std::string_view value) {
+  if (value != "1" && value != "2")
+    return fmt::format("Invalid -Xjit:tier={}: expected 1 for the templates, or 2 for the optimiser", value);
+  jit.optimizes = value == "2";
+  return {};
+}
+
+Refusal set_vector_bytes(JitOptions& jit, std::string_view value) {
+  const int bytes = parse_int(value).value_or(-1);
+  if (bytes != 0 && bytes != 32 && bytes != 64)
+    return fmt::format("Invalid -Xjit:vectors={}: expected 0, 32 for AVX2, or 64 for AVX-512", value);
+  jit.max_vector_bytes = bytes;
   return {};
 }
 
@@ -96,7 +114,10 @@ Refusal parse_sub_option(CommandLine& line, std::string_view option) {
   JitOptions& jit = line.options.jit;
   std::string_view value = option;
   const std::string_view name = take_until(value, "=");
-  if (name == "count") return set_count(jit, value);
+  if (name == "count") return set_threshold(jit.count, name, value);
+  if (name == "hot") return set_threshold(jit.hot.emplace(), name, value);
+  if (name == "tier") return set_tier(jit, value);
+  if (name == "vectors") return set_vector_bytes(jit, value);
   if (name == "log") return set_log_file(jit.log_file, "-Xjit", value);
   if (name == "disable") return disable_optimizations(jit, value);
   if (name == "stress") return enable_stress(jit, value);

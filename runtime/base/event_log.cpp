@@ -173,6 +173,8 @@ std::optional<std::string> open_event_logs(std::span<const LogOutput> outputs) {
   return {};
 }
 
+int64_t uptime_nanos() { return monotonic_nanos() - start_nanos; }
+
 bool is_logged(LogTopic topic) {
   for (const OpenLog& log : logs)
     if (log.has(topic)) return true;

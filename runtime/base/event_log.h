@@ -45,6 +45,8 @@ struct LogOutput {
 // Call it before the VM starts. The first output is stdout. It returns what went wrong, if anything did.
 [[nodiscard]] std::optional<std::string> open_event_logs(std::span<const LogOutput> outputs);
 
+int64_t uptime_nanos();  // since then
+
 bool is_logged(LogTopic topic);  // to any output
 void log_event(LogTopic topic, std::string_view message);
 

@@ -13,6 +13,13 @@
   X(KnownLoads, "known-loads")                  \
   X(EscapeAnalysis, "escape-analysis")          \
   X(BoundsChecks, "bounds-checks")              \
+  X(ValueNumbering, "value-numbering")          \
+  X(Conditions, "conditions")                   \
+  X(LockElision, "lock-elision")                \
+  X(Unswitching, "unswitching")                 \
+  X(Unrolling, "unrolling")                     \
+  X(LoopCarriedLoads, "loop-carried-loads")     \
+  X(Vectors, "vectors")                         \
   X(ConstantFields, "constant-fields")          \
   X(ConstantDivision, "constant-division")      \
   X(BlockLayout, "block-layout")                \

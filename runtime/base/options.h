@@ -22,12 +22,16 @@ struct StressOptions {
   bool guards = false;
   bool spills = false;
   bool osr = false;
+  bool graph = false;
 };
 
 struct JitOptions {
   bool enabled = true;  // false under -Xint
   int count = tuning::kCallsBeforeCompiling;
+  bool optimizes = true;   // false under -Xjit:tier=1
+  std::optional<int> hot;  // calls or iterations before the optimiser takes over, while the caller waits
   size_t code_cache_bytes = tuning::kCodeCacheBytes;
+  int max_vector_bytes = 64;
   bool verbose = false;
   bool log_inlining = false;
   bool perf_map = false;
@@ -37,6 +41,7 @@ struct JitOptions {
   std::vector<MethodPattern> limit;  // when not empty, only these are compiled
   std::vector<MethodPattern> exclude;
   std::vector<MethodPattern> disassemble;
+  std::vector<MethodPattern> graph;
   std::vector<MethodPattern> always_inline;
   std::vector<MethodPattern> never_inline;
   std::vector<MethodPattern> blackholes;  // empty static methods whose arguments must still be computed

@@ -1,8 +1,8 @@
 // Unloads classes: a full collection's part in finding the owners (see class_owner.h) that nothing needs.
 //
 // An owner is marked through an instance of one of its classes, one of its mirrors, its loader, another owner
-// that keeps it, or a root that points into its metadata or code. Invariant: the JIT reads weak links and
-// keeps what it read in malloc memory, so no safepoint comes while it compiles.
+// that keeps it, or a root that points into its metadata or code. Invariant: when the JIT reads a weak link,
+// it makes a root of what it has read before it comes to a safepoint.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,8 @@ namespace tamp {
 struct Class;
 struct ClassOwner;
 
-// Held while compiling, installing and discarding. Its holder comes to no safepoint.
+// Guards compiled code and what the JIT remembers of each method. Its holder comes to no safepoint. A
+// collection takes it too, so a holder that is outside Java must not wait for the HeapLock.
 inline std::recursive_mutex compiler_lock;
 
 namespace unloading {

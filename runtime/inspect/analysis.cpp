@@ -136,8 +136,10 @@ class Analysis {
     if (node.step.kind != Step::Kind::Compiled) return;
     const auto* address = static_cast<const uint8_t*>(node.step.place);
     heat_.nanos_at_instruction[address] += node.nanos;
-    if (const CompilationReport* report = locations_[address].report)
-      call.tally->heat->nanos_in_code[report] += node.nanos;
+    const CompilationReport* report = locations_[address].report;
+    if (report == nullptr) return;
+    call.tally->heat->nanos_in_code[report] += node.nanos;
+    if (report->is_optimized) call.tally->time.optimized_ms += to_millis(node.nanos);
   }
 
   bool is_recursive(const MergedCall& call) const {
@@ -213,7 +215,8 @@ void add_events(RunProfile& profile, const Recording& recording) {
     profile.events.push_back({event.kind, to_millis(event.end_nanos - event.nanos), to_millis(event.nanos),
                               event.method != nullptr ? stable_name(*event.method) : event.cause,
                               report != nullptr
-                                  ? fmt::format("{}; {} bytes of code", report->why(), report->code.size())
+                                  ? fmt::format("{}; {} bytes of code from the {}", report->why(),
+                                                report->code.size(), report->tier_name())
                                   : event.detail});
   }
 }

@@ -43,7 +43,8 @@ struct Listing {
 
 class CompilationReport {
  public:
-  CompilationReport(const Method& method, std::span<const uint8_t> code) : method(method), code(code) {}
+  CompilationReport(const Method& method, std::span<const uint8_t> code, bool is_optimized)
+      : method(method), code(code), is_optimized(is_optimized) {}
   virtual ~CompilationReport() = default;
 
   // These are asked at exit.
@@ -56,6 +57,9 @@ class CompilationReport {
 
   const Method& method;
   const std::span<const uint8_t> code;
+  const bool is_optimized;
+
+  const char* tier_name() const { return is_optimized ? "optimiser" : "templates"; }
 };
 
 inline bool recording = false;  // set before the VM starts
@@ -73,6 +77,6 @@ class CompileTimer {
 // The compilation has taken `nanos`, and ends now.
 void record_compilation(std::unique_ptr<const CompilationReport> report, int64_t nanos);
 void record_discard(const Method& method, std::string why);
-void record_declined(const Method& method, const char* why);
+void record_declined(const Method& method, std::string why);
 
 }  // namespace tamp::inspect

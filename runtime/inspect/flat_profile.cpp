@@ -24,9 +24,9 @@ std::string method_rows(const RunProfile& profile) {
   const auto share = [&](double millis) {
     return fmt::format("{:.1f}%", 100 * millis / profile.split_ms.total());
   };
-  constexpr const char* kRow = "{:>7} {:>8} {:>12} {:>9} {:>8} {:>7} {:>13}  {}\n";
+  constexpr const char* kRow = "{:>7} {:>8} {:>12} {:>9} {:>8} {:>7} {:>10} {:>13}  {}\n";
   std::string text = fmt::format(kRow, "self", "ms", "interpreted", "compiled", "inlined", "native",
-                                 "with callees", "method");
+                                 "optimised", "with callees", "method");
   size_t count = 0;
   double rest_ms = 0;
   for (const MethodTime& method : profile.methods) {
@@ -37,11 +37,11 @@ std::string method_rows(const RunProfile& profile) {
     }
     text += fmt::format(kRow, share(method.self_ms()), cell(method.self_ms()), cell(method.interpreted_ms),
                         cell(method.compiled_ms), cell(method.inlined_ms), cell(method.native_ms),
-                        share(method.with_callees_ms), method.name);
+                        cell(method.optimized_ms), share(method.with_callees_ms), method.name);
   }
   if (count == 0) return "The run was too short to sample.\n";
   if (count <= tuning::kFlatProfileRows) return text;
-  return text + fmt::format(kRow, share(rest_ms), cell(rest_ms), "", "", "", "", "",
+  return text + fmt::format(kRow, share(rest_ms), cell(rest_ms), "", "", "", "", "", "",
                             fmt::format("and {} more", count - tuning::kFlatProfileRows));
 }
 

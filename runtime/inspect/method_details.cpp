@@ -96,6 +96,7 @@ void add_heat(MachineCode& code, const CompilationReport& report, const Heat& he
 MachineCode describe(const CompilationReport& report, const Heat& heat) {
   MachineCode code = {.method = stable_name(report.method),
                       .why = report.why(),
+                      .tier = report.tier_name(),
                       .bytes = static_cast<uint32_t>(report.code.size())};
   PlaceList places(code.places);
   Listing listing = report.listing();

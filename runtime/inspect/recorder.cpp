@@ -123,8 +123,8 @@ void record_discard(const Method& method, std::string why) {
   recorder->log({.kind = "discard", .method = &method, .detail = std::move(why)});
 }
 
-void record_declined(const Method& method, const char* why) {
-  recorder->log({.kind = "refusal", .method = &method, .detail = why});
+void record_declined(const Method& method, std::string why) {
+  recorder->log({.kind = "refusal", .method = &method, .detail = std::move(why)});
 }
 
 }  // namespace tamp::inspect

@@ -33,6 +33,7 @@ struct MethodTime {
   int64_t samples = 0;
   double interpreted_ms = 0, compiled_ms = 0, inlined_ms = 0, native_ms = 0;
   double with_callees_ms = 0;
+  double optimized_ms = 0;  // the part of `compiled_ms` and `inlined_ms` that is in the optimiser's code
 
   double self_ms() const { return interpreted_ms + compiled_ms + inlined_ms + native_ms; }
 };
@@ -79,6 +80,7 @@ struct InliningSite {
 struct MachineCode {
   std::string method;
   std::string why;
+  std::string tier = "templates";
   uint32_t bytes = 0;
   std::vector<CodePlace> places;
   std::vector<CodeLine> lines;

@@ -18,6 +18,8 @@ struct SampledThread {
   bool has_timer = false;
   int64_t charged_nanos = 0;  // its CPU time up to here is accounted for
 
+  CallTree::Node* compiling_node = nullptr;  // takes the present portion of its compiling time
+  int64_t nanos_left_in_portion = 0;
   int64_t interlude_start = 0;
   int64_t process_nanos_before_collecting = 0;  // the marker threads' time counts too
 };
@@ -92,12 +94,12 @@ void Sampler::begin_compiling() { begin_interlude(); }
 void Sampler::end_compiling() {
   const int64_t nanos = skip_interlude();
   if (const SpinLock::Guard guard(lock_); is_running_) {
-    if (nanos >= nanos_left_in_portion_) {
-      compiling_node_ = &node_for_interlude(Step::Kind::Compiling);
-      nanos_left_in_portion_ = tuning::kCompilingNanosPerStack;
+    if (nanos >= current.nanos_left_in_portion) {
+      current.compiling_node = &node_for_interlude(Step::Kind::Compiling);
+      current.nanos_left_in_portion = tuning::kCompilingNanosPerStack;
     }
-    compiling_node_->nanos += nanos;
-    nanos_left_in_portion_ -= nanos;
+    current.compiling_node->nanos += nanos;
+    current.nanos_left_in_portion -= nanos;
   }
   resume_sampling();
 }

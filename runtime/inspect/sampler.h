@@ -46,8 +46,6 @@ class Sampler {
   bool is_running_ = false;
   CallTree tree_;
   int64_t overhead_nanos_ = 0;
-  CallTree::Node* compiling_node_ = nullptr;  // takes the present portion of the compiling time
-  int64_t nanos_left_in_portion_ = 0;
 };
 
 }  // namespace tamp::inspect

@@ -65,6 +65,14 @@ enum class Intrinsic : uint8_t {
   UnsafeGetAndSet,
   OrderingFence,
   FullFence,
+
+  // Only the optimiser has code of its own for these.
+  Box,
+  ProfileBoolean,
+  ArrayCopy,
+  ReachabilityFence,
+  RefersTo,
+  ReverseTwoBytes,
 };
 
 constexpr bool is_method_handle_primitive(Intrinsic intrinsic) {

@@ -78,7 +78,7 @@ struct Method {
   std::atomic<JniBinding*> jni = nullptr;
   Shortcut shortcut = nullptr;
   std::atomic<MethodProfile*> profile = nullptr;
-  JitRecord* jit = nullptr;
+  std::atomic<JitRecord*> jit = nullptr;
   AttributeTable attributes;  // see attributes.h
 
   // The JIT sets this once, before the first class is loaded.

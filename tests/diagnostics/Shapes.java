@@ -35,7 +35,7 @@ public class Shapes {
         return time == 0 ? 0 : kept;
     }
 
-    // Peeling the loop compiles the call twice.
+    // It is hot through its loop before it is through its calls.
     static int sum(int[] values) {
         int total = 0;
         for (int i = 0; i < values.length; i++) total += twice(values[i]);

@@ -56,6 +56,29 @@ TEST_F(OptionParsing, LetsTheLastTierOptionWin) {
   EXPECT_FALSE(chosen.jit.enabled);
 }
 
+TEST_F(OptionParsing, ChoosesTheHighestTier) {
+  ASSERT_EQ(parse({"-Xjit"}), "");
+  EXPECT_TRUE(chosen.jit.optimizes && !chosen.jit.hot);
+  for (const char* option : {"-Xjit:tier=1", "-XX:TieredStopAtLevel=1", "-XX:TieredStopAtLevel=3"}) {
+    ASSERT_EQ(parse({option}), "");
+    EXPECT_TRUE(chosen.jit.enabled && !chosen.jit.optimizes) << option;
+  }
+  for (const char* option : {"-Xjit:tier=2", "-XX:TieredStopAtLevel=4"}) {
+    ASSERT_EQ(parse({"-Xjit:tier=1", option}), "");
+    EXPECT_TRUE(chosen.jit.optimizes) << option;
+  }
+  for (const char* option : {"-Xjit:tier=0", "-Xjit:tier=3", "-Xjit:tier", "-Xjit:hot=-1", "-Xjit:hot"})
+    EXPECT_NE(parse({option}), "") << option;
+}
+
+TEST_F(OptionParsing, ReadsTheOptimisersOptions) {
+  ASSERT_EQ(parse({"-Xjit:hot=0,graph={a.B.c},stress=graph,disable=unrolling+vectors"}), "");
+  EXPECT_EQ(chosen.jit.hot, 0);
+  EXPECT_EQ(texts_of(chosen.jit.graph), Texts{"a.B.c"});
+  EXPECT_TRUE(chosen.jit.stress.graph);
+  EXPECT_FALSE(chosen.jit.allows(Optimization::Unrolling) || chosen.jit.allows(Optimization::Vectors));
+}
+
 TEST_F(OptionParsing, SplitsJitOptionsOutsideBraces) {
   ASSERT_EQ(parse({"-Xjit:verbose,limit={a.B.c*,d/E.*},disable=osr+inlining,exclude=F.g,perfmap"}), "");
   EXPECT_TRUE(chosen.jit.verbose && chosen.jit.perf_map && !chosen.jit.log_inlining);

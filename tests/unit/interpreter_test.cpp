@@ -39,6 +39,8 @@ class WatchingCompiler final : public Compiler {
     return locals_of(frame)[1];
   }
 
+  void drop_queued_work(Thread& thread, CallerHolds holds) override { real->drop_queued_work(thread, holds); }
+  void shut_down() override { real->shut_down(); }
   Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) override {
     return real->run(thread, method, arguments);
   }

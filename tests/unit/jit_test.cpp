@@ -6,8 +6,11 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
+#include "jit/plan/callees.h"
 #include "jit/plan/jit_record.h"
+#include "jit/plan/jit_tuning.h"
 #include "jit/plan/liveness.h"
+#include "jit/plan/receiver_profiles.h"
 #include "jit/x64/parallel_move.h"
 #include "runtime/base/low_memory.h"
 #include "runtime/meta/profile.h"
@@ -25,7 +28,7 @@ class JitTest : public VmTest {
   static Method& named(std::string_view name) { return method("Compiled", name); }
 
   static FlowGraph graph_of(std::string_view name, int entry_bci = 0) {
-    return {named(name).code, named(name).handlers, entry_bci};
+    return {named(name).code, named(name).handlers, entry_bci, LoopShape::Rotated};
   }
 
   static std::vector<int> members(const LocalSet& set) {
@@ -68,6 +71,9 @@ class JitTest : public VmTest {
     return std::any_of(code.exits.begin(), code.exits.end(),
                        [&](const Exit& exit) { return exit.reason == reason; });
   }
+
+ private:
+  Arena arena_;
 };
 
 // --- Flow graphs, liveness and loops ---
@@ -103,22 +109,27 @@ TEST_F(JitTest, WhatAHandlerReadsIsLiveAllThroughItsRange) {
   EXPECT_THAT(members(covered.live_in), ElementsAre(0, 1, 2)) << "though 2 is written before it is read";
 }
 
-TEST_F(JitTest, AnInnermostLoopIsRotatedAndPeeled) {
-  const FlowGraph graph = graph_of("sum");
-  ASSERT_EQ(graph.loops.size(), 1);
-  const Loop& loop = graph.loops[0];
-  EXPECT_EQ(graph.blocks[loop.last_block].start, loop_header(named("sum"), 0)) << "the test is at the bottom";
-  const auto peeled = std::find_if(graph.blocks.begin(), graph.blocks.end(),
-                                   [&](const Block& block) { return block.peeled_from == loop.header; });
-  ASSERT_LT(peeled - graph.blocks.begin(), loop.header);
-  EXPECT_EQ(peeled->start, graph.blocks[loop.header].start);
-  EXPECT_THAT(members(loop.stored), ElementsAre(1, 2));
-  EXPECT_THAT(loop.used, UnorderedElementsAre(0, 1, 2));
+TEST_F(JitTest, AnInnermostLoopIsRotated) {
+  for (const char* name : {"sum", "sumOr"}) {
+    const FlowGraph graph = graph_of(name);
+    ASSERT_EQ(graph.loops.size(), 1) << name;
+    const Loop& loop = graph.loops[0];
+    const Block& last = graph.blocks[loop.last_block];
+    EXPECT_EQ(last.start, loop_header(named(name), 0)) << "the test is at the bottom";
+    EXPECT_TRUE(last.starts_iteration && !graph.is_irreducible);
+    EXPECT_EQ(std::ranges::count_if(graph.blocks, &Block::starts_iteration), 1);
+    EXPECT_THAT(members(loop.stored), ElementsAre(1, 2));
+    EXPECT_THAT(loop.used, UnorderedElementsAre(0, 1, 2));
+  }
 }
 
-TEST_F(JitTest, ACounterGrowsByOneAndNothingElse) {
-  EXPECT_EQ(graph_of("sum").loops[0].counter, 2);
-  EXPECT_EQ(graph_of("sumSkipping").loops[0].counter, kNone);
+TEST_F(JitTest, ALoopStaysAsItIsIfAskedOrIfItHandlesWhatItsTestThrows) {
+  const Method& sum = named("sum");
+  for (const FlowGraph& graph :
+       {FlowGraph(sum.code, sum.handlers, 0, LoopShape::AsWritten), graph_of("retry")}) {
+    ASSERT_EQ(graph.loops.size(), 1);
+    EXPECT_TRUE(graph.blocks[graph.loops[0].header].starts_iteration && !graph.is_irreducible);
+  }
 }
 
 TEST_F(JitTest, LoopsNest) {
@@ -147,7 +158,8 @@ TEST(FlowGraphTest, FindsALoopWithTwoEntries) {
                           byte(Op::nop),                                  // into the top
                           byte(Op::iload_0), byte(Op::ifne), 0xff, 0xfe,  // back to the top
                           byte(Op::return_)};
-  EXPECT_TRUE(FlowGraph(code, {}, 0).is_irreducible);
+  const Arena arena;
+  EXPECT_TRUE(FlowGraph(code, {}, 0, LoopShape::AsWritten).is_irreducible);
 }
 
 TEST(LocalSetTest, GrowsPastOneWord) {
@@ -316,6 +328,86 @@ TEST_F(JitTest, UnderStressAGuardFailsOnceAndTheCodeStays) {
   EXPECT_EQ(run<jint>(clamp, 5), 5);
   EXPECT_EQ(interpreted.taken, options.jit.count + 1);
   EXPECT_FALSE(code.is_discarded);
+}
+
+TEST_F(JitTest, ASharedMethodHasAProfileUnderEachCaller) {
+  options.jit.hot = INT32_MAX;
+  Object* shapes[] = {run<Object*>(named("shape"), 3), run<Object*>(named("shape"), 4),
+                      run<Object*>(named("shape"), 0)};
+  Method& shared = named("sharedCorners");
+  for (Object* shape : shapes) run(shared, shape);
+  const int call = bcis_of(shared, Op::invokeinterface)[0];
+  const auto cache_under = [&](const CodePosition* caller) {
+    return &receivers_under({&shared, call, caller});
+  };
+  const auto call_in = [&](const char* name, const CodePosition* caller = nullptr) {
+    return CodePosition{&named(name), bcis_of(named(name), Op::invokestatic)[0], caller};
+  };
+  const CodePosition outer = call_in("outerUser");
+  const CodePosition first = call_in("firstUser");
+  const CodePosition first_in_outer = call_in("firstUser", &outer);
+  const CodePosition second = call_in("secondUser");
+  EXPECT_EQ(cache_under(&first), cache_under(nullptr));
+  EXPECT_EQ(cache_under(nullptr)->state(), InlineCache::State::Megamorphic);
+
+  warm_up(*first.method, shapes[0]);
+  CompiledCode& second_code = warm_up(*second.method, shapes[1]);
+  for (int i = 0; i < 9; i++) run(*first.method, shapes[0]);
+  Dependencies dependencies;
+  EXPECT_EQ(only_class_in(*cache_under(&first), dependencies), &shapes[0]->type());
+  EXPECT_EQ(cache_under(&first)->entries[0].hits, 10);
+  EXPECT_EQ(only_class_in(*cache_under(&second), dependencies), &shapes[1]->type());
+
+  EXPECT_EQ(cache_under(&first_in_outer), cache_under(&first)) << "until the outer method has counted";
+  warm_up(*outer.method, shapes[2]);
+  EXPECT_EQ(only_class_in(*cache_under(&first_in_outer), dependencies), &shapes[2]->type());
+
+  const InlineCache* before = cache_under(&second);
+  {
+    const std::lock_guard guard(compiler_lock);
+    discard(second_code);
+  }
+  warm_up(*second.method, shapes[0]);
+  for (int i = 0; i < 3; i++) run(*second.method, shapes[2]);
+  EXPECT_EQ(cache_under(&second), before);
+  EXPECT_EQ(before->entries[1].receiver, &shapes[0]->type());
+  EXPECT_EQ(before->misses, 3);
+}
+
+// --- Tiers ---
+
+TEST_F(JitTest, OptimisedCodeSupersedesTheTemplatesAndFallsBackToTheInterpreter) {
+  options.jit.hot = 10;
+  Method& sign = named("sign");
+  const JitRecord& record = JitRecord::of(sign);
+  const CompiledCode& first = warm_up(sign, 5);  // and has run it once
+  for (int call = 1; call < 10; call++) run(sign, 5);
+  EXPECT_EQ(code_of(sign), &first);
+  EXPECT_EQ(run<jint>(sign, 5), 1);
+  ASSERT_EQ(code_of(sign)->tier, Tier::Optimizer);
+  EXPECT_EQ(sign.entry, code_of(sign)->start);
+  EXPECT_TRUE(first.is_discarded && record.recompilations == 0);
+
+  EXPECT_EQ(run<jint>(sign, -5), -1);
+  EXPECT_FALSE(sign.is_compiled());
+  EXPECT_EQ(record.optimized_discards, 1);
+  const CompiledCode& second = warm_up(sign, 5);
+  EXPECT_TRUE(second.tier == Tier::Templates && !second.countdowns.empty());
+}
+
+TEST_F(JitTest, AMethodThatIsGivenUpStopsCountingInMidLoop) {
+  options.jit.hot = 1000;
+  options.jit.disabled.add(Optimization::Speculation);  // or the end of the loop would discard its code
+  Method& series = named("series");
+  JitRecord& record = JitRecord::of(series);
+  EXPECT_FALSE(warm_up(series, 1).countdowns.empty());
+  record.optimized_discards = tuning::kMaxOptimizedDiscards;
+  EXPECT_EQ(run<jlong>(series, 10'000), 50'005'000);
+  EXPECT_NE(record.not_optimized_because, nullptr);
+  for (const CompiledCode* code : {code_of(series), code_of(series, loop_header(series, 0))}) {
+    ASSERT_NE(code, nullptr);
+    EXPECT_TRUE(code->tier == Tier::Templates && code->countdowns.empty());
+  }
 }
 
 // --- On-stack replacement ---

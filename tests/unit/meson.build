@@ -4,6 +4,7 @@ unit_test_sources = files(
   'classes_test.cpp',
   'command_line_test.cpp',
   'concurrency_test.cpp',
+  'emitters_test.cpp',
   'heap_test.cpp',
   'interpreter_test.cpp',
   'jit_test.cpp',
@@ -14,6 +15,7 @@ unit_test_sources = files(
 # What `VmTest::load` can find.
 unit_test_java_sources = files(
   'java/Compiled.java',
+  'java/Emitted.java',
   'java/Layouts.java',
   'java/Interpreted.java',
   'java/NativeNames.java',

@@ -91,7 +91,7 @@ function cacheTable({inline_caches: caches, bytecode}) {
 function describeCode(code, name) {
   if (!code) return "";
   const host = code.method === name ? "Compiled" : `Inlined into ${withoutDescriptor(code.method)}, which was compiled`;
-  return `${host} to ${code.bytes} bytes. Why: ${code.why}. Percentages are of the time in that code.`;
+  return `${host} to ${code.bytes} bytes by the ${code.tier ?? "templates"}. Why: ${code.why}. Percentages are of the time in that code.`;
 }
 
 // Of a method that was hot only in the interpreter: any kept code into which it was inlined.

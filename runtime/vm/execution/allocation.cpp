@@ -100,8 +100,15 @@ Result<Object*> allocate(Thread& thread, Class& type, CallerHolds holds) {
   return &new_instance(TRY(take_cell(thread, type.instance_size, holds)), type);
 }
 
-Object& allocate_overdue(Thread& thread, Class& type) {
+Object& allocate_overdue(Thread& thread, const Class& type) {
   return new_instance(heap::allocate_beyond_limit(thread.mutator, type.instance_size), type);
+}
+
+Array& allocate_overdue_array(Thread& thread, const Class& array_class, jint length) {
+  const size_t bytes = layout::array_bytes(array_class.element_shift, length);
+  Array& array = new_instance(heap::allocate_beyond_limit(thread.mutator, bytes), array_class).as_array();
+  array.length = length;
+  return array;
 }
 
 Result<Object*> allocate_mirror(Thread& thread, Class& class_class, size_t bytes) {

@@ -19,7 +19,8 @@ Result<Object*> instantiate_reflectively(Thread& thread, Class& type);
 Result<Object*> allocate(Thread& thread, Class& type, CallerHolds holds = CallerHolds::Objects);
 // For an object that the JIT has put off allocating, and that the program has long been told exists. It never
 // collects or throws, and goes beyond the heap's limit if it must.
-Object& allocate_overdue(Thread& thread, Class& type);
+Object& allocate_overdue(Thread& thread, const Class& type);
+Array& allocate_overdue_array(Thread& thread, const Class& array_class, jint length);  // a small one
 // An instance of java.lang.Class, with room for static fields behind its own.
 Result<Object*> allocate_mirror(Thread& thread, Class& class_class, size_t bytes);
 

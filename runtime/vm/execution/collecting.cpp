@@ -1,11 +1,13 @@
 #include "runtime/vm/execution/collecting.h"
 
 #include "runtime/heap/unloading.h"
+#include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/threads/safepoints.h"
 
 namespace tamp {
 
 void collect_garbage(Thread& thread, heap::Cause cause, CallerHolds holds) {
+  if (tiers.compiler != nullptr) tiers.compiler->drop_queued_work(thread, holds);
   const Safepoint safepoint(thread, holds);
   heap::collect(cause);
 }

@@ -29,11 +29,13 @@ void StackWalk::next() {
 
 bool StackWalk::next_compiled() {
   if (!position_ && machine_frame_) {
-    position_ = tiers.compiler->position_at(machine_frame_->return_address);
+    return_address_ = machine_frame_->return_address;
+    position_ = tiers.compiler->position_at(return_address_);
     machine_frame_ = position_ ? machine_frame_->caller : nullptr;
   }
   if (!position_) return false;
-  current_ = {position_->method, position_->bci, position_->caller ? Tier::Inlined : Tier::Compiled};
+  current_ = {position_->method, position_->bci, position_->caller ? Tier::Inlined : Tier::Compiled,
+              return_address_};
   position_ = position_->caller;
   return true;
 }

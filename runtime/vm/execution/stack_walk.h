@@ -11,6 +11,7 @@ struct Activation {
   Method* method;
   int bci;  // 0 in a native method
   Tier tier;
+  const void* return_address = nullptr;  // in compiled code
 };
 
 // for (StackWalk walk(thread); !walk.done(); walk.next()) use(walk->method, walk->bci);
@@ -30,6 +31,7 @@ class StackWalk {
   Activation current_ = {};
   // What is still to come, in this order.
   const CodePosition* position_ = nullptr;
+  const void* return_address_ = nullptr;  // that it stands for
   const MachineFrame* machine_frame_;
   const Frame* frame_;
 };

@@ -5,6 +5,7 @@
 
 #include "runtime/base/result.h"
 #include "runtime/meta/frame.h"
+#include "runtime/vm/threads/caller_holds.h"
 
 namespace tamp {
 
@@ -17,6 +18,10 @@ struct CodePosition {
   int bci;
   const CodePosition* caller;
 };
+
+inline int inlining_depth(const CodePosition& position) {
+  return position.caller != nullptr ? inlining_depth(*position.caller) + 1 : 0;
+}
 
 // One activation as compiled code hands it back to the interpreter. Dead slots hold zero.
 struct FrameImage {
@@ -37,6 +42,8 @@ class Interpreter {
   // outermost. The last one has yet to execute the bytecode at its bci, which may be any bytecode. Each other
   // one is inside the call at its bci, with the arguments already popped, and its next image is the callee.
   // That need not be the method the call names: a method handle primitive may have picked it.
+  // If an exception is pending, the bytecode of the last one has thrown it instead, and that image has no
+  // operands.
   virtual Result<Slot> resume(Thread& thread, std::span<const FrameImage> frames) = 0;
 
   // The bytecode that an interpreted frame is executing.
@@ -57,6 +64,12 @@ class Compiler {
   // The code that takes over an activation at the loop header `bci`, compiled on demand; null if declined.
   // The operand stack there is empty.
   virtual const void* loop_entry(Method& method, int bci) = 0;
+
+  // Forgets the methods that wait for the optimiser, and waits for the one that it is working on. Until then
+  // they keep their classes alive. It may come to a safepoint.
+  virtual void drop_queued_work(Thread& thread, CallerHolds holds) = 0;
+  // For when the VM is destroyed: the optimiser takes no more work, and its thread ends.
+  virtual void shut_down() = 0;
 
   // Calls `method.entry`. `Thread::compiled_exit` must be null: the top frame is interpreted, or a boundary.
   virtual Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) = 0;

@@ -9,6 +9,7 @@
 
 #include "runtime/base/result.h"
 #include "runtime/classfile/bytecode.h"
+#include "runtime/classfile/symbol.h"
 #include "runtime/object/slot.h"
 
 namespace tamp {

@@ -25,10 +25,25 @@ class Compiled {
         return sum;
     }
 
-    static int sumSkipping(int[] values) {
+    static int sumOr(int[] values) {
         int sum = 0;
-        for (int i = 0; i < values.length; i++) sum += values[i++];
-        return sum;
+        try {
+            for (int i = 0; i < values.length; i++) sum += 100 / values[i];
+            return sum;
+        } catch (ArithmeticException e) {
+            return -1;
+        }
+    }
+
+    static int retry(int[] values, int i) {
+        while (true) {
+            try {
+                if (values[i] == 0) return i;
+                i++;
+            } catch (ArrayIndexOutOfBoundsException e) {
+                i = 0;
+            }
+        }
     }
 
     static double nested(int rows, double step) {
@@ -55,6 +70,22 @@ class Compiled {
 
     static int cornersOf(Shape shape) {
         return shape.corners();
+    }
+
+    static int sharedCorners(Shape shape) {
+        return shape.corners();
+    }
+
+    static int firstUser(Shape shape) {
+        return sharedCorners(shape);
+    }
+
+    static int secondUser(Shape shape) {
+        return sharedCorners(shape);
+    }
+
+    static int outerUser(Shape shape) {
+        return firstUser(shape);
     }
 
     // --- Guards ---
@@ -100,6 +131,18 @@ class Compiled {
 
     static int clamp(int n) {
         return n > 1000 ? 1000 : n;
+    }
+
+    // --- Tiers ---
+
+    static int sign(int n) {
+        return n < 0 ? -1 : 1;
+    }
+
+    static long series(int n) {
+        long sum = 0;
+        for (int i = 1; i <= n; i++) sum += i;
+        return sum;
     }
 
     // --- On-stack replacement ---

@@ -1,0 +1,77 @@
+#include "jit/code/code_keeper.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "jit/code/code_cache.h"
+#include "jit/code/installation.h"
+#include "jit/plan/jit_record.h"
+#include "runtime/base/options.h"
+#include "runtime/heap/unloading.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/class_owner.h"
+#include "runtime/object/write_barrier.h"
+#include "runtime/vm/execution/compiler_totals.h"
+
+namespace tamp::jit {
+namespace {
+
+void add_dependencies(const CompiledCode& code, RootSet& roots) {
+  for (const Object* object : code.dependencies) roots.add_object(object);
+}
+
+// Changed under the compiler's lock, or at a safepoint.
+struct Keeper final : unloading::CodeKeeper {
+  std::vector<CompiledCode*> all_code;
+
+  void add_all_dependencies(RootSet& roots) override {
+    for (const CompiledCode* code : all_code) add_dependencies(*code, roots);
+  }
+
+  void keep_if_running(uintptr_t address, RootSet& roots) override {
+    CompiledCode* code = code_at(reinterpret_cast<const void*>(address));
+    if (code == nullptr || std::exchange(code->is_running, true)) return;
+    roots.add_metadata(code);
+    add_dependencies(*code, roots);
+  }
+
+  void free_stale_code(const heap::SurvivorOf& survivor_of) override {
+    const std::lock_guard guard(compiler_lock);
+    std::erase_if(all_code, [&](CompiledCode* code) {
+      if (std::exchange(code->is_running, false)) return false;
+      if (!code->is_discarded && !ClassOwner::is_dead(code)) {
+        if (std::ranges::all_of(code->dependencies, survivor_of)) return false;
+        discard(*code);
+      }
+      if (options.jit.perf_map) return true;  // its map can give an address only one name
+      free_code(*code);
+      compiler_totals.code_bytes -= code->size;
+      return true;
+    });
+  }
+
+  void forget(Class& unloaded) override {
+    for (const std::span<Method> methods : {unloaded.methods, unloaded.constructor_copies}) {
+      for (const Method& method : methods)
+        if (JitRecord* record = method.jit) record->~JitRecord();
+    }
+  }
+};
+
+Keeper* keeper = nullptr;
+
+}  // namespace
+
+void install_code_keeper() { unloading::code_keeper = keeper = new Keeper(); }
+
+void hand_to_keeper(CompiledCode& code, const Dependencies& dependencies) {
+  std::vector<Object*> objects(dependencies.objects().begin(), dependencies.objects().end());
+  std::sort(objects.begin(), objects.end());
+  objects.erase(std::unique(objects.begin(), objects.end()), objects.end());
+  code.dependencies = code.method->holder->owner->metadata.create_array<Object*>(objects.size());
+  std::copy(objects.begin(), objects.end(), code.dependencies.begin());
+  for (Object* object : objects) pin_until_old(*object);
+  keeper->all_code.push_back(&code);
+}
+
+}  // namespace tamp::jit

@@ -1,0 +1,15 @@
+// The collector's view of compiled code. Code keeps its Dependencies only while it is running, and a full
+// collection discards it when one dies. The collection also frees discarded code that no thread is running.
+#pragma once
+
+#include "jit/code/compiled_code.h"
+#include "jit/plan/dependencies.h"
+
+namespace tamp::jit {
+
+void install_code_keeper();
+
+// For finished code. The caller is inside Java, and holds the compiler's lock.
+void hand_to_keeper(CompiledCode& code, const Dependencies& dependencies);
+
+}  // namespace tamp::jit

@@ -1,0 +1,130 @@
+#include "jit/optimizer/backend/instructions.h"
+#include "jit/x64/emit/arithmetic.h"
+#include "jit/x64/emit/types.h"
+#include "runtime/meta/class.h"
+#include "runtime/meta/method.h"
+
+namespace tamp::jit::optimizer {
+namespace {
+
+CondCode compare_integers(Context& c, CondCode relation, InstId instruction = Inst::kIdCmp) {
+  Node* left = c.node->left();
+  Node* right = c.node->right();
+  if (left->is_constant() || right->is_memory_operand) {
+    std::swap(left, right);
+    relation = x86::reverseCond(relation);
+  }
+  const asmjit::Operand first = left->is_memory_operand ? any_operand(c, left) : c.registers.use_gp(left);
+  const bool tests_itself = right->is_zero() && first.isReg() && instruction == Inst::kIdCmp;
+  const bool takes_any = right->is_constant() || (first.isReg() && instruction == Inst::kIdCmp);
+  const asmjit::Operand second = tests_itself ? first
+                                 : takes_any  ? any_operand(c, right)
+                                              : c.registers.use_gp(right);
+  c.before_first_access();
+  c.as.emit(tests_itself ? Inst::kIdTest : instruction, first, second);
+  return relation;
+}
+
+CondCode compare_floating(Context& c, CondCode relation, emit::IfUnordered if_unordered) {
+  const asmjit::Operand left = c.registers.register_or_memory(c.node->left());
+  const asmjit::Operand right = c.registers.register_or_memory(c.node->right());
+  return emit::compare_floating(c.as, c.node->left()->kind, relation, if_unordered, left, right);
+}
+
+CondCode compare(Context& c, CondCode relation) {
+  return c.node->left()->is_floating() ? compare_floating(c, relation, emit::IfUnordered::Greater)
+                                       : compare_integers(c, relation);
+}
+
+// Each of the next two sets the zero flag if the relation holds.
+
+void test_class(Context& c) {
+  const Node& node = *c.node;
+  const Relation relation = node.test.relation;
+  const bool is_exact = relation == Relation::HasClass || relation == Relation::IsNullOrHasClass;
+  const bool accepts_null = relation == Relation::IsNullOrHasClass || relation == Relation::IsNullOrInstance;
+  const Reg object = c.registers.use(node.left());
+  const Reg spare = !is_exact && node.klass().is_interface() ? c.registers.temporary() : kNoRegister;
+  const Label done = c.as.new_label();
+  if (accepts_null && !node.has_non_null_operand) {
+    c.as.test(gp64(object), gp64(object));
+    c.as.jz(done);
+  }
+  c.before_first_access();
+  if (is_exact)
+    emit::compare_class(c.as, object, node.klass());
+  else
+    emit::test_instance(c, object, accepts_null ? Nullness::NotNull : nullness_of_operand(node), node.klass(),
+                        spare);
+  c.as.bind(done);
+}
+
+void test_store(Context& c) {
+  const Reg array = c.registers.use(c.node->left());
+  const Reg element = c.registers.use(c.node->right());
+  const Label unfit = c.as.new_label();
+  const Label done = c.as.new_label();
+  emit::check_array_store(c, array, element,
+                          c.node->right()->facts.non_null ? Nullness::NotNull : Nullness::MayBeNull, unfit);
+  c.as.xor_(kScratch32, kScratch32);
+  c.as.bind(done);
+  const ColdPath cold(c.as, unfit);
+  c.as.test(gp64(array), gp64(array));
+  c.as.jmp(done);
+}
+
+CondCode test_relation(Context& c) {
+  switch (c.node->test.relation) {
+    case Relation::Equal: return compare(c, CondCode::kEqual);
+    case Relation::Less: return compare(c, CondCode::kSignedLT);
+    case Relation::LessOrEqual: return compare(c, CondCode::kSignedLE);
+    case Relation::Below: return compare(c, CondCode::kUnsignedLT);
+    case Relation::NoCommonBits: return compare_integers(c, CondCode::kEqual, Inst::kIdTest);
+    case Relation::HasClass:
+    case Relation::IsNullOrHasClass:
+    case Relation::IsInstance:
+    case Relation::IsNullOrInstance: test_class(c); break;
+    case Relation::CanStore: test_store(c); break;
+    case Relation::IsNotOverridden: c.as.cmp(metadata_field(c.node->method().is_overridden), 0); break;
+  }
+  return CondCode::kEqual;
+}
+
+}  // namespace
+
+CondCode emit_test(Context& c) {
+  const CondCode holds = test_relation(c);
+  return c.node->test.is_negated ? x86::negateCond(holds) : holds;
+}
+
+// Moves, loads and stores leave the flags alone, so registers can still be taken after the test.
+void emit_select(Context& c) {
+  Registers& r = c.registers;
+  const Node& node = *c.node;
+  CondCode holds = emit_test(c);
+  Node* chosen = node.inputs[2];
+  Node* otherwise = node.inputs[3];
+  if (chosen->is_zero() || (r.is_expendable(*chosen) && !r.is_expendable(*otherwise))) {
+    std::swap(chosen, otherwise);
+    holds = x86::negateCond(holds);
+  }
+  if (otherwise->is_zero() && chosen->is_constant() && chosen->bits == 1) {
+    const Gp result = gp32(r.define_late(node));
+    c.as.set(holds, kScratch.r8());
+    c.as.movzx(result, kScratch.r8());
+    return;
+  }
+  const asmjit::Operand source = r.register_or_memory(chosen);
+  c.as.emit(Inst::cmovccFromCond(holds), gp(r.define_as_copy(node, otherwise), node.kind), source);
+}
+
+void emit_compare(Context& c) {
+  const Node& node = *c.node;
+  const auto if_unordered =
+      static_cast<int64_t>(node.bits) < 0 ? emit::IfUnordered::Less : emit::IfUnordered::Greater;
+  const CondCode greater = node.left()->is_floating() ? compare_floating(c, CondCode::kSignedGT, if_unordered)
+                                                      : compare_integers(c, CondCode::kSignedGT);
+  emit::three_way_result(c.as, c.registers.define_late(node), greater);
+}
+
+}  // namespace tamp::jit::optimizer
