@@ -6,10 +6,12 @@ import static jdk.internal.org.objectweb.asm.Type.*;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
 import jdk.internal.org.objectweb.asm.Type;
+import world.World;
 
 /**
  * A method being generated: its locals, what may be emitted at this point, and how long it will run.
@@ -34,6 +36,9 @@ final class Code {
     final Places places = new Places(this);
     final Statements statements = new Statements(this);
     final Loops loops = new Loops(this);
+    final Escapes escapes = new Escapes(this);
+    final Scalars scalars = new Scalars(this);
+    final Lambdas lambdas = new Lambdas(this);
 
     final List<Local> locals = new ArrayList<>();
     /** Those used so far whose address is still valid. Using them again is what finds stale known loads. */
@@ -143,6 +148,19 @@ final class Code {
         else out.visitLdcInsn(value);
     }
 
+    /** Pushes the first value in the tame rounds, and later each in turn. No compiler can know which. */
+    void pushVariants(Type type, long... values) {
+        for (int n = 0; n < World.VARIANTS; n++) push(LONG_TYPE, values[n % values.length]);
+        invokeStatic(WORLD, "variant", "(JJJJ)J");
+        convert(LONG_TYPE, type);
+    }
+
+    /** Cuts an int down to a smaller type, and leaves other types as they are. */
+    void narrow(Type type) {
+        if (type.equals(BOOLEAN_TYPE)) op(ICONST_1, IAND);
+        else if (SMALL.contains(type)) op(type.equals(BYTE_TYPE) ? I2B : type.equals(CHAR_TYPE) ? I2C : I2S);
+    }
+
     void convert(Type from, Type to) {
         int source = NUMBERS.indexOf(from);
         int target = NUMBERS.indexOf(to);
@@ -175,6 +193,11 @@ final class Code {
         invoke(new Callee(INVOKESTATIC, owner, name, descriptor, 10));
     }
 
+    /** Its result has the type of its parameters. */
+    void invokeMath(String name, Type... parameters) {
+        invokeStatic("java/lang/Math", name, getMethodDescriptor(parameters[0], parameters));
+    }
+
     /** Turns the top of the stack into a long that is the same on every VM: no address, no NaN's payload. */
     void digest(Type type) {
         if (isReference(type)) invokeStatic(WORLD, "hash", "(Ljava/lang/Object;)I");
@@ -195,6 +218,18 @@ final class Code {
     void jump(int opcode, Label target) {
         out.visitJumpInsn(opcode, target);
         cost += context.repeats();
+    }
+
+    /** The second runs if the test jumps to the label that it is given. */
+    void either(Consumer<Label> test, Runnable first, Runnable second) {
+        Label otherwise = new Label();
+        Label end = new Label();
+        test.accept(otherwise);
+        first.run();
+        jump(GOTO, end);
+        bind(otherwise);
+        second.run();
+        bind(end);
     }
 
     void bind(Label label) {

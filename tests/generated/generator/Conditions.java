@@ -60,6 +60,15 @@ final class Conditions {
             .run();
     }
 
+    /** Pops two numbers, and compares them in any way. */
+    void compare(Type type, Label target) {
+        if (type.equals(LONG_TYPE)) code.op(LCMP);
+        if (type.equals(FLOAT_TYPE)) code.op(code.dice.of(FCMPL, FCMPG));
+        if (type.equals(DOUBLE_TYPE)) code.op(code.dice.of(DCMPL, DCMPG));
+        int first = type.equals(INT_TYPE) ? IF_ICMPEQ : IFEQ;
+        code.jump(first + code.dice.between(0, IFLE - IFEQ), target);
+    }
+
     /** Goes one way until the method has long been compiled. */
     void byRound(Label target, boolean usuallyJumps) {
         code.getStatic("round", INT_TYPE);

@@ -3,6 +3,7 @@ package generator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 
 /** All of one program's random choices. */
 final class Dice {
@@ -49,6 +50,34 @@ final class Dice {
 
     Menu menu(String name) {
         return new Menu(name);
+    }
+
+    <T> Choice<T> choice(String name) {
+        return new Choice<>(menu(name));
+    }
+
+    /** A menu whose alternatives give a value. */
+    static final class Choice<T> {
+        private final Menu menu;
+        private T chosen;
+
+        private Choice(Menu menu) {
+            this.menu = menu;
+        }
+
+        Choice<T> add(int weight, Supplier<T> action) {
+            return addIf(true, weight, action);
+        }
+
+        Choice<T> addIf(boolean isPossible, int weight, Supplier<T> action) {
+            menu.addIf(isPossible, weight, () -> chosen = action.get());
+            return this;
+        }
+
+        T get() {
+            menu.run();
+            return chosen;
+        }
     }
 
     /** Runs one of several weighted alternatives. */

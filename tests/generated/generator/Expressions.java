@@ -10,14 +10,13 @@ import generator.Code.Place;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.Type;
 import runner.Inputs;
 import world.World;
 
 /** Emits code that pushes one value. */
 final class Expressions {
-    private static final List<String> TESTED_CLASSES = List.of(
+    static final List<String> TESTED_CLASSES = List.of(
         "world/Node", "world/Op", "world/Sub0", "world/Sub1", "world/Sub2", "java/lang/Integer", "java/lang/Object",
         "java/lang/Cloneable", "[I", "[Ljava/lang/Object;", "[Lworld/Op;");
 
@@ -86,7 +85,7 @@ final class Expressions {
         return Inputs.LONGS[dice.below(Inputs.LONGS.length)];
     }
 
-    private void constant(Type type) {
+    void constant(Type type) {
         double value = Inputs.DOUBLES[code.dice.below(Inputs.DOUBLES.length)];
         if (type.equals(INT_TYPE) || type.equals(LONG_TYPE)) code.push(type, integer(type));
         else if (code.dice.oneIn(4)) code.op(type.equals(FLOAT_TYPE) ? FCONST_0 + code.dice.below(3) : DCONST_1);
@@ -99,14 +98,7 @@ final class Expressions {
     }
 
     private void either(int depth, Runnable first, Runnable second) {
-        Label otherwise = new Label();
-        Label end = new Label();
-        code.conditions.jump(otherwise, depth);
-        first.run();
-        code.jump(GOTO, end);
-        code.bind(otherwise);
-        second.run();
-        code.bind(end);
+        code.either(otherwise -> code.conditions.jump(otherwise, depth), first, second);
     }
 
     void call(Callee callee, int depth) {
@@ -120,7 +112,7 @@ final class Expressions {
     private void arithmetic(Type type, int depth) {
         Dice dice = code.dice;
         boolean isInt = type.equals(INT_TYPE);
-        boolean isIntegral = isInt || type.equals(LONG_TYPE);
+        boolean isIntegral = isIntegral(type);
         Local counter = code.findAssignable(INT_TYPE);
         dice.menu("arithmetic")
             .add(20, () -> {
@@ -170,8 +162,7 @@ final class Expressions {
 
     /** Replaces two numbers with one, and throws nothing. */
     void combine(Type type) {
-        boolean isIntegral = type.equals(INT_TYPE) || type.equals(LONG_TYPE);
-        code.op(type.getOpcode(isIntegral
+        code.op(type.getOpcode(isIntegral(type)
             ? code.dice.of(IADD, IADD, ISUB, ISUB, IMUL, IAND, IOR, IXOR)
             : code.dice.of(IADD, IADD, ISUB, ISUB, IMUL, IMUL, IDIV, IREM)));
     }

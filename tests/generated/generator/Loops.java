@@ -18,6 +18,15 @@ import jdk.internal.org.objectweb.asm.Type;
 final class Loops {
     private static final int USUAL_ITERATIONS = 8;
 
+    /** With the test at the top as javac has it, entered by a jump to the bottom as ecj has it, or do-while. */
+    enum Layout {
+        TEST_AT_TOP, TEST_AT_BOTTOM, DO_WHILE;
+
+        static Layout any(Dice dice) {
+            return !dice.oneIn(3) ? TEST_AT_TOP : dice.oneIn(2) ? TEST_AT_BOTTOM : DO_WHILE;
+        }
+    }
+
     private final Code code;
 
     Loops(Code code) {
@@ -31,10 +40,51 @@ final class Loops {
             .add(2, () -> down(nesting))
             .add(1, () -> longCounter(nesting))
             .add(2, () -> maze(nesting))
+            .add(12, () -> new Strides(code, null).emit(nesting))
+            .add(2, () -> times(code.dice.between(0, 4), index -> {
+                code.places.remember(elementAt(index));
+                code.statements.block(nesting);
+            }))
+            .addIf(code.affords(Vectors.COST), 8, () -> new Vectors(code).emit())
             .run());
     }
 
-    private Local counter(int first) {
+    /** A loop that can be unrolled whole. The body is given the counter. */
+    void times(int count, Consumer<Local> body) {
+        upTo(() -> code.push(count), body);
+    }
+
+    /** Its count is a constant, or is at times 0 or 1. */
+    void fewTimes(Runnable body) {
+        if (code.dice.oneIn(3)) {
+            times(code.dice.between(1, 4), index -> body.run());
+            return;
+        }
+        code.scope(() -> {
+            code.pushVariants(INT_TYPE, code.dice.between(2, 5), 0, 1, USUAL_ITERATIONS);
+            Local count = code.declare(INT_TYPE, true);
+            upTo(() -> code.load(count), index -> body.run());
+        });
+    }
+
+    private void upTo(Runnable limit, Consumer<Local> body) {
+        code.scope(() -> {
+            Local index = counter(0);
+            Runnable compare = () -> {
+                code.load(index);
+                limit.run();
+            };
+            repeat(Layout.any(code.dice), compare, IF_ICMPLT, () -> body.accept(index), () -> code.increment(index, 1));
+        });
+    }
+
+    /** Where a break goes, from directly within the body of a loop. */
+    Label exit() {
+        List<Label> targets = code.context.jumpTargets();
+        return targets.get(targets.size() - 1);
+    }
+
+    Local counter(int first) {
         code.push(first);
         return code.declare(INT_TYPE, true);
     }
@@ -144,21 +194,25 @@ final class Loops {
         });
     }
 
-    /** With the test at the top as javac has it, entered by a jump to the bottom as ecj has it, or do-while. */
     private void repeat(int nesting, Runnable compare, int goesOn, Runnable advance) {
+        Runnable body = () -> code.statements.block(code.dice.oneIn(2) ? 0 : nesting);
+        repeat(Layout.any(code.dice), compare, goesOn, body, advance);
+    }
+
+    void repeat(Layout layout, Runnable compare, int goesOn, Runnable body, Runnable advance) {
         Label top = new Label();
         Label next = new Label();
         Label test = new Label();
         Label end = new Label();
-        boolean testsAtTop = !code.dice.oneIn(3);
-        if (!testsAtTop && code.dice.oneIn(2)) code.jump(GOTO, test);
+        boolean testsAtTop = layout == Layout.TEST_AT_TOP;
+        if (layout == Layout.TEST_AT_BOTTOM) code.jump(GOTO, test);
         code.bind(top);
         inside(List.of(next, end), () -> {
             if (testsAtTop) {
                 compare.run();
                 code.jump(Conditions.negation(goesOn), end);
             }
-            code.statements.block(code.dice.oneIn(2) ? 0 : nesting);
+            code.scope(body);
             code.bind(next);
             advance.run();
             code.bind(test);

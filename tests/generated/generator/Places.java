@@ -27,7 +27,6 @@ final class Places {
         arrayOf(BYTE_TYPE), "FINAL_BYTES", ANY, "FINAL_NULL");
 
     private final Code code;
-    private Place chosen;
 
     Places(Code code) {
         this.code = code;
@@ -56,13 +55,12 @@ final class Places {
         List<Field> fields = holding(INSTANCE_FIELDS, type);
         List<Type> arrays = ARRAYS.stream().filter(array -> onStack(componentOf(array)).equals(type)).toList();
         Dice dice = code.dice;
-        dice.menu("place")
-            .addIf(!used.isEmpty(), 8, () -> chosen = dice.recent(used))
-            .add(2, () -> chosen = remember(staticField(dice.of(holding(STATIC_FIELDS, type)))))
-            .addIf(!fields.isEmpty(), 5, () -> chosen = field(dice.of(fields), depth))
-            .addIf(!arrays.isEmpty(), 4, () -> chosen = element(dice.of(arrays), depth))
-            .run();
-        return chosen;
+        return dice.<Place>choice("place")
+            .addIf(!used.isEmpty(), 8, () -> dice.recent(used))
+            .add(2, () -> remember(staticField(dice.of(holding(STATIC_FIELDS, type)))))
+            .addIf(!fields.isEmpty(), 5, () -> field(dice.of(fields), depth))
+            .addIf(!arrays.isEmpty(), 4, () -> element(dice.of(arrays), depth))
+            .get();
     }
 
     Place remember(Place place) {
@@ -81,6 +79,12 @@ final class Places {
         if (depth > 0 && code.dice.oneIn(4)) return field(field, () -> code.expressions.emit(owner, depth - 1));
         if (object == null) return remember(field(field, () -> code.getStatic(staticFieldOf(owner), owner)));
         return remember(fieldOf(object, field));
+    }
+
+    Place field(Local object, String name) {
+        Field field = INSTANCE_FIELDS.stream()
+            .filter(each -> each.owner().equals(object.type()) && each.name().equals(name)).findAny().orElseThrow();
+        return field(field, () -> code.load(object));
     }
 
     /** Or, at times, of the object that it links to. */
@@ -167,5 +171,11 @@ final class Places {
     void load(Place place) {
         place.address().run();
         place.load().run();
+    }
+
+    void store(Place place, Runnable value) {
+        place.address().run();
+        value.run();
+        place.store().run();
     }
 }

@@ -5,8 +5,6 @@ import static jdk.internal.org.objectweb.asm.Opcodes.*;
 import static jdk.internal.org.objectweb.asm.Type.*;
 
 import generator.Code.Local;
-import java.lang.invoke.LambdaMetafactory;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -25,10 +23,12 @@ import world.World;
  * {@code world.Node}. A method calls only itself, to a small depth, and what was generated before it.
  */
 final class Program {
+    static final int VIRTUAL_BUDGET = 120;
+
     private static final String CONSTRUCTOR = "(ILworld/Node;)V";
     private static final int LEAVES = 6;
     private static final int CALLERS = 12;
-    private static final int VIRTUAL_BUDGET = 120;
+    private static final int KERNELS = 6;
     private static final int STATIC_BUDGET = 1500;
     private static final List<Callee> VIRTUALS = List.of(
         new Callee(INVOKEVIRTUAL, "world/Node", "apply", "(I)I", VIRTUAL_BUDGET / 2),
@@ -52,8 +52,9 @@ final class Program {
         for (int n = dice.below(3); n > 0; n--) addLambda("lambda" + n);
         if (dice.oneIn(4)) addMethodHandle(dice.of(statics));
         callees.addAll(VIRTUALS);
-        callees.add(new Callee(INVOKEINTERFACE, "world/Op", "apply", "(I)I", VIRTUAL_BUDGET / 2));
+        callees.add(Lambdas.APPLY);
         callees.add(new Callee(INVOKEINTERFACE, "world/Op", "twice", "(I)I", VIRTUAL_BUDGET));
+        for (int n = 0; n < KERNELS; n++) addKernel();
         for (int n = 0; n < CALLERS; n++) addStatic();
         addSubjectMethods();
         classFiles.put(PROGRAM, main.toByteArray());
@@ -104,8 +105,29 @@ final class Program {
         Code code = begin(main, ACC_STATIC | sometimesSynchronized(), name, descriptor, STATIC_BUDGET / activations);
         if (recurses) recurse(code, new Callee(INVOKESTATIC, PROGRAM, name, descriptor, 0));
         body(code, statics.size() < LEAVES ? dice.of(0, 0, 1, 1, 2) : dice.of(0, 1, 2, 3, 4, 6, 9));
-        statics.add(new Callee(INVOKESTATIC, PROGRAM, name, descriptor, code.cost * activations));
-        callees.add(statics.get(statics.size() - 1));
+        publish(new Callee(INVOKESTATIC, PROGRAM, name, descriptor, code.cost * activations));
+    }
+
+    /** A method that is one loop or one group of objects, with nothing round it to hinder an optimisation. */
+    private void addKernel() {
+        Stream<Type> parameters = Stream.concat(Stream.of(INT_TYPE, INTS, INTS), parameters(3));
+        String descriptor = getMethodDescriptor(number(dice), parameters.toArray(Type[]::new));
+        String name = "m" + statics.size();
+        Code code = begin(main, ACC_STATIC, name, descriptor, STATIC_BUDGET);
+        code.startLine();
+        code.scope(() -> dice.menu("kernel")
+            .add(5, () -> new Strides(code, null).emit(dice.below(3)))
+            .add(2, () -> new Vectors(code).emit())
+            .add(4, () -> code.escapes.emit(dice.below(3)))
+            .run());
+        code.locals.stream().filter(local -> !isReference(local.type())).forEach(code.statements::trace);
+        body(code, 0);
+        publish(new Callee(INVOKESTATIC, PROGRAM, name, descriptor, code.cost));
+    }
+
+    private void publish(Callee method) {
+        statics.add(method);
+        callees.add(method);
     }
 
     /** The low bits of the first argument are the depth that is left. */
@@ -165,24 +187,17 @@ final class Program {
         classFiles.put(name, writer.toByteArray());
     }
 
-    private static Handle handle(String owner, String name, String descriptor) {
-        return new Handle(H_INVOKESTATIC, owner, name, descriptor, false);
-    }
-
     /** A method that captures its arguments in an Op. */
     private void addLambda(String name) {
         List<Type> captured = parameters(3).map(Types::onStack).toList();
         Type[] withArgument = Stream.concat(captured.stream(), Stream.of(INT_TYPE)).toArray(Type[]::new);
-        Handle target = handle(PROGRAM, name + "Body", getMethodDescriptor(INT_TYPE, withArgument));
+        Handle target = Lambdas.handle(PROGRAM, name + "Body", getMethodDescriptor(INT_TYPE, withArgument));
         body(begin(main, ACC_STATIC, target.getName(), target.getDesc(), VIRTUAL_BUDGET), dice.below(2));
 
-        Method metafactory = Arrays.stream(LambdaMetafactory.class.getMethods())
-            .filter(method -> method.getName().equals("metafactory")).findAny().orElseThrow();
-        Handle bootstrap = handle("java/lang/invoke/LambdaMetafactory", "metafactory", getMethodDescriptor(metafactory));
         String descriptor = getMethodDescriptor(OP, captured.toArray(Type[]::new));
         Code factory = begin(main, ACC_STATIC, name, descriptor, 0);
         factory.locals.forEach(factory::load);
-        factory.out.visitInvokeDynamicInsn("apply", descriptor, bootstrap, getType("(I)I"), target, getType("(I)I"));
+        factory.lambdas.capture(target, captured.toArray(Type[]::new));
         finish(factory);
         callees.add(new Callee(INVOKESTATIC, PROGRAM, name, descriptor, 10));
     }
@@ -191,7 +206,7 @@ final class Program {
     private void addMethodHandle(Callee target) {
         if (Stream.of(getArgumentTypes(target.descriptor())).anyMatch(SMALL::contains)) return; // not narrowed
         Code code = begin(main, ACC_STATIC, "throughHandle", target.descriptor(), 0);
-        code.out.visitLdcInsn(handle(PROGRAM, target.name(), target.descriptor()));
+        code.out.visitLdcInsn(Lambdas.handle(PROGRAM, target.name(), target.descriptor()));
         code.locals.forEach(code::load);
         code.invoke(new Callee(INVOKEVIRTUAL, "java/lang/invoke/MethodHandle", "invokeExact", target.descriptor(), 0));
         finish(code);

@@ -65,9 +65,12 @@ final class Statements {
             .addIf(nests, 2, () -> rarely(() -> block(inner)))
             .addIf(nests, 2, () -> checkedIndex(inner))
             .addIf(nests, 2, () -> switchCases(inner))
-            .addIf(nests && code.affords(100), 9, () -> code.loops.emit(inner))
-            .addIf(nests && context.hasEmptyStack(), 4, () -> tryCatch(inner))
-            .addIf(nests && context.hasEmptyStack(), 1, () -> synchronizedBlock(inner))
+            .addIf(nests && code.affords(100), 13, () -> code.loops.emit(inner))
+            .addIf(nests && context.hasEmptyStack(), 4, () -> tryCatch(() -> block(inner), inner))
+            .addIf(nests && context.hasEmptyStack(), 1, () -> synchronizedBlock(() -> block(inner)))
+            .addIf(nests && code.affords(60), 8, () -> code.escapes.emit(inner))
+            .addIf(nests, 5, code.scalars::emit)
+            .addIf(code.lambdas.isPossible(), 2, code.lambdas::callHelper)
             .run();
     }
 
@@ -105,15 +108,17 @@ final class Statements {
         Dice dice = code.dice;
         Type type = dice.oneIn(4) ? dice.of(List.of(NODE, CELL, INTS, reference(dice))) : number(dice);
         Place place = code.places.choose(type, 1);
-        boolean accumulates = !isReference(type) && code.dice.oneIn(2);
-        place.address().run();
-        if (accumulates) {
+        if (!isReference(type) && dice.oneIn(2)) accumulate(place, () -> expression(type));
+        else code.places.store(place, () -> expression(type));
+    }
+
+    void accumulate(Place place, Runnable operand) {
+        code.places.store(place, () -> {
             if (place.slots() > 0) code.op(place.slots() == 1 ? DUP : DUP2);
             place.load().run();
-        }
-        expression(type);
-        if (accumulates) code.expressions.combine(type);
-        place.store().run();
+            operand.run();
+            code.expressions.combine(place.type());
+        });
     }
 
     /** Permutes and copies locals through the stack: in a loop or a branch, that takes a parallel move. */
@@ -165,7 +170,7 @@ final class Statements {
 
     // --- Control flow ---
 
-    private void rarely(Runnable body) {
+    void rarely(Runnable body) {
         Label end = new Label();
         if (code.dice.oneIn(4)) code.conditions.jump(end, 1);
         code.conditions.byRound(end, true);
@@ -281,9 +286,19 @@ final class Statements {
         else code.trace(ANY);
     }
 
-    private void tryCatch(int nesting) {
+    /** At times in a try block or a synchronized one. */
+    void sometimesEnclosed(Runnable body) {
+        boolean isPossible = code.context.hasEmptyStack();
+        code.dice.menu("enclosure")
+            .add(6, body)
+            .addIf(isPossible, 4, () -> tryCatch(body, 0))
+            .addIf(isPossible, 1, () -> synchronizedBlock(body))
+            .run();
+    }
+
+    void tryCatch(Runnable body, int nesting) {
         Label start = code.here();
-        block(nesting);
+        body.run();
         Label end = code.here();
         Label after = new Label();
         for (int handlers = code.dice.between(1, 2); handlers > 0; handlers--) {
@@ -294,16 +309,20 @@ final class Statements {
         code.bind(after);
     }
 
-    /** As javac does it: the handler that unlocks covers itself. */
-    private void synchronizedBlock(int nesting) {
+    private void synchronizedBlock(Runnable body) {
+        Type type = code.dice.oneIn(3) ? CELL : NODE;
+        code.expressions.emit(type, 1);
+        synchronizedOn(type, body);
+    }
+
+    /** Takes the lock from the stack. As javac does it, the handler that unlocks covers itself. */
+    void synchronizedOn(Type type, Runnable body) {
         code.scope(new Context(List.of(), true, false, code.context.repeats()), () -> {
-            Type type = code.dice.oneIn(3) ? CELL : NODE;
-            code.expressions.emit(type, 1);
             code.op(DUP);
             Local lock = code.declare(type, true);
             code.op(MONITORENTER);
             Label start = code.here();
-            block(nesting);
+            body.run();
             code.load(lock);
             code.op(MONITOREXIT);
             Label end = code.here();

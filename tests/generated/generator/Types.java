@@ -8,6 +8,7 @@ import jdk.internal.org.objectweb.asm.Type;
 /** The types that generated code works with. */
 final class Types {
     static final String WORLD = "world/World";
+    static final String HELPERS = "world/Helpers";
     static final String PROGRAM = "world/Program";
     static final String SUBCLASS_PREFIX = "world/Sub";
 
@@ -24,6 +25,7 @@ final class Types {
     static final List<Type> ARRAYS = List.of(
         INTS, INTS, INTS, arrayOf(BOOLEAN_TYPE), arrayOf(BYTE_TYPE), arrayOf(CHAR_TYPE), arrayOf(SHORT_TYPE),
         arrayOf(LONG_TYPE), arrayOf(FLOAT_TYPE), arrayOf(DOUBLE_TYPE), NODES, arrayOf(INTS));
+    static final List<Type> NUMBER_ARRAYS = ARRAYS.stream().filter(array -> !isReference(componentOf(array))).toList();
 
     static Type arrayOf(Type component) {
         return getType("[" + component.getDescriptor());
@@ -39,6 +41,10 @@ final class Types {
 
     static boolean isReference(Type type) {
         return type.getSort() >= ARRAY;
+    }
+
+    static boolean isIntegral(Type type) {
+        return type.equals(INT_TYPE) || type.equals(LONG_TYPE);
     }
 
     static Type onStack(Type type) {

@@ -10,6 +10,8 @@ public final class Inputs {
     public static final int ROUNDS = 64;
     public static final int TAME_ROUNDS = 36;
     public static final int USUAL_LENGTH = 12;
+    /** Two vectors of bytes, and some left over. */
+    public static final int LONG_LENGTH = 75;
 
     public static final int[] INTS = {
         0, 1, -1, 2, -2, 3, 5, 7, 8, 9, 10, 11, 12, 15, 16, 31, 32, 33, 63, 64, 100, 127, 128, -128, -129, 255, 256,
@@ -68,8 +70,8 @@ public final class Inputs {
         return isTame || below(2) == 0 ? nextInt() / 4.0 : DOUBLES[below(DOUBLES.length)];
     }
 
-    public Object nextArray(Class<?> component) {
-        int length = isTame || below(3) != 0 ? USUAL_LENGTH : below(USUAL_LENGTH + 4);
+    public Object nextArray(Class<?> component, int usualLength) {
+        int length = isTame || below(3) != 0 ? usualLength : below(usualLength + 4);
         Object array = Array.newInstance(component, length);
         for (int n = 0; n < length; n++) {
             if (array instanceof boolean[] a) a[n] = below(2) == 0;

@@ -83,7 +83,7 @@ public final class Runner {
         return digest;
     }
 
-    private static String describe(RuntimeException e) {
+    public static String describe(RuntimeException e) {
         StringBuilder text = new StringBuilder(e.getClass().getName());
         if (!(e instanceof ClassCastException)) text.append(": ").append(e.getMessage()); // that names an address
         for (StackTraceElement frame : e.getStackTrace()) {

@@ -2,7 +2,9 @@ package world;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import runner.Inputs;
 import runner.Subject;
 
@@ -12,6 +14,9 @@ import runner.Subject;
  */
 public abstract class World implements Subject {
     public static final int SUBCLASSES = 4;
+    public static final int VARIANTS = 4;
+    /** Of each type. */
+    public static final int LONG_ARRAYS = 3;
 
     static final int FINAL_INT = Integer.parseInt("12");
     static final long FINAL_LONG = Long.parseLong("-5000000000");
@@ -47,13 +52,19 @@ public abstract class World implements Subject {
     static Node[] nodes;
     static int[][] rows;
 
+    private static Inputs source;
+    private static int variant;
     private static int[] otherInts;
+    private static final Map<Class<?>, Object[]> longArrays = new HashMap<>();
     private static final List<Node> pool = new ArrayList<>();
     private static final List<Object> arrays = new ArrayList<>();
 
     @Override
     public void startRound(int number, Inputs inputs) {
         round = number;
+        source = inputs;
+        variant = inputs.isTame() ? 0 : number % VARIANTS;
+        longArrays.clear();
         pool.clear();
         arrays.clear();
         booleans = array(inputs, boolean.class);
@@ -89,8 +100,25 @@ public abstract class World implements Subject {
 
     @SuppressWarnings("unchecked")
     private static <T> T array(Inputs inputs, Class<?> component) {
-        arrays.add(inputs.nextArray(component));
+        arrays.add(inputs.nextArray(component, Inputs.USUAL_LENGTH));
         return (T) arrays.get(arrays.size() - 1);
+    }
+
+    /** Made when it is first wanted in a round. After the tame rounds, two numbers may give the same array. */
+    static Object longArray(Class<?> type, int number) {
+        if (!longArrays.containsKey(type)) longArrays.put(type, new Object[LONG_ARRAYS]);
+        Object[] made = longArrays.get(type);
+        int index = variant == 1 ? 0 : number;
+        if (made[index] == null) {
+            made[index] = source.nextArray(type.getComponentType(), Inputs.LONG_LENGTH);
+            arrays.add(made[index]);
+        }
+        return source.wantsNull() ? null : made[index];
+    }
+
+    /** The first in the tame rounds, and later each in turn. With no branch, no profile makes it a constant. */
+    static long variant(long tame, long second, long third, long fourth) {
+        return new long[] {tame, second, third, fourth}[variant];
     }
 
     /** By name, so that the verifier does not load a subclass before its time. */

@@ -1,0 +1,150 @@
+import java.util.function.IntUnaryOperator;
+
+// One small method for each thing that the optimiser does. tests/run-optimizer looks at their graphs.
+public class Passes {
+    record Point(int x, int y) {
+        Point plus(Point other) { return new Point(x + other.x, y + other.y); }
+    }
+
+    static class Tally {
+        int total, other;
+        synchronized void add(int amount) { total += amount; }
+    }
+
+    static Object kept;
+    static final int SIZE = 500;
+
+    static int sameProduct(int a, int b) { return (a * b) ^ (a * b >> 3); }
+
+    static int storedThenLoaded(Tally tally, int value) {
+        tally.total = value;
+        tally.other = 1;
+        return tally.total;
+    }
+
+    static void overwritten(Tally tally, int value) {
+        tally.total = 1;
+        tally.total = value;
+    }
+
+    static int impliedTest(int value) {
+        if (value > 10) return value > 5 ? 1 : 2;
+        return 3;
+    }
+
+    static int escapesRarely(int value) {
+        Point point = new Point(value, 2);
+        if (value % 64 == 0) kept = point;
+        return point.x() + point.y();
+    }
+
+    static int carriedObject(int count) {
+        Point sum = new Point(0, 0);
+        for (int i = 0; i < count; i++) sum = sum.plus(new Point(i, 1));
+        return sum.x() + sum.y();
+    }
+
+    static int mergedObjects(int value) {
+        Point point = value % 2 == 0 ? new Point(value, 1) : new Point(2, value);
+        return point.x() * point.y();
+    }
+
+    static int sumOf(int... values) {
+        int sum = 0;
+        for (int value : values) sum += value;
+        return sum;
+    }
+
+    static int varargs(int value) { return sumOf(value, 2 * value, 7); }
+
+    static long boxes(int count) {
+        Long sum = 0L;
+        for (int i = 0; i < count; i++) sum += i;
+        return sum;
+    }
+
+    static int unreadException(int[] values, int index) {
+        try {
+            return values[index];
+        } catch (ArrayIndexOutOfBoundsException e) {
+            return -1;
+        }
+    }
+
+    static int privateLock(int value) {
+        Tally tally = new Tally();
+        tally.add(value);
+        return tally.total;
+    }
+
+    static void lockedTwice(Tally tally, int value) {
+        tally.add(value);
+        tally.add(1);
+    }
+
+    static int invariantLoad(Tally tally, int count) {
+        int hash = 0;
+        for (int i = 0; i < count; i++) hash = hash * 31 + tally.total;
+        return hash;
+    }
+
+    static int stridedAccess(int[] values, int first, int end) {
+        int hash = 0;
+        try {
+            for (int i = end; i > first; i -= 2) hash = hash * 31 + values[2 * i - 1];
+        } catch (RuntimeException e) {
+            kept = e;
+        }
+        return hash;
+    }
+
+    static void previousElement(double[] values) {
+        for (int i = 1; i < values.length; i++) values[i] = values[i - 1] / 2 + 1;
+    }
+
+    static int invariantBranch(int[] values, boolean doubles) {
+        int hash = 0;
+        for (int value : values) {
+            if (doubles) hash = hash / 3 + value;
+            else hash = hash / 5 - value;
+        }
+        return hash;
+    }
+
+    static int longLoop(int[] values) {
+        int hash = 0;
+        for (int value : values) hash = hash * 31 + value;
+        return hash;
+    }
+
+    static int choice(int value) { return (value & 1) == 0 ? value + 3 : value >> 1; }
+
+    static void scaled(int[] to, int[] from, int factor) {
+        for (int i = 0; i < to.length; i++) to[i] = from[i] * factor;
+    }
+
+    static int apply(IntUnaryOperator function, int value) { return function.applyAsInt(value); }
+
+    static int sharedHelper(int value) {
+        return apply(x -> x + value, 1) + apply(x -> x * value, 2) + apply(x -> x - value, 3) + apply(x -> x ^ value, 4);
+    }
+
+    public static void main(String[] arguments) {
+        int[] values = new int[SIZE], others = new int[SIZE];
+        double[] reals = new double[SIZE];
+        Tally tally = new Tally();
+        long sum = 0;
+        for (int i = 0; i < 400; i++) {
+            values[i] = i;
+            overwritten(tally, i);
+            lockedTwice(tally, i);
+            previousElement(reals);
+            scaled(others, values, i);
+            sum += sameProduct(i, 7) + storedThenLoaded(tally, i) + impliedTest(i % 20) + escapesRarely(i)
+                    + carriedObject(i) + mergedObjects(i) + varargs(i) + boxes(i) + unreadException(values, i * 7 % 600)
+                    + privateLock(i) + invariantLoad(tally, i) + stridedAccess(values, 1, 200)
+                    + invariantBranch(values, i % 2 == 0) + longLoop(others) + choice(i) + sharedHelper(i);
+        }
+        System.out.println(sum + " " + reals[SIZE - 1]);
+    }
+}
