@@ -29,6 +29,7 @@ benchmark_sources = files(
   'harness/AreWeFastYet.java',
   'harness/Benchmark.java',
   'harness/Repeated.java',
+  'harness/Suite.java',
   'harness/VmName.java',
   'heap/Alive.java',
   'heap/FullHeap.java',
@@ -50,10 +51,17 @@ benchmark_sources = files(
   'startup/HelloLambda.java',
 )
 
+# A section with a folder of its own adds its files to benchmark_sources.
+foreach section : ['library', 'loops', 'vectors']
+  if import('fs').is_dir(section)
+    subdir(section)
+  endif
+endforeach
+
 benchmark_classes = custom_target(
   input: benchmark_sources,
   output: 'classes',
   command: [javac, '-g', '--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED',
-            '-d', '@OUTPUT@', '@INPUT@'],
+            '--add-modules=jdk.incubator.vector', '-nowarn', '-d', '@OUTPUT@', '@INPUT@'],
   build_by_default: true,
 )

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from . import heap, repeated
+from .cases import Cases, cases_in
 from .sampling import Samples, fill, numbers, samples_in, summary
 from .table import Table
 from .vms import CLASSES, JAVA_25, PRESETS, ROOT, TEMPLATES, RunFailed, Vm, execute
@@ -27,6 +28,9 @@ AWFY_SIZES = {
     "NBody": 250000, "Permute": 200, "Queens": 300, "Richards": 5, "Sieve": 600, "Storage": 100,
     "Towers": 100,
 }
+
+# The sections that have a folder with a class Cases, and the VMs of each.
+CASE_SECTIONS = {"loops": ["jit", "c2", JAVA_25], "vectors": ["jit", "c2"], "library": ["jit", "c2"]}
 
 # The unit, and the two sizes.
 GROWTH = {
@@ -67,6 +71,10 @@ def are_we_fast_yet(names: list[str], vms: list[Vm], options: Namespace) -> list
 
 def further_suite(folder: Path, names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
     return warmed_up(folder.name, lambda name: ["-cp", f"{folder}:{CLASSES}", name], names, vms, options)
+
+
+def run_cases(cases: Cases, names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
+    return warmed_up(cases.package, cases.arguments, names, vms, options)
 
 
 def programs_in(folder: Path) -> list[str]:
@@ -195,6 +203,10 @@ class Section:
     rounds: int = 1  # unless --rounds is given
 
 
+def section_of(cases: Cases, presets: list[str]) -> Section:
+    return Section(partial(run_cases, cases), cases.names(), presets, PROGRAM_RUNS)
+
+
 def sections(options: Namespace) -> dict[str, Section]:
     """Those that need a folder are there only if it is given."""
     suite = sorted(path.stem for path in ROOT.glob("bench/*.java"))
@@ -203,8 +215,14 @@ def sections(options: Namespace) -> dict[str, Section]:
     if options.awfy:
         found["awfy"] = Section(are_we_fast_yet, list(AWFY_SIZES), list(PRESETS), PROGRAM_RUNS)
     for folder in options.classes:
-        found[folder.name] = Section(partial(further_suite, folder), programs_in(folder), list(PRESETS),
-                                     PROGRAM_RUNS)
+        if cases := cases_in(folder):
+            found[folder.name] = section_of(cases, ["jit", "c2", JAVA_25])
+        else:
+            found[folder.name] = Section(partial(further_suite, folder), programs_in(folder), list(PRESETS),
+                                         PROGRAM_RUNS)
+    for name, presets in CASE_SECTIONS.items():
+        if (ROOT / "bench" / name).is_dir():
+            found[name] = section_of(Cases(name, CLASSES), presets)
     found["start-up"] = Section(start_up, ["Hello", "HelloLambda"], on_17)
     if options.apps:
         workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))

@@ -53,7 +53,7 @@ class Table:
         values = [self.summarise(row[vm]) if row[vm] else None for row in self.rows.values()]
         mean = geometric_mean(values)
         return [vm + "     ", *(self._cell(row[vm]) for row in self.rows.values()),
-                f"{mean:.2f}     " if mean else "-", ""]
+                f"{figure(mean)}     " if mean else "-", ""]
 
     def _ratio_column(self, name: str, peers: list[str]) -> list[str]:
         ratios = [self._ratio(row, name, peers) for row in self.rows.values()]
@@ -66,14 +66,18 @@ class Table:
         if not samples:
             return "failed"
         if len(samples) == 1:
-            return f"{samples[0]:.2f}     "
+            return f"{figure(samples[0])}     "
         spread = (max(samples) - min(samples)) / 2 / statistics.median(samples)
-        return f"{self.summarise(samples):.2f} {f'±{spread:.0%}':>4}"
+        return f"{figure(self.summarise(samples))} {f'±{spread:.0%}':>4}"
 
     def _ratio(self, row: Row, name: str, peers: list[str]) -> float | None:
         if not all(row[vm] for vm in [name, *peers]):
             return None
         return self.summarise(row[name]) / min(self.summarise(row[peer]) for peer in peers)
+
+
+def figure(value: float) -> str:
+    return f"{value:.3f}" if abs(value) < 1 else f"{value:.2f}"
 
 
 def comparisons(vms: list[str]) -> list[tuple[str, list[str]]]:

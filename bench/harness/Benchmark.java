@@ -9,6 +9,19 @@ public abstract class Benchmark {
     /** A sample that is below this fraction of the best so far shows that the VM is still warming up. */
     private static final double IMPROVEMENT = 0.98;
 
+    private record Durations(double leastWarmUp, double measure, double longestWarmUp) {
+        static Durations parse(String... seconds) {
+            double leastWarmUp = seconds.length > 0 ? Double.parseDouble(seconds[0]) : 1;
+            return new Durations(leastWarmUp, seconds.length > 1 ? Double.parseDouble(seconds[1]) : 1,
+                    seconds.length > 2 ? Double.parseDouble(seconds[2]) : leastWarmUp);
+        }
+
+        /** However short the measurement, it has time for three samples. */
+        long sampleNanos() {
+            return Math.min(SAMPLE_NANOS, (long) (measure * 1e9 / 3));
+        }
+    }
+
     private final String name;
     private final long expected;
 
@@ -20,25 +33,18 @@ public abstract class Benchmark {
     /** Does the work once and returns its checksum. */
     protected abstract long iterate() throws Exception;
 
+    /** Checks, once the timing is over, whatever is too slow to check in each iteration. */
+    protected void verify() throws Exception {}
+
     /**
      * Prints each sample and their median. The arguments are in seconds: the least warm-up, the time to measure,
      * and the longest warm-up, which by default is the least.
      */
     public final void run(String... args) throws Exception {
-        double warmUpSeconds = args.length > 0 ? Double.parseDouble(args[0]) : 1;
-        double measureSeconds = args.length > 1 ? Double.parseDouble(args[1]) : 1;
-        double longestWarmUpSeconds = args.length > 2 ? Double.parseDouble(args[2]) : warmUpSeconds;
+        Durations durations = Durations.parse(args);
         System.out.println(name + " on " + System.getProperty("java.vm.name"));
-
-        warmUp(warmUpSeconds, longestWarmUpSeconds);
-
-        double[] samples = new double[0];
-        long end = System.nanoTime() + (long) (measureSeconds * 1e9);
-        do {
-            samples = Arrays.copyOf(samples, samples.length + 1);
-            samples[samples.length - 1] = millisPerIteration(SAMPLE_NANOS);
-        } while (System.nanoTime() < end);
-
+        System.out.println(warmUp(durations));
+        double[] samples = measure(durations);
         for (double sample : samples) {
             System.out.println("sample: " + rounded(sample) + " ms");
         }
@@ -47,23 +53,43 @@ public abstract class Benchmark {
         System.out.println("median: " + rounded(median) + " ms per iteration, result verified");
     }
 
+    /** Takes the arguments of {@link #run}, prints nothing, and returns the least sample. */
+    final double leastMillis(String... args) throws Exception {
+        Durations durations = Durations.parse(args);
+        warmUp(durations);
+        double[] samples = measure(durations);
+        Arrays.sort(samples);
+        return samples[0];
+    }
+
     /** The timings have settled when none has improved on the best for half of the least warm-up. */
-    private void warmUp(double leastSeconds, double mostSeconds) throws Exception {
+    private String warmUp(Durations durations) throws Exception {
         long start = System.nanoTime();
         double best = Double.POSITIVE_INFINITY;
         double improvedAt = 0;
         double seconds;
         boolean hasSettled;
         do {
-            double sample = millisPerIteration(SAMPLE_NANOS);
+            double sample = millisPerIteration(durations.sampleNanos());
             seconds = (System.nanoTime() - start) / 1e9;
             if (sample < best * IMPROVEMENT) {
                 best = sample;
                 improvedAt = seconds;
             }
-            hasSettled = seconds - improvedAt >= leastSeconds / 2;
-        } while (seconds < leastSeconds || !hasSettled && seconds < mostSeconds);
-        System.out.println("warm-up: " + rounded(seconds) + " s, " + (hasSettled ? "settled" : "still improving"));
+            hasSettled = seconds - improvedAt >= durations.leastWarmUp() / 2;
+        } while (seconds < durations.leastWarmUp() || !hasSettled && seconds < durations.longestWarmUp());
+        return "warm-up: " + rounded(seconds) + " s, " + (hasSettled ? "settled" : "still improving");
+    }
+
+    private double[] measure(Durations durations) throws Exception {
+        double[] samples = new double[0];
+        long end = System.nanoTime() + (long) (durations.measure() * 1e9);
+        do {
+            samples = Arrays.copyOf(samples, samples.length + 1);
+            samples[samples.length - 1] = millisPerIteration(durations.sampleNanos());
+        } while (System.nanoTime() < end);
+        verify();
+        return samples;
     }
 
     private double millisPerIteration(long atLeastNanos) throws Exception {
@@ -82,6 +108,6 @@ public abstract class Benchmark {
     }
 
     private static double rounded(double millis) {
-        return Math.round(millis * 1000) / 1000.0;
+        return Math.round(millis * 10_000) / 10_000.0;
     }
 }
