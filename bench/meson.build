@@ -28,6 +28,8 @@ benchmark_sources = files(
   'growth/Tree.java',
   'harness/AreWeFastYet.java',
   'harness/Benchmark.java',
+  'harness/Data.java',
+  'harness/Kernels.java',
   'harness/Repeated.java',
   'harness/Suite.java',
   'harness/VmName.java',
@@ -62,6 +64,7 @@ benchmark_classes = custom_target(
   input: benchmark_sources,
   output: 'classes',
   command: [javac, '-g', '--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED',
-            '--add-modules=jdk.incubator.vector', '-nowarn', '-d', '@OUTPUT@', '@INPUT@'],
+            '--add-modules=jdk.incubator.vector', '-nowarn', '-XDignore.symbol.file',
+            '-d', '@OUTPUT@', '@INPUT@'],
   build_by_default: true,
 )

@@ -10,6 +10,8 @@ from .table import Table
 from .vms import RunFailed, Vm
 
 Samples = list[list[float]]  # for each of a section's tables
+# For tamp under --quick, in seconds: the least warm-up, the time to measure, and the longest warm-up.
+QUICK_DURATIONS = [0.6, 0.3, 1.2]
 
 
 def fill(tables: list[Table], labels: list[str], vms: list[Vm], rounds: int,
@@ -27,6 +29,12 @@ def fill(tables: list[Table], labels: list[str], vms: list[Vm], rounds: int,
         for table, samples in zip(tables, results):
             table.add(label, vm.name, samples)
     return tables
+
+
+def durations(vm: Vm, options: Namespace) -> list[str]:
+    """The arguments of harness.Benchmark.run."""
+    thorough = [options.warm_up, options.measure, options.longest_warm_up]
+    return list(map(str, QUICK_DURATIONS if options.quick and vm.is_tamp() else thorough))
 
 
 def numbers(pattern: str, output: str) -> list[float]:

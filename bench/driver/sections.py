@@ -13,14 +13,12 @@ from pathlib import Path
 
 from . import heap, repeated
 from .cases import Cases, cases_in
-from .sampling import Samples, fill, numbers, samples_in, summary
+from .sampling import Samples, durations, fill, numbers, samples_in, summary
 from .table import Table
 from .vms import CLASSES, JAVA_25, PRESETS, ROOT, TEMPLATES, RunFailed, Vm, execute
 
 STARTUP_RUNS = 10
 PROGRAM_RUNS = 3
-# For tamp under --quick, in seconds: the least warm-up, the time to measure, and the longest warm-up.
-QUICK_DURATIONS = [0.6, 0.3, 1.2]
 
 # CD, Havlak, Mandelbrot and NBody can verify their result only at certain sizes.
 AWFY_SIZES = {
@@ -49,10 +47,9 @@ ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
 def warmed_up(title: str, arguments: Callable[[str], list[str]], names: list[str], vms: list[Vm],
               options: Namespace) -> list[Table]:
     def measure(name: str, vm: Vm) -> Samples:
-        thorough = [options.warm_up, options.measure, options.longest_warm_up]
-        durations = map(str, QUICK_DURATIONS if options.quick and vm.is_tamp() else thorough)
+        words = [*arguments(name), *durations(vm, options)]
         return [options.peers.recall_or_measure(
-            f"{title} {name}", vm, lambda: samples_in(vm.run(*arguments(name), *durations).output))]
+            f"{title} {name}", vm, lambda: samples_in(vm.run(*words).output))]
 
     table = Table(f"{title}, ms per iteration", summary(options), has_worst=True)
     return fill([table], names, vms, options.rounds, measure)
@@ -71,10 +68,6 @@ def are_we_fast_yet(names: list[str], vms: list[Vm], options: Namespace) -> list
 
 def further_suite(folder: Path, names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
     return warmed_up(folder.name, lambda name: ["-cp", f"{folder}:{CLASSES}", name], names, vms, options)
-
-
-def run_cases(cases: Cases, names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
-    return warmed_up(cases.package, cases.arguments, names, vms, options)
 
 
 def programs_in(folder: Path) -> list[str]:
@@ -204,7 +197,7 @@ class Section:
 
 
 def section_of(cases: Cases, presets: list[str]) -> Section:
-    return Section(partial(run_cases, cases), cases.names(), presets, PROGRAM_RUNS)
+    return Section(cases.measure, cases.names(), presets, PROGRAM_RUNS)
 
 
 def sections(options: Namespace) -> dict[str, Section]:

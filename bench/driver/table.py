@@ -4,10 +4,10 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .vms import JAVA_25, PRESETS, TEMPLATES
+from .vms import CPP, JAVA_25, PRESETS, TEMPLATES
 
 # Each compares one VM with the fastest of its peers that ran.
-RATIOS = [("jit", ["c1"]), ("jit", ["c2", JAVA_25]), (TEMPLATES, ["c1"]),
+RATIOS = [("jit", ["c1"]), ("jit", ["c2", JAVA_25]), ("jit", [CPP]), (TEMPLATES, ["c1"]),
           ("int", ["hs-int", "zero"]), ("int", ["jit"])]
 
 Row = dict[str, list[float]]  # the samples of each VM; none where it failed
@@ -81,7 +81,7 @@ def figure(value: float) -> str:
 
 
 def comparisons(vms: list[str]) -> list[tuple[str, list[str]]]:
-    wanted = RATIOS + [(name, vms[:1]) for name in vms if name not in PRESETS]
+    wanted = RATIOS + [(name, vms[:1]) for name in vms if name not in [*PRESETS, CPP]]
     available = [(name, [peer for peer in peers if peer in vms]) for name, peers in wanted]
     return [(name, peers) for name, peers in available if name in vms and peers]
 

@@ -13,6 +13,7 @@ TAMP_VM_NAME = "tamp VM for OpenJDK"
 TIMEOUT_SECONDS = 300
 JAVA_25 = "c2-25"
 TEMPLATES = "tier=1"
+CPP = "c++"  # no VM, but a column beside them
 INSTALLED_JDKS = Path("/usr/lib/jvm")
 
 PRESETS = {

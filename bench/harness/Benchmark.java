@@ -36,6 +36,12 @@ public abstract class Benchmark {
     /** Checks, once the timing is over, whatever is too slow to check in each iteration. */
     protected void verify() throws Exception {}
 
+    final void check(long result) {
+        if (result != expected) {
+            throw new AssertionError(name + " computed " + result + ", not " + expected);
+        }
+    }
+
     /**
      * Prints each sample and their median. The arguments are in seconds: the least warm-up, the time to measure,
      * and the longest warm-up, which by default is the least.
@@ -48,6 +54,7 @@ public abstract class Benchmark {
         for (double sample : samples) {
             System.out.println("sample: " + rounded(sample) + " ms");
         }
+        System.out.println("result: " + expected);
         Arrays.sort(samples);
         double median = (samples[(samples.length - 1) / 2] + samples[samples.length / 2]) / 2;
         System.out.println("median: " + rounded(median) + " ms per iteration, result verified");
@@ -97,10 +104,7 @@ public abstract class Benchmark {
         long elapsed;
         int iterations = 0;
         do {
-            long result = iterate();
-            if (result != expected) {
-                throw new AssertionError(name + " computed " + result + ", not " + expected);
-            }
+            check(iterate());
             iterations++;
             elapsed = System.nanoTime() - start;
         } while (elapsed < atLeastNanos);

@@ -1,0 +1,5 @@
+benchmark_sources += files(
+  'Cases.java',
+  'FloatingPoint.java',
+  'Integers.java',
+)
