@@ -78,7 +78,7 @@ final class Expressions {
         else code.getStatic(Places.staticFieldOf(type), type);
     }
 
-    private long integer(Type type) {
+    long integer(Type type) {
         Dice dice = code.dice;
         if (dice.oneIn(6)) return dice.bits();
         if (type.equals(INT_TYPE) || dice.oneIn(2)) return dice.of(Inputs.INTS);

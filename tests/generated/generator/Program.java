@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import jdk.internal.org.objectweb.asm.Handle;
@@ -28,7 +29,8 @@ final class Program {
     private static final String CONSTRUCTOR = "(ILworld/Node;)V";
     private static final int LEAVES = 6;
     private static final int CALLERS = 12;
-    private static final int KERNELS = 6;
+    private static final int KERNELS = 5;
+    private static final int VECTOR_KERNELS = 6;
     private static final int STATIC_BUDGET = 1500;
     private static final List<Callee> VIRTUALS = List.of(
         new Callee(INVOKEVIRTUAL, "world/Node", "apply", "(I)I", VIRTUAL_BUDGET / 2),
@@ -54,7 +56,8 @@ final class Program {
         callees.addAll(VIRTUALS);
         callees.add(Lambdas.APPLY);
         callees.add(new Callee(INVOKEINTERFACE, "world/Op", "twice", "(I)I", VIRTUAL_BUDGET));
-        for (int n = 0; n < KERNELS; n++) addKernel();
+        for (int n = 0; n < KERNELS; n++) addKernel(this::anyKernel);
+        for (int n = 0; n < VECTOR_KERNELS; n++) addKernel(this::vectorKernel);
         for (int n = 0; n < CALLERS; n++) addStatic();
         addSubjectMethods();
         classFiles.put(PROGRAM, main.toByteArray());
@@ -109,20 +112,28 @@ final class Program {
     }
 
     /** A method that is one loop or one group of objects, with nothing round it to hinder an optimisation. */
-    private void addKernel() {
+    private void addKernel(Consumer<Code> kernel) {
         Stream<Type> parameters = Stream.concat(Stream.of(INT_TYPE, INTS, INTS), parameters(3));
         String descriptor = getMethodDescriptor(number(dice), parameters.toArray(Type[]::new));
         String name = "m" + statics.size();
         Code code = begin(main, ACC_STATIC, name, descriptor, STATIC_BUDGET);
         code.startLine();
-        code.scope(() -> dice.menu("kernel")
-            .add(5, () -> new Strides(code, null).emit(dice.below(3)))
-            .add(2, () -> new Vectors(code).emit())
-            .add(4, () -> code.escapes.emit(dice.below(3)))
-            .run());
+        code.scope(() -> kernel.accept(code));
         code.locals.stream().filter(local -> !isReference(local.type())).forEach(code.statements::trace);
         body(code, 0);
         publish(new Callee(INVOKESTATIC, PROGRAM, name, descriptor, code.cost));
+    }
+
+    private void anyKernel(Code code) {
+        dice.menu("kernel")
+            .add(5, () -> new Strides(code, null).emit(dice.below(3)))
+            .add(4, () -> code.escapes.emit(dice.below(3)))
+            .run();
+    }
+
+    private void vectorKernel(Code code) {
+        if (dice.oneIn(7)) new Nests(code).emit();
+        else new Vectors(code).emit();
     }
 
     private void publish(Callee method) {

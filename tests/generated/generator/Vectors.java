@@ -5,193 +5,327 @@ import static jdk.internal.org.objectweb.asm.Opcodes.*;
 import static jdk.internal.org.objectweb.asm.Type.*;
 
 import generator.Code.Local;
-import generator.Code.Place;
+import generator.Lanes.Value;
 import generator.Loops.Layout;
+import generator.Sequences.Sequence;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.Type;
-import runner.Inputs;
-import world.World;
+import world.LongArrays;
 
 /**
- * Emits one loop of a kind that can be unrolled or vectorised: a map, a reduction or a search over arrays that are
- * longer than any vector. The arrays may be one and the same, read and written a few elements apart.
+ * Emits one loop of a kind that can be vectorised: maps, reductions and searches over sequences that are longer than
+ * any vector. They may be one and the same, read and written some elements apart.
+ * Invariant: while the counter is from {@code first} to below {@code last}, every index is in bounds.
  */
 final class Vectors {
     /** It is charged less than it takes, or few methods could afford one. */
     static final int COST = 300;
 
-    private static final int MARGIN = 9;
+    private enum Access { ARRAYS, ROWS, BUFFERS, UNSAFE, TEXT }
+
+    /** A sequence, and how the loop indexes it. The index is given the place within a stride. */
+    private record Operand(Sequence sequence, int stride, Consumer<Integer> index) {
+        Type type() {
+            return onStack(sequence.element());
+        }
+    }
 
     private final Code code;
     private final Dice dice;
-    private final Type arrayType;
+    private final Sequences sequences;
+    private final Lanes lanes;
+    private final Access access;
+    private final boolean isAwkward;
+    private final Type element;
     private final Type type;
+    /** The greatest factor of the counter in an index, and the greatest distance that is added. */
+    private final int stride;
     private final int margin;
-    private Local index;
-    private Local invariant;
-    private List<Place> elements;
+    private final int step;
+    private final int first;
+    private final int last;
+
+    private final List<Operand> operands = new ArrayList<>();
+    private final List<Local> results = new ArrayList<>();
+    /** The updates of the variables that follow the counter. */
+    private final List<Runnable> advances = new ArrayList<>();
+    private Local counter;
+    /** What the copy of the body that is being emitted adds to the counter, if the loop is unrolled by hand. */
+    private int copy;
 
     Vectors(Code code) {
         this.code = code;
         dice = code.dice;
-        arrayType = dice.of(NUMBER_ARRAYS);
-        type = dice.oneIn(8) ? number(dice) : onStack(componentOf(arrayType));
-        margin = dice.of(0, 0, 1, MARGIN);
+        sequences = new Sequences(code);
+        isAwkward = dice.oneIn(7);
+        lanes = new Lanes(code, this::anyElement, this::pushCounter, isAwkward);
+        access = dice.oneIn(3) ? dice.of(List.of(Access.values())) : Access.ARRAYS;
+        element = access == Access.TEXT ? CHAR_TYPE : anyElementType();
+        type = dice.oneIn(10) ? number(dice) : onStack(element);
+        stride = dice.oneIn(7) ? dice.of(2, 2, 3, 4) : 1;
+        margin = stride > 1 ? dice.of(0, 0, 3) : dice.of(0, 0, 0, 1, 3, 9, 20, 70);
+        step = (dice.oneIn(5) ? -1 : 1) * (stride == 1 && dice.oneIn(6) ? dice.of(2, 2, 3, 4, 4) : 1);
+        first = margin + (step < 0 ? -step - 1 : 0);
+        last = (LongArrays.LENGTH - margin) / stride - (step > 0 ? step - 1 : 0);
+    }
+
+    private Type anyElementType() {
+        return dice.oneIn(25) ? BOOLEAN_TYPE : dice.of(List.of(BYTE_TYPE, BYTE_TYPE, CHAR_TYPE, SHORT_TYPE, INT_TYPE,
+            INT_TYPE, INT_TYPE, LONG_TYPE, FLOAT_TYPE, FLOAT_TYPE, DOUBLE_TYPE, DOUBLE_TYPE));
     }
 
     void emit() {
         code.cost += COST * code.context.repeats();
-        List<Local> arrays = Stream.of(arrayType, arrayType, dice.oneIn(4) ? dice.of(NUMBER_ARRAYS) : arrayType)
-            .map(this::declareArray).toList();
-        elements = arrays.stream().map(this::element).toList();
-        code.expressions.emit(type, 1);
-        invariant = code.declare(type, true);
-        code.expressions.emit(type, 0);
-        Local result = code.declare(type, true);
-        Runnable end = end(arrays.get(0));
-        int step = dice.of(1, 1, 1, 1, 1, 1, -1, -1, 2, 4);
-        Runnable start = () -> code.push(margin);
+        List<Sequence> declared = new ArrayList<>();
+        boolean isMixed = dice.oneIn(3);
+        for (int n = 0, count = dice.between(2, LongArrays.COUNT); n < count; n++) {
+            boolean repeats = n > 0 && dice.oneIn(10);
+            declared.add(repeats ? dice.of(declared) : sequence(n, isMixed && n > 0 ? anyElementType() : element));
+        }
+        Runnable start = start();
+        Runnable end = end(declared.get(0));
         (step > 0 ? start : end).run();
         if (step < 0) code.op(ICONST_1, ISUB);
-        else if (dice.oneIn(3)) misalign();
-        index = code.declare(INT_TYPE, true);
+        counter = code.declare(INT_TYPE, true);
+        for (Sequence sequence : declared) operands.add(operand(sequence));
+        if (dice.oneIn(12)) lanes.offer(follower(lanes.variable(INT_TYPE), dice.of(1, -1, 3, 1 << 24)));
 
-        Runnable compare = () -> {
-            code.load(index);
-            (step > 0 ? end : start).run();
-        };
-        code.statements.sometimesEnclosed(() -> code.loops.repeat(
-            Layout.any(dice), compare, step > 0 ? IF_ICMPLT : IF_ICMPGE, () -> {
-                for (int count = dice.of(1, 1, 1, 2, 3); count > 0; count--) statement(result);
-            }, () -> code.increment(index, step)));
-        code.statements.trace(result);
-        code.statements.trace(index);
+        List<Runnable> body = new ArrayList<>();
+        for (int count = dice.of(1, 1, 1, 1, 2, 2, 3); count > 0; count--) body.add(statement());
+        loop(body, step > 0 ? end : start);
+        results.forEach(code.statements::trace);
+        if (dice.oneIn(2)) code.statements.trace(counter);
+        code.locals.remove(counter); // so that it may be dead after the loop
     }
 
-    private Local declareArray(Type declared) {
-        code.out.visitLdcInsn(declared);
-        code.push(dice.below(World.LONG_ARRAYS));
-        code.invokeStatic(WORLD, "longArray", "(Ljava/lang/Class;I)Ljava/lang/Object;");
-        code.out.visitTypeInsn(CHECKCAST, declared.getInternalName());
-        Local array = code.declare(declared, true);
-        code.locals.remove(array); // other loops count on short arrays
-        return array;
-    }
-
-    private void misalign() {
-        code.pushVariants(INT_TYPE, dice.below(4), dice.below(Inputs.LONG_LENGTH), 1, -1);
-        code.op(IADD);
-    }
-
-    private Runnable end(Local array) {
-        int tame = Inputs.LONG_LENGTH - margin - dice.below(8);
-        if (dice.oneIn(6)) return () -> code.push(tame);
-        if (dice.oneIn(2)) {
-            return () -> {
-                code.load(array);
-                code.op(ARRAYLENGTH);
-                code.push(margin);
-                code.op(ISUB);
-            };
-        }
-        int nearAVector = margin + dice.of(0, 1, 4, 8, 16, 32, 64) + dice.between(-1, 1);
-        code.pushVariants(INT_TYPE, tame, nearAVector, dice.below(tame), dice.of(Inputs.LONG_LENGTH + 1, -1, tame));
-        Local limit = code.declare(INT_TYPE, true);
-        return () -> code.load(limit);
-    }
-
-    private Place element(Local array) {
-        int distance = dice.oneIn(2) ? 0 : dice.between(-margin, margin);
-        Local variable = margin > 0 && dice.oneIn(3) ? declareDistance(distance) : null;
-        Place place = code.places.element(array.type(), () -> code.load(array), () -> {
-            code.load(index);
-            if (variable != null) code.load(variable);
-            else if (distance != 0) code.push(distance);
-            if (variable != null || distance != 0) code.op(IADD);
-        });
-        return new Place(type, place.slots(), place.address(), () -> {
-            place.load().run();
-            code.convert(place.type(), type);
-        }, () -> {
-            code.convert(type, place.type());
-            place.store().run();
-        });
-    }
-
-    private Local declareDistance(int tame) {
-        code.pushVariants(INT_TYPE, tame, -1, 1, dice.between(-margin, margin));
-        return code.declare(INT_TYPE, true);
-    }
-
-    private void statement(Local result) {
-        Label skip = new Label();
-        code.startLine();
-        if (dice.oneIn(6)) test(skip);
-        dice.menu("vector statement")
-            .add(8, () -> {
-                Place target = dice.of(elements);
-                target.address().run();
-                lane(dice.between(0, 2));
-                target.store().run();
-            })
-            .add(5, () -> {
-                code.load(result);
-                if (dice.oneIn(6)) {
-                    code.load(invariant);
-                    code.op(type.getOpcode(IMUL));
+    private void loop(List<Runnable> body, Runnable limit) {
+        int copies = dice.oneIn(4) ? 1 : Math.abs(step);
+        Runnable compare = lanes.sequence(() -> code.load(counter), limit);
+        Runnable emitBody = () -> {
+            for (int n = 0; n < copies; n++) {
+                copy = step > 0 ? n : -n;
+                for (Runnable statement : body) {
+                    code.startLine();
+                    statement.run();
                 }
-                lane(dice.between(0, 1));
-                if (dice.oneIn(2)) code.op(type.getOpcode(IADD));
-                else operate();
-                code.store(result);
-            })
-            .add(1, () -> test(code.loops.exit()))
-            .run();
-        code.bind(skip);
+            }
+        };
+        Runnable advance = () -> {
+            code.increment(counter, step);
+            advances.forEach(Runnable::run);
+        };
+        Runnable loop = () -> code.loops.repeat(
+            Layout.any(dice), compare, step > 0 ? IF_ICMPLT : IF_ICMPGE, emitBody, advance);
+        if (dice.oneIn(2)) loop.run();
+        else code.statements.sometimesEnclosed(loop);
     }
 
-    private void test(Label target) {
-        code.places.load(dice.of(elements));
-        lane(0);
-        code.conditions.compare(type, target);
+    // --- Bounds ---
+
+    /** Unsafe would crash where the others throw. */
+    private Runnable bound(Local drawn, int... bad) {
+        if (access != Access.UNSAFE) sequences.spoil(drawn, bad);
+        return () -> code.load(drawn);
     }
 
-    private void operate() {
-        if (dice.oneIn(4)) code.invokeMath(dice.oneIn(2) ? "min" : "max", type, type);
-        else code.expressions.combine(type);
+    private Runnable start() {
+        if (dice.oneIn(2)) return () -> code.push(first);
+        return bound(sequences.draw("near", first + dice.below(4), first, first + 64 / stride), -1, first - 1, last);
     }
 
-    /** Pushes a value that depends on this iteration's elements alone. */
-    private void lane(int depth) {
-        boolean nests = depth > 0;
-        dice.menu("lane")
-            .add(nests ? 1 : 12, () -> code.places.load(dice.of(elements)))
-            .addIf(!nests, 2, () -> code.load(invariant))
-            .addIf(!nests, 2, () -> code.expressions.constant(type))
-            .addIf(!nests, 1, () -> {
-                code.load(index);
-                code.convert(INT_TYPE, type);
+    private Runnable end(Sequence sequence) {
+        int constant = dice.oneIn(3) ? first + dice.of(16, 32, 64) : last - dice.below(70);
+        if (dice.oneIn(8)) return lanes.number(INT_TYPE, constant);
+        if (sequence.length() != null && stride == 1 && access != Access.UNSAFE && dice.oneIn(4)) {
+            int spare = LongArrays.LENGTH - last;
+            return spare == 0 ? sequence.length()
+                : lanes.sequence(sequence.length(), lanes.number(INT_TYPE, spare), lanes.op(ISUB));
+        }
+        return bound(sequences.draw("large", first, last), last + 1, last + 1, last + 70, -1);
+    }
+
+    // --- Operands ---
+
+    private Sequence sequence(int number, Type wanted) {
+        if (number > 0 && dice.oneIn(2)) return sequences.array("array", wanted, number);
+        return switch (access) {
+            case ARRAYS -> sequences.array("array", wanted, number);
+            case ROWS -> sequences.row(wanted, number);
+            case BUFFERS -> sequences.buffer(wanted, number);
+            case UNSAFE -> sequences.unsafe(wanted, number);
+            case TEXT -> sequences.text(number);
+        };
+    }
+
+    private void pushCounter() {
+        code.load(counter);
+        add(copy);
+    }
+
+    private void add(int constant) {
+        if (constant == 0) return;
+        code.push(Math.abs(constant));
+        code.op(constant > 0 ? IADD : ISUB);
+    }
+
+    /** Makes a variable advance by so much for each unit of the counter. */
+    private Local follower(Local variable, int rate) {
+        advances.add(() -> {
+            code.load(variable);
+            code.push(rate * step);
+            code.op(IADD);
+            code.store(variable);
+        });
+        return variable;
+    }
+
+    private Operand operand(Sequence sequence) {
+        int factor = dice.oneIn(3) ? 1 : stride;
+        int distance = dice.oneIn(2) ? 0 : dice.between(-margin, margin);
+        Runnable offset = margin == 0 || dice.oneIn(2) ? () -> add(distance) : lanes.sequence(
+            bound(sequences.draw("near", distance, -margin, margin), margin + 1, -margin - 1, Integer.MAX_VALUE - 9),
+            lanes.op(IADD));
+        Runnable scaled = dice.<Runnable>choice("vector index")
+            .add(20, () -> () -> {
+                pushCounter();
+                if (factor > 1) lanes.sequence(lanes.number(INT_TYPE, factor), lanes.op(IMUL)).run();
             })
-            .addIf(nests, 10, () -> {
-                lane(depth - 1);
-                lane(depth - 1);
-                operate();
+            .addIf(stride == 1, 2, () -> {
+                Local top = sequences.opaque(LongArrays.LENGTH - 1);
+                return lanes.sequence(() -> code.load(top), this::pushCounter, lanes.op(ISUB));
             })
-            .addIf(nests && isIntegral(type), 4, () -> {
-                lane(depth - 1);
-                code.push(type, dice.of(0xff, 0xffff, -1, -1));
-                code.op(type.getOpcode(IAND));
-                code.push(dice.of(0, 1, 3, 7, 8, 15, 16, 31, 32, 63, 65));
-                code.op(type.getOpcode(dice.of(ISHL, ISHR, IUSHR)));
+            .add(1, () -> {
+                lanes.sequence(() -> code.load(counter), lanes.number(INT_TYPE, factor), lanes.op(IMUL)).run();
+                Local cursor = follower(code.declare(INT_TYPE, true), factor);
+                return () -> {
+                    code.load(cursor);
+                    add(copy * factor);
+                };
             })
-            .addIf(nests, 2, () -> {
-                lane(depth - 1);
-                if (dice.oneIn(3)) code.op(type.getOpcode(INEG));
-                else code.invokeMath(type.equals(DOUBLE_TYPE) && dice.oneIn(2) ? "sqrt" : "abs", type);
+            .get();
+        return new Operand(sequence, factor, place -> {
+            scaled.run();
+            offset.run();
+            add(place);
+        });
+    }
+
+    private Value read(Operand operand, Runnable index) {
+        return new Value(operand.type(), () -> operand.sequence().load(index));
+    }
+
+    private Value read(Operand operand) {
+        int place = dice.below(operand.stride());
+        return read(operand, () -> operand.index().accept(place));
+    }
+
+    /** The last operand is the usual target, so it is read less often. */
+    private Value anyElement() {
+        Operand operand = operands.get(dice.below(operands.size() - (dice.oneIn(3) ? 0 : 1)));
+        return dice.<Value>choice("vector element")
+            .add(40, () -> read(operand))
+            .addIf(margin > 0 && stride == 1, 8, () -> {
+                int neighbour = dice.oneIn(2) ? dice.of(-1, 1) : dice.between(-margin, margin);
+                return read(operand, lanes.sequence(this::pushCounter, () -> add(neighbour)));
             })
-            .addIf(nests, 2, () -> code.either(this::test, () -> lane(depth - 1), () -> lane(depth - 1)))
-            .run();
+            .add(1, () -> read(operand, lanes.number(INT_TYPE, dice.below(LongArrays.LENGTH))))
+            .addIf(isAwkward, 4, () -> read(operand, lanes.sequence(
+                lanes.as(INT_TYPE, read(dice.of(operands))), lanes.number(INT_TYPE, 0xff), lanes.op(IAND))))
+            .get();
+    }
+
+    // --- Statements ---
+
+    private Runnable statement() {
+        List<Operand> targets = operands.stream().filter(operand -> operand.sequence().store() != null).toList();
+        return dice.<Runnable>choice("vector statement")
+            .addIf(!targets.isEmpty(), 10, () -> store(targets))
+            .addIf(!targets.isEmpty(), 2, () -> lanes.unless(lanes.test(type, 1), store(targets)))
+            .addIf(!targets.isEmpty(), 1, () -> {
+                Consumer<Label> test = lanes.test(type, 1);
+                Runnable one = store(targets);
+                Runnable other = store(targets);
+                return () -> code.either(test, one, other);
+            })
+            .add(7, this::reduction)
+            .add(2, () -> lanes.sequence(temporary(), statement()))
+            .add(3, this::exit)
+            .get();
+    }
+
+    /** A stride is mostly written whole. */
+    private Runnable store(List<Operand> targets) {
+        Operand target = dice.oneIn(4) ? dice.of(targets) : targets.get(targets.size() - 1);
+        List<Runnable> stores = new ArrayList<>();
+        int only = dice.oneIn(3) ? dice.below(target.stride()) : -1;
+        for (int n = 0; n < target.stride(); n++) {
+            if (only >= 0 && n != only) continue;
+            int place = n;
+            Runnable index = () -> target.index().accept(place);
+            Runnable value = lanes.plan(type, dice.of(0, 1, 1, 2, 2, target.stride() > 1 ? 1 : 3));
+            Runnable updated = !dice.oneIn(4) ? value
+                : lanes.sequence(lanes.as(type, read(target, index)), value, lanes.operator(type));
+            stores.add(() -> target.sequence().store(index, lanes.as(target.type(), new Value(type, updated))));
+        }
+        return lanes.sequence(stores.toArray(Runnable[]::new));
+    }
+
+    private Runnable reduction() {
+        Type wider = isIntegral(type) ? LONG_TYPE : DOUBLE_TYPE;
+        Local result = lanes.variable(dice.oneIn(4) ? wider : dice.oneIn(6) ? INT_TYPE : type);
+        results.add(result);
+        Runnable statement = lanes.reduction(result, type);
+        if (isAwkward) lanes.offer(result);
+        return statement;
+    }
+
+    /** Its last value may be wanted after the loop. In an awkward loop, so may that of the iteration before. */
+    private Runnable temporary() {
+        Local temporary = lanes.variable(type);
+        if (dice.oneIn(4)) results.add(temporary);
+        else code.locals.remove(temporary);
+        if (isAwkward) lanes.offer(temporary);
+        Runnable store = () -> code.store(temporary);
+        Runnable assign = lanes.sequence(lanes.plan(type, dice.below(3)), store);
+        lanes.offer(temporary);
+        if (!dice.oneIn(3)) return assign;
+        return lanes.sequence(assign, lanes.unless(lanes.test(type, 0), lanes.sequence(lanes.plan(type, 1), store)));
+    }
+
+    /** Most exits come late, if at all. */
+    private Runnable exit() {
+        Consumer<Label> test = dice.<Consumer<Label>>choice("vector exit")
+            .add(4, this::search)
+            .add(3, this::mismatch)
+            .add(2, () -> lanes.comparison(INT_TYPE, lanes.sequence(lanes.plan(INT_TYPE, 1),
+                lanes.number(INT_TYPE, 0xff), lanes.op(IAND), lanes.number(INT_TYPE, dice.between(1, 254))), IFEQ))
+            .add(1, () -> lanes.test(type, 1))
+            .get();
+        results.add(counter);
+        if (!dice.oneIn(6)) return () -> test.accept(code.loops.exit());
+        return () -> code.either(test, () -> { }, () -> {
+            code.op(ICONST_1);
+            code.invokeStatic(HELPERS, "refuse", "(I)V");
+        });
+    }
+
+    private Consumer<Label> search() {
+        Operand operand = operands.get(0);
+        Local place = sequences.draw("large", 0, LongArrays.LENGTH - 1);
+        operand.sequence().load(() -> code.load(place));
+        Local key = code.declare(operand.type(), true);
+        return lanes.comparison(key.type(), lanes.sequence(read(operand).push(), () -> code.load(key)), IFEQ);
+    }
+
+    private Consumer<Label> mismatch() {
+        Sequence original = sequences.array("array", element, 0);
+        Sequence alike = sequences.array("alike", element, 0);
+        return lanes.comparison(onStack(element), () -> {
+            original.load(this::pushCounter);
+            alike.load(this::pushCounter);
+        }, dice.of(IFNE, IFNE, IFNE, IFLT, IFGT));
     }
 }

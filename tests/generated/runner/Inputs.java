@@ -1,6 +1,8 @@
 package runner;
 
 import java.lang.reflect.Array;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Arguments for generated methods. The first rounds are tame, so that the JIT compiles from one-sided profiles.
@@ -10,8 +12,6 @@ public final class Inputs {
     public static final int ROUNDS = 64;
     public static final int TAME_ROUNDS = 36;
     public static final int USUAL_LENGTH = 12;
-    /** Two vectors of bytes, and some left over. */
-    public static final int LONG_LENGTH = 75;
 
     public static final int[] INTS = {
         0, 1, -1, 2, -2, 3, 5, 7, 8, 9, 10, 11, 12, 15, 16, 31, 32, 33, 63, 64, 100, 127, 128, -128, -129, 255, 256,
@@ -26,7 +26,15 @@ public final class Inputs {
         Float.MAX_VALUE, Float.MIN_VALUE, Double.MIN_VALUE, Double.NaN, Double.POSITIVE_INFINITY,
         Double.NEGATIVE_INFINITY};
 
+    /** Long arrays are cut from these, which is quicker than drawing each element. */
+    private static final Map<Class<?>, Object[]> STOCKS = new HashMap<>();
+    private static final int STOCK_LENGTH = 4096;
+    /** For each stock, one in how many elements is an edge value. The last has only zeros and extremes. */
+    private static final int[] EDGE_RARITIES = {Integer.MAX_VALUE, 150, 3, 1};
+    private static final int FIRST_ROUND_WITH_EDGES = 12;
+
     private long state;
+    private int round;
     private boolean isTame;
 
     Inputs(long seed) {
@@ -34,6 +42,7 @@ public final class Inputs {
     }
 
     void startRound(int number) {
+        round = number;
         isTame = number < TAME_ROUNDS;
     }
 
@@ -82,6 +91,38 @@ public final class Inputs {
             else if (array instanceof long[] a) a[n] = nextLong();
             else if (array instanceof float[] a) a[n] = nextFloat();
             else ((double[]) array)[n] = nextDouble();
+        }
+        return array;
+    }
+
+    /** Its values are of all sizes from the start, and edge values come early: few loops branch on them. */
+    public Object nextLongArray(Class<?> component, int length) {
+        if (!STOCKS.containsKey(component)) STOCKS.put(component, new Object[EDGE_RARITIES.length]);
+        Object[] stocks = STOCKS.get(component);
+        int kind = round < FIRST_ROUND_WITH_EDGES || round % 2 == 0 ? 0 : (round / 2 + below(2)) % stocks.length;
+        if (stocks[kind] == null) stocks[kind] = new Inputs(kind).stock(component, EDGE_RARITIES[kind]);
+        Object array = Array.newInstance(component, length);
+        System.arraycopy(stocks[kind], below(STOCK_LENGTH - length), array, 0, length);
+        return array;
+    }
+
+    private Object stock(Class<?> component, int rarity) {
+        Object array = Array.newInstance(component, STOCK_LENGTH);
+        for (int n = 0; n < STOCK_LENGTH; n++) {
+            boolean isEdge = below(rarity) == 0;
+            int small = bits() >> 8 * below(4);
+            int extreme = -below(2) ^ (-1 << (7 + 8 * below(4)));
+            int integer = rarity == 1 ? extreme : isEdge ? INTS[below(INTS.length)] : small;
+            long wide = isEdge ? LONGS[below(LONGS.length)] : (long) small * (bits() >> 8 * below(4));
+            double real = isEdge ? DOUBLES[below(rarity == 1 ? 2 : DOUBLES.length)] : (small >> 4) / 7.0;
+            if (array instanceof boolean[] a) a[n] = (integer & 1) != 0;
+            else if (array instanceof byte[] a) a[n] = (byte) integer;
+            else if (array instanceof char[] a) a[n] = (char) integer;
+            else if (array instanceof short[] a) a[n] = (short) integer;
+            else if (array instanceof int[] a) a[n] = integer;
+            else if (array instanceof long[] a) a[n] = wide;
+            else if (array instanceof float[] a) a[n] = (float) real;
+            else ((double[]) array)[n] = real;
         }
         return array;
     }

@@ -2,9 +2,7 @@ package world;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import runner.Inputs;
 import runner.Subject;
 
@@ -15,8 +13,6 @@ import runner.Subject;
 public abstract class World implements Subject {
     public static final int SUBCLASSES = 4;
     public static final int VARIANTS = 4;
-    /** Of each type. */
-    public static final int LONG_ARRAYS = 3;
 
     static final int FINAL_INT = Integer.parseInt("12");
     static final long FINAL_LONG = Long.parseLong("-5000000000");
@@ -52,19 +48,16 @@ public abstract class World implements Subject {
     static Node[] nodes;
     static int[][] rows;
 
-    private static Inputs source;
     private static int variant;
     private static int[] otherInts;
-    private static final Map<Class<?>, Object[]> longArrays = new HashMap<>();
     private static final List<Node> pool = new ArrayList<>();
     private static final List<Object> arrays = new ArrayList<>();
 
     @Override
     public void startRound(int number, Inputs inputs) {
         round = number;
-        source = inputs;
         variant = inputs.isTame() ? 0 : number % VARIANTS;
-        longArrays.clear();
+        LongArrays.startRound(inputs);
         pool.clear();
         arrays.clear();
         booleans = array(inputs, boolean.class);
@@ -102,18 +95,6 @@ public abstract class World implements Subject {
     private static <T> T array(Inputs inputs, Class<?> component) {
         arrays.add(inputs.nextArray(component, Inputs.USUAL_LENGTH));
         return (T) arrays.get(arrays.size() - 1);
-    }
-
-    /** Made when it is first wanted in a round. After the tame rounds, two numbers may give the same array. */
-    static Object longArray(Class<?> type, int number) {
-        if (!longArrays.containsKey(type)) longArrays.put(type, new Object[LONG_ARRAYS]);
-        Object[] made = longArrays.get(type);
-        int index = variant == 1 ? 0 : number;
-        if (made[index] == null) {
-            made[index] = source.nextArray(type.getComponentType(), Inputs.LONG_LENGTH);
-            arrays.add(made[index]);
-        }
-        return source.wantsNull() ? null : made[index];
     }
 
     /** The first in the tame rounds, and later each in turn. With no branch, no profile makes it a constant. */
@@ -154,7 +135,7 @@ public abstract class World implements Subject {
     public long digest() {
         long sum = Arrays.deepHashCode(new Object[] {
             trace, z, b, c, s, i, j, v, f, d, hash(node), hash(cell), hash(any), rows, FINAL_INTS,
-            FINAL_BYTES, arrays.toArray()});
+            FINAL_BYTES, arrays.toArray(), LongArrays.digest()});
         for (Node each : pool) sum = sum * 31 + each.digest() + hash(each.next) + hash(each.any);
         for (Node each : nodes == null ? new Node[0] : nodes) sum = sum * 31 + hash(each);
         return sum;
