@@ -71,6 +71,7 @@ constexpr const char* kHelp = R"(tamp also takes these options:
                              template code, and wait for the result
         verbose              log each compilation: why, sizes, time and tier
         inlining             also log each call's inlining decision and reason
+        loops                say which hot loops were vectorised, or why not
         disasm={<pattern>}   list the machine code of matching methods
         graph={<pattern>}    print the optimiser's graph after each pass
         limit={<pattern>}    compile only matching methods

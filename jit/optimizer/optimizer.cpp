@@ -27,6 +27,7 @@ struct Pass {
 // clang-format off
 constexpr Pass kPasses[] = {
     {Optimization::KnownLoads,       eliminate_loads},
+    {Optimization::EscapeAnalysis,   renew_vector_boxes},
     {Optimization::EscapeAnalysis,   replace_scalars},
     {Optimization::JumpThreading,    thread_jumps},
     {Optimization::Conditions,       propagate_branches},
@@ -42,6 +43,7 @@ constexpr Pass kPasses[] = {
     {Optimization::ValueNumbering,   share_divisions},
     {Optimization::ConditionalMoves, convert_branches},
     {Optimization::Vectors,          vectorize_loops},
+    {Optimization::Vectors,          expand_vector_boxes},
     {Optimization::Unrolling,        unroll_long_loops},
     {Optimization::LockElision,      merge_locks},
     {Optimization::KnownLoads,       eliminate_stores},

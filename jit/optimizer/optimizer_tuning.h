@@ -31,6 +31,8 @@ inline constexpr int kBytesOfRecursiveInlines = 100;
 
 // The profile cannot tell rarer things apart, such as the ends of two long loops.
 inline constexpr float kLeastChance = 0.001F;
+// So many are added to what the profile has seen of a loop.
+inline constexpr float kUnseenIterations = 12;
 // Of a check that has failed before, or a call that has thrown.
 inline constexpr float kExceptionChance = 0.01F;
 // No profile tells how often a fast path serves. This much leaves the call for the other cases in line.
@@ -66,9 +68,36 @@ inline constexpr int kMaxUnswitchedNodes = 50, kMaxFullyUnrolledNodes = 160, kMa
 inline constexpr int kMaxFullyUnrolledDepth = 2, kMaxUnrollFactor = 4;
 // A loop that goes round at most this often needs no poll.
 inline constexpr int kMaxUnpolledIterations = 1024;
-inline constexpr int kVectorIterationsBetweenPolls = 16384;
 // Proving one inequality follows at most so many others in a row.
 inline constexpr int kMaxProofSteps = 3;
+
+// --- Vectors ---
+
+// Each of these runs takes well under a millisecond.
+inline constexpr int kVectorIterationsBetweenPolls = 16384;
+inline constexpr int kOuterIterationsBetweenPolls = 64, kLongestInnerLoop = 32768;
+// The tests at the entry, and a reduction at the end, cost as much as this many scalar iterations.
+inline constexpr float kIterationsBeforeVectors = 5;
+inline constexpr int kFewestVectorIterations = 6;
+inline constexpr float kShareOfFewestIterations = 0.8F;
+// Below this, lanes are better spent on the loop around.
+inline constexpr float kIterationsBeforeInnerVectors = 24;
+// Leaving the vector loops and entering them again costs some 40 cycles. A run shorter than the second does
+// not repay that, and the third keeps the loss small if all runs are.
+inline constexpr float kRareExitShare = 0.025F;
+inline constexpr int kShortestPayingRun = 12, kIterationsBeforeRetry = 64;
+inline constexpr int kMaxVectorizedNodes = 250, kMostVectorAccesses = 40, kMaxUnrolledVectorOperations = 48;
+inline constexpr int kRoundsBeforeAligning = 12;
+// A stream takes a load and a shuffle for each element of its stride.
+inline constexpr int kLongestStreamStride = 8, kLongestLaneStride = 64;
+// Lanes that scalar code loads each need a general register.
+inline constexpr int kMostScalarLanes = 8, kFewestLanes = 4;
+// Costs, in simple scalar operations, of which four run in a cycle.
+inline constexpr float kVectorOperationCost = 2, kGatherOperations = 2.5F, kDivisionOperations = 16;
+inline constexpr float kFloatingSumOperations = 8, kOrderedLaneOperations = 4, kBranchOperations = 8;
+inline constexpr int kStalledLoadOperations = 88;
+inline constexpr float kWorthwhileVectorCost = 0.8F;  // of the scalar loop's
+inline constexpr float kVectorLoopChance = 0.9F;
 
 // --- Machine code ---
 

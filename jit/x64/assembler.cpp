@@ -4,6 +4,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/base/options.h"
+#include "runtime/base/vector_width.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {
@@ -34,6 +35,16 @@ const asmjit::CpuFeatures::X86& cpu() {
                                                   ? asmjit::CpuInfo::host().features()
                                                   : asmjit::CpuFeatures();
   return features.x86();
+}
+
+int vector_bytes() {
+  return options.jit.allows(Optimization::CpuFeatures) ? widest_vector_bytes(options.jit.max_vector_bytes)
+                                                       : 0;
+}
+
+x86::Vec vector_register(Reg reg, int bytes) {
+  if (bytes > kAvx2Bytes) return x86::zmm(reg - kXmm0);
+  return bytes > kXmmBytes ? x86::Vec(x86::ymm(reg - kXmm0)) : xmm(reg);
 }
 
 Assembler::Assembler() {
@@ -110,8 +121,12 @@ Mem Assembler::begin_data(uint32_t alignment) {
 
 Mem Assembler::constant(uint64_t bits) {
   const uint64_t words[] = {bits, 0};
+  return constant({reinterpret_cast<const uint8_t*>(words), sizeof(words)});
+}
+
+Mem Assembler::constant(std::span<const uint8_t> bytes) {
   const Mem address = begin_data(kConstantAlignment);
-  embed(words, sizeof(words));
+  embed(bytes.data(), bytes.size());
   switch_to(depth_);
   return address;
 }
@@ -166,6 +181,20 @@ void Assembler::store(const Mem& to, Reg from) {
     movsd(to, xmm(from));
   else
     mov(to, gp64(from));
+}
+
+void Assembler::move_vector(Reg to, Reg from) {
+  if (to != from) vmovaps(vector_register(to), vector_register(from));
+}
+
+void Assembler::load_vector(Reg to, Mem from) {
+  from.setSize(vector_bytes());
+  vmovups(vector_register(to), from);
+}
+
+void Assembler::store_vector(Mem to, Reg from) {
+  to.setSize(vector_bytes());
+  vmovups(to, vector_register(from));
 }
 
 // --- Laying out ---

@@ -54,6 +54,12 @@ Mem argument_address(int slot);  // in Thread::arguments
 // What this CPU offers beyond baseline x86-64, or nothing under -Xjit:disable=cpu-features.
 const asmjit::CpuFeatures::X86& cpu();
 
+inline constexpr int kXmmBytes = 16, kAvx2Bytes = 32, kAvx512Bytes = 64;
+// The widest that the processor has and the options allow; 0 if it has no AVX2.
+int vector_bytes();
+// The narrowest view of the register that holds so many bytes.
+x86::Vec vector_register(Reg reg, int bytes = vector_bytes());
+
 struct Label {
   int index = -1;
 
@@ -105,6 +111,7 @@ class Assembler : public x86::Assembler {
 
   // A 16-byte aligned constant in the data that follows the code. Its upper half is zero.
   Mem constant(uint64_t bits);
+  Mem constant(std::span<const uint8_t> bytes);
   // A table in that data, of each target's distance from the table, in 32 bits.
   Mem jump_table(std::span<const Label> targets);
 
@@ -113,6 +120,10 @@ class Assembler : public x86::Assembler {
   void move(Reg to, Reg from);
   void load(Reg to, const Mem& from);
   void store(const Mem& to, Reg from);
+  // These take the whole of a vector register.
+  void move_vector(Reg to, Reg from);
+  void load_vector(Reg to, Mem from);
+  void store_vector(Mem to, Reg from);
 
   // Lays the sections out in the code cache, and gives their start; null if the cache is full.
   const uint8_t* finish(CompiledCode* owner);

@@ -44,7 +44,7 @@ class Emitter {
   // bits of an XMM register. The result is in kScratch, and the carry flag is set if the function threw.
   template <auto Function, typename... Arguments>
   void call_runtime(const Arguments&... arguments);
-  void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments);
+  virtual void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments);
 
   // Each adds a site to the SideTables for the call that has just been emitted: its position and its live
   // references. No register outlives a call to Java.

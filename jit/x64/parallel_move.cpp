@@ -28,6 +28,20 @@ void emit_move(Assembler& as, Location to, Location from) {
   as.store(address_of(to), kR11);
 }
 
+void emit_vector_move(Assembler& as, Location to, Location from) {
+  const auto target = static_cast<Reg>(to.index), source = static_cast<Reg>(from.index);
+  if (to.in == In::Register)
+    return from.in == In::Register ? as.move_vector(target, source)
+                                   : as.load_vector(target, address_of(from));
+  if (from.in == In::Register) return as.store_vector(address_of(to), source);
+  for (size_t i = 0; i < vector_bytes() / sizeof(Slot); i++)
+    emit_move(as, {In::Cell, to.index - i}, {In::Cell, from.index - i});
+}
+
+void emit_move(Assembler& as, Location to, Location from, ParallelMove::Width width) {
+  return width == ParallelMove::Width::Vector ? emit_vector_move(as, to, from) : emit_move(as, to, from);
+}
+
 }  // namespace
 
 void ParallelMove::emit(Assembler& as) {
@@ -41,7 +55,7 @@ void ParallelMove::emit(Assembler& as) {
         i++;
         continue;
       }
-      emit_move(as, moves_[i].to, moves_[i].from);
+      emit_move(as, moves_[i].to, moves_[i].from, moves_[i].width);
       moves_[i] = moves_.back();
       moves_.pop_back();
     }
@@ -52,9 +66,11 @@ void ParallelMove::emit(Assembler& as) {
       return move.to.in != In::Register && move.from.in != In::Register;
     });
     Location& blocked = moves_.back().from;
-    const bool is_floating = blocked.in == In::Register && is_xmm(static_cast<Reg>(blocked.index));
+    const Width width = moves_.back().width;
+    const bool is_floating =
+        width == Width::Vector || (blocked.in == In::Register && is_xmm(static_cast<Reg>(blocked.index)));
     const Location aside = Location::reg(needs_scratch || is_floating ? kXmm15 : kR11);
-    emit_move(as, aside, blocked);
+    emit_move(as, aside, blocked, width);
     blocked = aside;
   }
 }

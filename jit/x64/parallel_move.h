@@ -1,4 +1,4 @@
-// A set of 64-bit moves that must behave as if they all happened at once.
+// A set of moves that must behave as if they all happened at once.
 #pragma once
 
 #include "jit/plan/arena.h"
@@ -9,11 +9,13 @@ namespace tamp::jit {
 
 class ParallelMove {
  public:
-  void add(Location to, Location from) {
+  enum class Width : uint8_t { Slot, Vector };  // a vector's cell is the last of several
+
+  void add(Location to, Location from, Width width = Width::Slot) {
     constexpr size_t kUsualMoves = 16;
     if (to == from) return;
     if (moves_.empty()) moves_.reserve(kUsualMoves);
-    moves_.push_back({to, from});
+    moves_.push_back({to, from, width});
   }
   bool empty() const { return moves_.empty(); }
   // Uses both scratch registers, and clobbers the flags.
@@ -23,6 +25,7 @@ class ParallelMove {
   struct Move {
     Location to;
     Location from;
+    Width width;
   };
   ArenaVector<Move> moves_;
 };

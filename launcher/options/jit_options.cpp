@@ -128,6 +128,8 @@ Refusal parse_sub_option(CommandLine& line, std::string_view option) {
     jit.verbose = true;
   } else if (option == "inlining") {
     jit.log_inlining = true;
+  } else if (option == "loops") {
+    jit.log_loops = true;
   } else if (option == "perfmap") {
     jit.perf_map = true;
   } else {

@@ -30,7 +30,8 @@ enum class Type : char {
 };
 
 // The type of a value in a local variable or on the operand stack (JVMS 2.11.1, "computational type").
-enum class Kind : uint8_t { Int, Long, Float, Double, Reference, Void };
+// Only the optimiser has vectors.
+enum class Kind : uint8_t { Int, Long, Float, Double, Reference, Vector, Void };
 
 constexpr Type type_of(char descriptor_letter) {
   return descriptor_letter == '[' ? Type::Reference : static_cast<Type>(descriptor_letter);

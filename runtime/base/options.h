@@ -34,6 +34,7 @@ struct JitOptions {
   int max_vector_bytes = 64;
   bool verbose = false;
   bool log_inlining = false;
+  bool log_loops = false;
   bool perf_map = false;
   std::string log_file;  // empty: stderr
   OptimizationSet disabled;

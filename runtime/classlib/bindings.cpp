@@ -23,6 +23,7 @@
   X(kCryptographyShortcuts) \
   X(kFeatureBindings) \
   X(kIntrinsicBindings) \
+  X(kVectorSupportBindings) \
   X(kInvocationBindings) \
   X(kMathShortcuts) \
   X(kMemberBindings) \

@@ -14,8 +14,13 @@ namespace tamp::classlib {
 namespace {
 
 // Reflection cannot open these to ordinary code, and they do not change their own final fields.
-constexpr std::string_view kPackagesWithTrueFinals[] = {"java/lang", "java/lang/invoke", "sun/invoke",
-                                                        "sun/invoke/util", "jdk/internal/foreign"};
+constexpr std::string_view kPackagesWithTrueFinals[] = {"java/lang",
+                                                        "java/lang/invoke",
+                                                        "sun/invoke",
+                                                        "sun/invoke/util",
+                                                        "jdk/internal/foreign",
+                                                        "jdk/incubator/vector",
+                                                        "jdk/internal/vm/vector"};
 
 constexpr std::pair<std::string_view, ReferenceKind> kReferenceClasses[] = {
     {"java/lang/ref/SoftReference", ReferenceKind::Soft},

@@ -13,10 +13,6 @@ void initialize_from_archive(Class* /*type*/) {}
 bool respects_containers() { return options.respect_container_limits; }
 bool has_atomic_longs() { return std::atomic<jlong>::is_always_lock_free; }
 
-// The incubating vector API then computes with arrays.
-jint register_no_vector_natives() { return 0; }
-jint no_preferred_lane_count(Class* /*element*/) { return -1; }
-
 constexpr Binding kTable[] = {
     in_class("jdk/internal/misc/CDS"),
     bind_static<"isDumpingClassList0", "()Z", has_archive>(),
@@ -28,9 +24,6 @@ constexpr Binding kTable[] = {
     bind_static<"isUseContainerSupport", "()Z", respects_containers>(),
     in_class("java/util/concurrent/atomic/AtomicLong"),
     bind_static<"VMSupportsCS8", "()Z", has_atomic_longs>(),
-    in_class("jdk/internal/vm/vector/VectorSupport"),
-    bind_static<"registerNatives", "()I", register_no_vector_natives>(),
-    bind_static<"getMaxLaneCount", "(Ljava/lang/Class;)I", no_preferred_lane_count>(),
 };
 
 }  // namespace

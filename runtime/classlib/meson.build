@@ -58,4 +58,5 @@ vm_sources += files(
   'thread_snapshot.cpp',
   'unsafe.cpp',
   'values.cpp',
+  'vector_support.cpp',
 )

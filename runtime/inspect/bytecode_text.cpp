@@ -171,6 +171,7 @@ std::string value_text(Kind kind, Slot value) {
     case Kind::Float: return real_text(value.as<jfloat>(), "f");
     case Kind::Double: return real_text(value.as<jdouble>(), "");
     case Kind::Reference: return value.bits == 0 ? "null" : object_text(*value.as<Object*>());
+    case Kind::Vector:
     case Kind::Void: break;
   }
   return "nothing";

@@ -95,6 +95,7 @@ ffi_type* ffi_type_of(Type type) {
     case Kind::Float: return &ffi_type_float;
     case Kind::Double: return &ffi_type_double;
     case Kind::Reference: return &ffi_type_pointer;
+    case Kind::Vector:
     case Kind::Void: return &ffi_type_void;
   }
   UNREACHABLE();

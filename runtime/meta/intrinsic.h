@@ -68,6 +68,7 @@ enum class Intrinsic : uint8_t {
 
   // Only the optimiser has code of its own for these.
   Box,
+  VectorOperation,  // any of VectorSupport's, on which the Vector API is built
   ProfileBoolean,
   ArrayCopy,
   ReachabilityFence,

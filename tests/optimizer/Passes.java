@@ -123,6 +123,14 @@ public class Passes {
         for (int i = 0; i < to.length; i++) to[i] = from[i] * factor;
     }
 
+    static int quotientAndRemainder(int value, int divisor) { return value / divisor + value % divisor; }
+
+    static int testedFlag(int value) {
+        Tally flag = new Tally();
+        if (value % 3 == 0) flag.total = 1;
+        return flag.total != 0 ? value * 7 : value - 1;
+    }
+
     static int apply(IntUnaryOperator function, int value) { return function.applyAsInt(value); }
 
     static int sharedHelper(int value) {
@@ -143,7 +151,8 @@ public class Passes {
             sum += sameProduct(i, 7) + storedThenLoaded(tally, i) + impliedTest(i % 20) + escapesRarely(i)
                     + carriedObject(i) + mergedObjects(i) + varargs(i) + boxes(i) + unreadException(values, i * 7 % 600)
                     + privateLock(i) + invariantLoad(tally, i) + stridedAccess(values, 1, 200)
-                    + invariantBranch(values, i % 2 == 0) + longLoop(others) + choice(i) + sharedHelper(i);
+                    + invariantBranch(values, i % 2 == 0) + longLoop(others) + choice(i) + sharedHelper(i)
+                    + quotientAndRemainder(i, i % 9 + 1) + testedFlag(i);
         }
         System.out.println(sum + " " + reals[SIZE - 1]);
     }

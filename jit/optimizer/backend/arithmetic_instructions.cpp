@@ -13,11 +13,11 @@ using enum Opcode;
 
 // The one that the result should overwrite comes first.
 std::pair<Node*, Node*> commuted(const Registers& r, const Node& node) {
-  if (node.left()->is_memory_operand) return {node.right(), node.left()};
+  if (node.left()->is_fused) return {node.right(), node.left()};
   const bool is_right_wanted = r.wanted_register(node) != kNoRegister &&
                                r.allocation().register_of(*node.right()) == r.wanted_register(node);
   const bool swaps = r.is_expendable(*node.right()) && (!r.is_expendable(*node.left()) || is_right_wanted);
-  return swaps || (node.left()->is_constant() && !node.right()->is_memory_operand)
+  return swaps || (node.left()->is_constant() && !node.right()->is_fused)
              ? std::pair(node.right(), node.left())
              : std::pair(node.left(), node.right());
 }

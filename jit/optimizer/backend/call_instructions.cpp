@@ -27,6 +27,7 @@ void pass_arguments(Context& c, RegisterSet lost, int in_registers) {
   }
   moves.emit(c.as);
   c.registers.forget(lost, call);
+  c.end_vectors();
 }
 
 // If it declines, the real method runs, and keeps none of the registers that C++ does.

@@ -30,6 +30,7 @@ class StateWriter {
 
   ExitBuilder::Rebuilt create(const FrameState::Object& object) {
     const Layout& layout = *object.layout;
+    if (layout.holds_vector()) return create_vector_box(layout, *state_.values[object.first_value]);
     if (layout.type->is_array())
       return exit_.new_array(*layout.type, static_cast<jint>(layout.members.size()));
     if (!layout.is_box()) return exit_.new_object(*layout.type);
@@ -38,10 +39,24 @@ class StateWriter {
                      source_of(object.first_value));
   }
 
+  ExitBuilder::Rebuilt create_vector_box(const Layout& layout, const Node& vector) {
+    constexpr Type kPieces[] = {Type::Byte, Type::Short, Type::Int, Type::Long};
+    const int bytes = layout.vector.bytes();
+    const Type piece = kPieces[std::min(std::countr_zero<unsigned>(bytes), size_shift(Type::Long))];
+    const ExitBuilder::Rebuilt payload = exit_.new_array(*layout.payload_class, layout.vector.count);
+    for (int offset = 0, cell = registers_.cell_of(vector); offset < bytes; offset += sizeof(Slot), cell--)
+      exit_.set_field(payload, piece, layout::kArrayElements + offset, Location::cell(cell));
+    const ExitBuilder::Rebuilt box = exit_.new_object(*layout.type);
+    exit_.set_field(box, Type::Reference, layout.members.front().offset, payload);
+    return box;
+  }
+
   void fill(const FrameState::Object& object, ExitBuilder::Rebuilt rebuilt) {
     if (object.layout->is_box()) return;
-    for (int index = object.first_value; const Layout::Member& member : object.layout->members)
-      exit_.set_field(rebuilt, member.type, member.offset, source_of(index++));
+    for (int index = object.first_value; const Layout::Member& member : object.layout->members) {
+      if (!object.layout->holds_vector())
+        exit_.set_field(rebuilt, member.type, member.offset, source_of(index++));
+    }
     if (object.locks != 0) exit_.lock(rebuilt, object.locks);
   }
 
@@ -76,7 +91,38 @@ const Position* Context::lasting(const Position* position) {
   return copy;
 }
 
+// --- Vectors ---
+
+RegisterSet Context::vector_registers() const {
+  RegisterSet found = 0;
+  for (Reg reg = kXmm0; liveness_.has_vectors() && reg < kRegisterCount; reg++) {
+    const Node* value = registers.allocation().in_register[reg];
+    if (value != nullptr && value->is_vector()) found |= bit(reg);
+  }
+  return found;
+}
+
+void Context::copy_vectors_to_cells() {
+  for (RegisterSet rest = vector_registers(); rest != 0; rest &= rest - 1) {
+    const auto reg = static_cast<Reg>(std::countr_zero(rest));
+    as.store_vector(cell_address(registers.cell_of(*registers.allocation().in_register[reg])), reg);
+  }
+}
+
+void Context::end_vectors() {
+  if (liveness_.has_vectors() && vector_registers() == 0) as.vzeroupper();
+}
+
 // --- Calls ---
+
+void Context::call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments) {
+  copy_vectors_to_cells();
+  Emitter::call_stub(stub, arguments);
+  for (RegisterSet rest = vector_registers(); rest != 0; rest &= rest - 1) {
+    const auto reg = static_cast<Reg>(std::countr_zero(rest));
+    as.load_vector(reg, cell_address(registers.cell_of(*registers.allocation().in_register[reg])));
+  }
+}
 
 void Context::record_call(RegisterSet reference_registers) {
   reference_cells_.clear();
@@ -110,9 +156,11 @@ void Context::deoptimize(ExitReason reason) {
   const FrameState& state = *node->state;
   const int slot_count =
       reason == ExitReason::Exception ? slots_without_operands(*state.position) : state.slot_count;
+  copy_vectors_to_cells();
   ExitBuilder exit(tables, slot_count);
   StateWriter(registers, exit, state).write(slot_count);
-  if (reason == ExitReason::UnexpectedClass && node->is(Opcode::Guard))
+  // A guard that was a branch has the reason of the exit that it led to, whatever it tests.
+  if (reason == ExitReason::UnexpectedClass && node->is(Opcode::Guard) && !node->state_is_past_failure)
     exit.set_culprit(registers.location_of(*node->left()));
   exit.leave(lasting(state.position), reason, blames_other_position(reason) ? node->position : nullptr);
 }

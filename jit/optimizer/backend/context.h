@@ -23,6 +23,10 @@ class Context final : public Emitter {
   // If the node stands for a null check, the very next instruction must touch its object.
   void before_first_access();
 
+  // Older SSE instructions are slow on some processors until the upper halves of all registers are clear.
+  void end_vectors();
+
+  void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments) override;
   void record_runtime_call() override;
   void record_java_call() override { record_call(0); }
 
@@ -40,6 +44,9 @@ class Context final : public Emitter {
  private:
   void record_call(RegisterSet reference_registers);
   void fail_guard_once();
+  RegisterSet vector_registers() const;
+  // Stubs keep only the lowest 64 bits of a register.
+  void copy_vectors_to_cells();
 
   const Liveness& liveness_;
   std::unordered_map<const Position*, const Position*> positions_;

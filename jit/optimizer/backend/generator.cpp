@@ -5,6 +5,7 @@
 #include "jit/optimizer/backend/block_layout.h"
 #include "jit/optimizer/backend/instructions.h"
 #include "jit/optimizer/backend/joins.h"
+#include "jit/optimizer/backend/mixed_assembler.h"
 #include "jit/optimizer/backend/step_recorder.h"
 #include "jit/optimizer/optimizer_tuning.h"
 #include "jit/plan/jit_tuning.h"
@@ -205,6 +206,7 @@ class Generator {
           as_.move_immediate(kRax, 0);
         else
           c_.registers.copy_to(kRax, *end.left());
+        c_.end_vectors();
         return emit::return_to_caller(as_);
       default:
         if (!end.inputs.empty())
@@ -216,7 +218,7 @@ class Generator {
   const Graph& graph_;
   CompiledCode& code_;
   const Liveness liveness_;
-  Assembler as_;
+  MixedAssembler as_{liveness_.has_vectors()};
   Context c_{as_, liveness_, code_};
   BlockLayout layout_{as_, graph_};
   StepRecorder steps_;

@@ -78,8 +78,10 @@ void emit_node(Context& c) {
     case SpinWait: return static_cast<void>(c.as.pause());
     case New: case NewArray: case CloneArray: return emit_allocation(c);
     case CopyShort: return emit_short_copy(c);
-    case VectorLoop: return emit_vector_loop(c);
-    case VectorResult: return emit_vector_result(c);
+    case LoadVector: case StoreVector: return emit_vector_access(c);
+    case Broadcast: case LaneConstants: case Lanewise: case ConvertLanes: case CompareLanes: case Blend:
+    case JoinHalves: case UpperHalf: case Lane: return emit_vector_operation(c);
+    case EndVectors: return c.end_vectors();
 
     case Lock: return emit::lock(c, c.registers.use(node.left()));
     case Unlock: return emit_unlock(c);
@@ -91,6 +93,7 @@ void emit_node(Context& c) {
       c.as.load(c.registers.define(node), MEMBER(kThread, Thread, pending_exception));
       return static_cast<void>(c.as.mov(MEMBER(kThread, Thread, pending_exception), 0));
 
+    case MultiplyHalves: case ShuffleBytes: case SwapHalves: case Permute: case UnboxVector:
     case Constant: case Unallocated: case Phi: case Refine: case Proof: case Anchor:
     case Jump: case Branch: case Switch: case Catch: case Return: case Throw: case Deoptimize: UNREACHABLE();
   }

@@ -29,8 +29,8 @@ void emit_allocation(Context& c);
 
 // --- vector_instructions.cpp ---
 void emit_short_copy(Context& c);
-void emit_vector_loop(Context& c);
-void emit_vector_result(Context& c);
+void emit_vector_access(Context& c);
+void emit_vector_operation(Context& c);
 
 // --- call_instructions.cpp ---
 void emit_call(Context& c);

@@ -1,7 +1,6 @@
 #include "jit/optimizer/backend/joins.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "jit/optimizer/optimizer_tuning.h"
 #include "jit/x64/emit/calls.h"
@@ -49,7 +48,7 @@ class Demand {
 
   float weight(const Node* value) const { return weights_[value->id]; }
   // The most values of its sort that the loop itself has made and needs at one time.
-  int pressure(const Node& like) const { return pressures_[like.is_floating() ? 1 : 0]; }
+  int pressure(const Node& like) const { return pressures_[like.needs_xmm() ? 1 : 0]; }
   bool calls_java() const { return calls_java_; }
 
  private:
@@ -68,15 +67,15 @@ class Demand {
     const auto add = [&](const Node* value) {
       if (!is_value(*value) || !loop_.contains(*value) || live.contains(*value)) return;
       live.add(*value);
-      const int sort = value->is_floating() ? 1 : 0;
+      const int sort = value->needs_xmm() ? 1 : 0;
       pressures_[sort] = std::max(pressures_[sort], ++counts[sort]);
     };
     liveness_.live_out(block).for_each([&](int id) { add(&liveness_.value(id)); });
     block.end->for_each_use(add);
-    for (Node* node : std::views::reverse(block.nodes)) {
+    for (Node* node : backwards(block.nodes)) {
       if (is_value(*node) && live.contains(*node)) {
         live.remove(*node);
-        counts[node->is_floating() ? 1 : 0]--;
+        counts[node->needs_xmm() ? 1 : 0]--;
       }
       node->for_each_use(add);
     }
@@ -107,7 +106,7 @@ ArenaVector<Node*> favoured_invariants(const Registers& registers, const Livenes
     // A peak of pressure that lasts only a moment should not keep the busiest invariants out for good.
     const int room = std::max(available - demand.pressure(*value) - (demand.weight(value) > 0 ? 0 : 2),
                               demand.weight(value) > 0 ? available / 4 : 0);
-    return taken[value->is_floating() ? 1 : 0]++ >= room;
+    return taken[value->needs_xmm() ? 1 : 0]++ >= room;
   });
   return invariants;
 }
@@ -155,7 +154,7 @@ Allocation allocation_at_loop_header(Registers& registers, const Liveness& liven
   for (const Node* value : allocation.in_register) {
     if (value == nullptr || value->block == loop.header || before.in_cell.contains(*value)) continue;
     const int used = std::popcount(registers.registers_for(*value) & ~allocation.free_registers()) -
-                     static_cast<int>(std::ranges::count(phis, value->is_floating(), &Node::is_floating));
+                     static_cast<int>(std::ranges::count(phis, value->needs_xmm(), &Node::needs_xmm));
     const bool is_safe = used + demand.pressure(*value) < std::popcount(registers.registers_for(*value));
     if (is_safe && loop.is_innermost && calls < tuning::kColdBlockShare) allocation.in_cell.remove(*value);
   }
@@ -175,14 +174,18 @@ ParallelMove moves_to(Registers& registers, const Liveness& liveness, const Bloc
     return is_phi(value) || liveness.live_in(to).contains(value);
   };
   ParallelMove moves;
+  const auto add = [&](Location target, const Node& value) {
+    moves.add(target, source_of(value),
+              value.is_vector() ? ParallelMove::Width::Vector : ParallelMove::Width::Slot);
+  };
   for (Reg reg = 0; reg < kRegisterCount; reg++) {
     if (const Node* value = wanted.in_register[reg]; value != nullptr && is_live(*value))
-      moves.add(Location::reg(reg), source_of(*value));
+      add(Location::reg(reg), *value);
   }
   wanted.in_cell.for_each([&](int id) {
     const Node& value = liveness.value(id);
     if (is_phi(value) || (is_live(value) && !registers.allocation().in_cell.contains(value)))
-      moves.add(Location::cell(registers.cell_of(value)), source_of(value));
+      add(Location::cell(registers.cell_of(value)), value);
   });
   return moves;
 }

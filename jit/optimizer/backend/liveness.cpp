@@ -1,7 +1,6 @@
 #include "jit/optimizer/backend/liveness.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "jit/optimizer/optimizer_tuning.h"
 #include "runtime/base/options.h"
@@ -53,6 +52,7 @@ void Liveness::number_values(const Graph& graph) {
     position = first_position(*block);
     const int least_end = block->is_loop_header() ? last_position(block->loop->latch()) : position;
     const auto add = [&](Node* node, int start) {
+      has_vectors_ |= node->is_vector();
       node->id = static_cast<int>(lifetimes_.size());
       lifetimes_.push_back({node, start, std::max(start, least_end)});
     };
@@ -66,7 +66,7 @@ void Liveness::number_values(const Graph& graph) {
 
 // One pass does it for all but back edges, and what is live at a header is live all through its loop.
 void Liveness::find_live_sets(const Graph& graph) {
-  for (const Block* block : std::views::reverse(graph.blocks)) {
+  for (const Block* block : backwards(graph.blocks)) {
     ValueSet live(value_count());
     for (const Block* successor : block->successors) {
       if (successor->index > block->index) live.add_all(live_in(*successor));
@@ -80,7 +80,7 @@ void Liveness::find_live_sets(const Graph& graph) {
       });
     };
     pass(*block->end);
-    for (Node* node : std::views::reverse(block->nodes)) pass(*node);
+    for (Node* node : backwards(block->nodes)) pass(*node);
     for (const Node* phi : block->phis) live.remove(*phi);
     blocks_[block->index].live_in = std::move(live);
   }

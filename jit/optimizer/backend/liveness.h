@@ -14,7 +14,7 @@ bool is_cold(const Block& block);
 float calls_per_iteration(const Loop& loop);
 
 inline bool is_value(const Node& node) {
-  return node.kind != Kind::Void && node.nature() != Nature::Floating && !node.is_memory_operand;
+  return node.kind != Kind::Void && node.nature() != Nature::Floating && !node.is_fused;
 }
 
 class ValueSet {
@@ -76,6 +76,7 @@ class Liveness {
   int last_position(const Block& block) const {
     return first_position(block) + static_cast<int>(block.nodes.size());
   }
+  bool has_vectors() const { return has_vectors_; }
   bool outlives_shortcut(const Node& value) const;
 
  private:
@@ -91,6 +92,7 @@ class Liveness {
   ArenaVector<Lifetime> lifetimes_;
   ArenaVector<InBlock> blocks_;
   ArenaVector<int> shortcut_positions_;
+  bool has_vectors_ = false;
 };
 
 }  // namespace tamp::jit::optimizer

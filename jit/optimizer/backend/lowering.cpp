@@ -8,6 +8,7 @@
 #include "jit/optimizer/graph/memory.h"
 #include "jit/optimizer/optimizer_tuning.h"
 #include "jit/optimizer/passes/passes.h"
+#include "jit/optimizer/vector/instruction_set.h"
 #include "runtime/base/options.h"
 #include "runtime/meta/field.h"
 #include "runtime/object/layout.h"
@@ -39,7 +40,7 @@ void use_facts(Node& node) {
 
 // A loop that is sure to end soon leaves the polling to the one around it.
 void remove_needless_poll(const Loop& loop) {
-  if (!loop.is_innermost || calls_per_iteration(loop) > 0) return;
+  if (!loop.is_innermost || !has_poll(loop) || calls_per_iteration(loop) > 0) return;
   const bool is_short = std::ranges::any_of(loop.header->phis, [&](const Node* phi) {
     const Node* step = step_of(loop, *phi);
     return step != nullptr && (step->facts.low > 0 || step->facts.high < 0) && phi->kind == Kind::Int &&
@@ -178,16 +179,30 @@ void make_memory_operands(Block& block, const NodeMap<int>& use_counts) {
     if (!loads_whole_value || use_counts.get(&load) != 1 || !takes_memory_operand(user, load)) continue;
     if (load.stands_for_null_check && (!user.is(Guard) || user.state != load.state)) continue;
     user.stands_for_null_check = load.stands_for_null_check;
-    load.is_memory_operand = true;
+    load.is_fused = true;
     block.nodes[i] = nullptr;
   }
   std::erase(block.nodes, nullptr);
+}
+
+// --- Masks ---
+
+// A comparison that is made again by each user keeps its outcome out of the general registers.
+void fuse_comparisons(Graph& graph, const Block& block) {
+  for (Node* user : block.nodes) {
+    if (!user->is(Blend) && !user->is(LoadVector) && !user->is(StoreVector)) continue;
+    Node*& mask = user->is(Blend) ? user->inputs.front() : user->inputs.back();
+    if (!mask->is(CompareLanes) || mask->block->loop != block.loop || !can_fuse(*mask, *user)) continue;
+    mask = graph.create(*mask, mask->inputs);
+    mask->is_fused = true;
+  }
 }
 
 // --- Constants in loops ---
 
 bool needs_register(const Node& user, const Node& input) {
   if (!input.is_constant() || input.is_zero()) return false;
+  if (user.is(Broadcast)) return false;
   if (user.is(Min) || user.is(Max)) return true;
   if (input.kind == Kind::Int) return false;
   if (input.kind == Kind::Long)
@@ -222,6 +237,7 @@ void lower(Graph& graph) {
       if (node->state != nullptr && block->loop != nullptr) leave_sums_to_exit(*node->state);
     }
   }
+  for (const Block* block : graph.blocks) fuse_comparisons(graph, *block);
   remove_proofs(graph);
   for (Block* block : graph.blocks) {
     delay_steps(*block);

@@ -1,4 +1,5 @@
 #include "jit/optimizer/backend/instructions.h"
+#include "jit/optimizer/graph/memory.h"
 #include "jit/x64/emit/allocation.h"
 #include "jit/x64/emit/memory.h"
 #include "runtime/meta/class.h"
@@ -9,8 +10,6 @@ namespace tamp::jit::optimizer {
 namespace {
 
 using enum Opcode;
-
-bool is_field_access(const Node& node) { return node.is(LoadField) || node.is(StoreField); }
 
 Mem address_of(Context& c, const Node& node) {
   constexpr int64_t kLargestFoldedIndex = 1 << 24;
@@ -72,7 +71,7 @@ void emit_box(Context& c) {
 }  // namespace
 
 asmjit::Operand any_operand(Context& c, Node* value) {
-  if (!value->is_memory_operand) return c.registers.any_operand(value);
+  if (!value->is_fused) return c.registers.any_operand(value);
   Mem address = address_of(c, *value);
   address.setSize(slot_count(value->kind) * sizeof(jint));
   return address;

@@ -24,7 +24,7 @@ const Node* constant_behind(const Node& value) {
 }  // namespace
 
 Reg Allocation::register_of(const Node& value) const {
-  const auto first = in_register.begin() + (value.is_floating() ? kXmm0 : 0);
+  const auto first = in_register.begin() + (value.needs_xmm() ? kXmm0 : 0);
   const auto found = std::find(first, first + kXmm0, &value);
   return found != first + kXmm0 ? static_cast<Reg>(found - in_register.begin()) : kNoRegister;
 }
@@ -91,7 +91,7 @@ void Registers::finish(Node& node) {
 // --- Choosing ---
 
 RegisterSet Registers::registers_for(const Node& value) const {
-  return allocatable_ & (value.is_floating() ? kXmmRegisters : kGeneralRegisters);
+  return allocatable_ & (value.needs_xmm() ? kXmmRegisters : kGeneralRegisters);
 }
 
 Reg Registers::wanted_register(const Node& value) const {
@@ -138,7 +138,10 @@ Reg Registers::pin(Reg reg) {
 void Registers::store(Reg reg) {
   const Node& value = *now_.in_register[reg];
   if (now_.in_cell.contains(value) || value.is(Opcode::KeptConstant)) return;
-  as_.store(cell_address(cell_of(value)), reg);
+  if (value.is_vector())
+    as_.store_vector(cell_address(cell_of(value)), reg);
+  else
+    as_.store(cell_address(cell_of(value)), reg);
   now_.in_cell.add(value);
 }
 
@@ -160,16 +163,20 @@ Reg Registers::take(const Node& value) {
   return pin(victim);
 }
 
-// Values whose lifetimes do not overlap share a cell.
+// Values whose lifetimes do not overlap share a cell. A vector takes several, and goes by the last, which has
+// the lowest address.
 int Registers::cell_of(const Node& value) {
   int& cell = cells_[value.id];
   if (cell != kNoCell) return cell;
   const Lifetime& lifetime = liveness_.of(value);
-  cell = static_cast<int>(std::ranges::find_if(cell_ends_, [&](int end) { return end < lifetime.start; }) -
-                          cell_ends_.begin());
-  if (cell == cell_count()) cell_ends_.emplace_back();
-  cell_ends_[cell] = lifetime.end;
-  return cell;
+  const int count = value.is_vector() ? vector_bytes() / static_cast<int>(sizeof(Slot)) : 1;
+  const auto is_free = [&](int end, int start) { return end < start; };
+  const auto first =
+      static_cast<int>(std::search_n(cell_ends_.begin(), cell_ends_.end(), count, lifetime.start, is_free) -
+                       cell_ends_.begin());
+  if (first == cell_count()) cell_ends_.resize(first + count);
+  std::fill_n(cell_ends_.begin() + first, count, lifetime.end);
+  return cell = first + count - 1;
 }
 
 // --- Operands ---
@@ -183,6 +190,10 @@ Location Registers::location_of(const Node& value) {
 
 void Registers::copy_to(Reg reg, const Node& value) {
   const auto [in, index] = location_of(value);
+  if (value.is_vector()) {
+    return in == Location::In::Register ? as_.move_vector(reg, static_cast<Reg>(index))
+                                        : as_.load_vector(reg, cell_address(static_cast<int>(index)));
+  }
   if (in == Location::In::Register) return as_.move(reg, static_cast<Reg>(index));
   if (in == Location::In::Cell) return as_.load(reg, cell_address(static_cast<int>(index)));
   if (index == 0 && !is_xmm(reg))

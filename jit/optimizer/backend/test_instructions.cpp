@@ -10,11 +10,11 @@ namespace {
 CondCode compare_integers(Context& c, CondCode relation, InstId instruction = Inst::kIdCmp) {
   Node* left = c.node->left();
   Node* right = c.node->right();
-  if (left->is_constant() || right->is_memory_operand) {
+  if (left->is_constant() || right->is_fused) {
     std::swap(left, right);
     relation = x86::reverseCond(relation);
   }
-  const asmjit::Operand first = left->is_memory_operand ? any_operand(c, left) : c.registers.use_gp(left);
+  const asmjit::Operand first = left->is_fused ? any_operand(c, left) : c.registers.use_gp(left);
   const bool tests_itself = right->is_zero() && first.isReg() && instruction == Inst::kIdCmp;
   const bool takes_any = right->is_constant() || (first.isReg() && instruction == Inst::kIdCmp);
   const asmjit::Operand second = tests_itself ? first
@@ -90,6 +90,16 @@ CondCode test_relation(Context& c) {
   return CondCode::kEqual;
 }
 
+// It goes through general registers, since only those have conditional moves.
+void select_floating(Context& c, CondCode holds) {
+  Registers& r = c.registers;
+  const Reg chosen = r.temporary();
+  r.copy_to(chosen, *c.node->inputs[2]);
+  r.copy_to(kR11, *c.node->inputs[3]);
+  c.as.emit(Inst::cmovccFromCond(holds), kScratch, gp64(chosen));
+  c.as.move(r.define_late(*c.node), kR11);
+}
+
 }  // namespace
 
 CondCode emit_test(Context& c) {
@@ -104,6 +114,7 @@ void emit_select(Context& c) {
   CondCode holds = emit_test(c);
   Node* chosen = node.inputs[2];
   Node* otherwise = node.inputs[3];
+  if (node.is_floating()) return select_floating(c, holds);
   if (chosen->is_zero() || (r.is_expendable(*chosen) && !r.is_expendable(*otherwise))) {
     std::swap(chosen, otherwise);
     holds = x86::negateCond(holds);

@@ -1,10 +1,8 @@
-// The machine code of a VectorProgram. The addresses of its streams point into arrays, which is safe because
-// it comes to no safepoint.
-#include <bit>
-
+// The machine code of the nodes that work on vectors. Each is mostly one instruction: see instruction_set.h.
 #include "jit/optimizer/backend/instructions.h"
-#include "jit/optimizer/optimizer_tuning.h"
+#include "jit/optimizer/backend/masks.h"
 #include "jit/optimizer/vector/instruction_set.h"
+#include "jit/x64/emit/memory.h"
 #include "runtime/object/layout.h"
 
 namespace tamp::jit::optimizer {
@@ -12,199 +10,203 @@ namespace {
 
 using namespace Inst;
 using enum Opcode;
-using Step = VectorProgram::Step;
 
-x86::Vec vector_of(int id, int bytes) {
-  if (bytes > kAvx2Bytes) return x86::zmm(id);
-  return bytes == kAvx2Bytes ? x86::Vec(x86::ymm(id)) : x86::xmm(id);
+// These two are by the logarithm of a lane's bytes.
+constexpr InstId kMaskedMoves[] = {kIdVmovdqu8, kIdVmovdqu16, kIdVmovdqu32, kIdVmovdqu64};
+constexpr InstId kBroadcasts[] = {kIdVpbroadcastb, kIdVpbroadcastw, kIdVpbroadcastd, kIdVpbroadcastq};
+
+x86::Vec operand(Context& c, int index, int bytes) {
+  return vector_register(c.registers.use(c.node->inputs[index]), bytes);
+}
+x86::Vec operand(Context& c, int index) { return operand(c, index, c.node->vector.bytes()); }
+x86::Vec late_result(Context& c) {
+  return vector_register(c.registers.define_late(*c.node), c.node->vector.bytes());
 }
 
-class VectorEmitter {
- public:
-  explicit VectorEmitter(Context& c) : c_(c), as_(c.as), program_(c.node->vector_program()) {}
+// --- Memory ---
 
-  void emit() {
-    take_registers();
-    for (size_t i = 0; i < streams_.size(); i++) begin_stream(program_.streams[i], streams_[i]);
-    const std::span steps(program_.steps);
-    for (const Step& step : steps.first(program_.first_repeated_step)) emit_step(step);
+Mem address_of(Context& c) {
+  const Node& node = *c.node;
+  const auto displacement = static_cast<int32_t>(node.bits);
+  const auto bytes = static_cast<uint32_t>(node.vector.bytes());
+  const Gp base = gp64(c.registers.use(node.left()));
+  if (node.right()->is_zero()) return x86::ptr(base, displacement, bytes);
+  return x86::ptr(base, gp64(c.registers.use(node.right())), size_shift(node.type), displacement, bytes);
+}
 
-    const Label again = as_.new_label();
-    as_.move_immediate(index_, 0);
-    as_.align(asmjit::AlignMode::kCode, tuning::kOptimizedLoopAlignment);
-    as_.bind(again);
-    for (const Step& step : steps.subspan(program_.first_repeated_step)) emit_step(step);
-    for (const auto [phi, next, reduction] : program_.recurrences)
-      as_.emit(kIdVmovaps, vector(steps[phi]), vector(steps[next]));
-    as_.add(gp32(index_), program_.lanes);
-    as_.cmp(gp32(index_), gp32(count_));
-    as_.jb(again);
+void load(Assembler& as, const x86::Vec& to, const Mem& from) {
+  if (from.size() < sizeof(jint))
+    as.emit(from.size() == 1 ? kIdVpbroadcastb : kIdVpbroadcastw, to, from);
+  else
+    as.emit(from.size() == sizeof(jint)    ? kIdVmovd
+            : from.size() == sizeof(jlong) ? kIdVmovq
+                                           : kIdVmovups,
+            to, from);
+}
 
-    for (int number = 0; const auto [phi, next, reduction] : program_.recurrences) {
-      if (reduction != Phi) reduce(reduction, steps[phi], steps[next], number++);
-    }
-    if (!program_.has_avx512) as_.vzeroupper();
-  }
+void store(Assembler& as, const Mem& to, const x86::Vec& from) {
+  if (to.size() < sizeof(jint))
+    as.emit(to.size() == 1 ? kIdVpextrb : kIdVpextrw, to, from, 0);
+  else
+    as.emit(to.size() == sizeof(jint)    ? kIdVmovd
+            : to.size() == sizeof(jlong) ? kIdVmovq
+                                         : kIdVmovups,
+            to, from);
+}
 
- private:
-  void take_registers() {
-    constexpr int kFirstUpperRegister = 16;
-    Registers& r = c_.registers;
-    count_ = r.use(input(VectorProgram::kCountInput));
-    index_ = r.temporary();
-    for (size_t i = 0; i < program_.streams.size(); i++) streams_.push_back(r.temporary());
-    for (int i = 0; i < program_.register_count; i++)
-      vector_ids_.push_back(program_.has_avx512 ? kFirstUpperRegister + i
-                                                : r.temporary(Kind::Double) - kXmm0);
-  }
-
-  Node* input(int64_t index) const { return c_.node->inputs[index]; }
-  int bytes_of(const Step& step) const { return program_.lanes * program_.lane_bytes(step.kind); }
-  x86::Vec vector(const Step& step) const { return vector_of(vector_ids_[step.reg], bytes_of(step)); }
-  x86::Vec operand(const Step& step, int index) const { return vector(program_.steps[step.operands[index]]); }
-
-  void begin_stream(const VectorProgram::Stream& stream, Reg address) {
-    c_.registers.copy_to(address, *input(stream.array_input));
-    c_.registers.copy_to(kR11, *input(stream.index_input));
-    as_.lea(gp64(address), x86::ptr(gp64(address), kScratch, stream.element_shift, layout::kArrayElements));
-  }
-
-  Mem elements(const Step& access) const {
-    const int shift = program_.streams[access.stream].element_shift;
-    return x86::ptr(gp64(streams_[access.stream]), gp64(index_), shift,
-                    static_cast<int32_t>(access.detail * (1 << shift)), program_.lanes << shift);
-  }
-
-  void broadcast(const Step& step) {
-    constexpr InstId kBroadcasts[] = {kIdVpbroadcastb, kIdVpbroadcastw, kIdVpbroadcastd, kIdVpbroadcastq};
-    const Node& value = *input(step.detail);
-    Reg source = c_.registers.allocation().register_of(value);
-    if (!is_xmm(source)) {
-      c_.registers.copy_to(kR11, value);
-      as_.vmovq(kScratchXmm, kScratch);
-      source = kXmm15;
-    }
-    as_.emit(kBroadcasts[std::countr_zero<unsigned>(program_.lane_bytes(step.kind))], vector(step),
-             xmm(source));
-  }
-
-  void number_lanes(const Step& step) {
-    static constexpr int32_t kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    as_.mov(kScratch, &kNumbers);
-    as_.emit(kIdVmovups, vector(step), x86::ptr(kScratch));
-  }
-
-  void load(const Step& step) {
-    InstId instruction = kIdVmovups;
-    if (size_of(step.type) < program_.lane_bytes(step.kind))
-      instruction = step.type == Type::Char    ? kIdVpmovzxwd
-                    : step.type == Type::Short ? kIdVpmovsxwd
-                                               : kIdVpmovsxbd;
-    as_.emit(instruction, vector(step), elements(step));
-  }
-
-  void store(const Step& step) {
-    const bool narrows = size_of(step.type) < program_.lane_bytes(step.kind);
-    as_.emit(!narrows                  ? kIdVmovups
-             : size_of(step.type) == 1 ? kIdVpmovdb
-                                       : kIdVpmovdw,
-             elements(step), operand(step, 0));
-  }
-
-  void narrow(const Step& step) {
-    const int dropped_bits = 8 * (program_.int_bytes - size_of(step.type));
-    if (dropped_bits == 0) return static_cast<void>(as_.emit(kIdVmovaps, vector(step), operand(step, 0)));
-    as_.emit(kIdVpslld, vector(step), operand(step, 0), dropped_bits);
-    as_.emit(step.type == Type::Char ? kIdVpsrld : kIdVpsrad, vector(step), vector(step), dropped_bits);
-  }
-
-  // The outcome goes to a mask register, or without AVX-512 to the result's own.
-  void select(const Step& step) {
-    const Kind compared = program_.steps[step.operands[0]].kind;
-    const Relation relation = step.test.relation;
-    const asmjit::Operand mask = program_.has_avx512 ? asmjit::Operand(x86::k1) : vector(step);
-    if (compared == Kind::Float || compared == Kind::Double) {
-      const x86::CmpImm predicate = relation == Relation::Equal  ? x86::CmpImm::kEQ
-                                    : relation == Relation::Less ? x86::CmpImm::kLT
-                                                                 : x86::CmpImm::kLE;
-      as_.emit(compared == Kind::Float ? kIdVcmpps : kIdVcmppd, mask, operand(step, 0), operand(step, 1),
-               Imm(predicate));
-    } else if (relation == Relation::NoCommonBits) {
-      as_.emit(compared == Kind::Int ? kIdVptestnmd : kIdVptestnmq, mask, operand(step, 0), operand(step, 1));
-    } else if (relation == Relation::Equal) {
-      as_.emit(compared == Kind::Int ? kIdVpcmpeqd : kIdVpcmpeqq, mask, operand(step, 0), operand(step, 1));
-    } else {
-      as_.emit(compared == Kind::Int ? kIdVpcmpgtd : kIdVpcmpgtq, mask, operand(step, 1), operand(step, 0));
-    }
-    const x86::Vec if_set = operand(step, step.test.is_negated ? 3 : 2),
-                   otherwise = operand(step, step.test.is_negated ? 2 : 3);
-    if (program_.has_avx512)
-      as_.k(x86::k1).emit(program_.lane_bytes(step.kind) == sizeof(jint) ? kIdVpblendmd : kIdVpblendmq,
-                          vector(step), otherwise, if_set);
+void emit_masked_access(Context& c, Mem address) {
+  const Node& node = *c.node;
+  const int bytes = node.vector.bytes();
+  load_mask(c, *node.inputs.back(), node.vector);
+  address.setSize(std::max(bytes, kXmmBytes));
+  const InstId move = kMaskedMoves[lane_shift(node.vector.lane)];
+  if (node.is(LoadVector)) {
+    const x86::Vec result = vector_register(c.registers.define(node), bytes);
+    if (has_avx512())
+      c.as.k(x86::k1).z().emit(move, result, address);
     else
-      as_.emit(kIdVpblendvb, vector(step), otherwise, if_set, mask);
+      c.as.vpmaskmovd(result, vector_register(kXmm15, bytes), address);
+  } else if (const x86::Vec value = operand(c, 2); has_avx512()) {
+    c.as.k(x86::k1).emit(move, address, value);
+  } else {
+    c.as.vpmaskmovd(address, vector_register(kXmm15, bytes), value);
   }
+}
 
-  void compute(const Step& step) {
-    const InstId instruction = instruction_for(program_, step);
-    if (is_shift(step.op))
-      as_.emit(instruction, vector(step), operand(step, 0), step.detail);
-    else if (step.operands[1] >= 0)
-      as_.emit(instruction, vector(step), operand(step, 0), operand(step, 1));
+// --- Making vectors ---
+
+void emit_broadcast(Context& c) {
+  const Node& node = *c.node;
+  Node* scalar = node.left();
+  const InstId broadcast = kBroadcasts[lane_shift(node.vector.lane)];
+  if (scalar->is_constant()) {
+    const Reg result = c.registers.define(node);
+    if (scalar->is_zero())
+      c.as.vxorps(xmm(result), xmm(result), xmm(result));
     else
-      as_.emit(instruction, vector(step), operand(step, 0));
+      c.as.emit(broadcast, vector_register(result, node.vector.bytes()), c.as.constant(scalar->bits));
+    return;
   }
-
-  void emit_step(const Step& step) {
-    switch (step.op) {
-      case Parameter: return broadcast(step);
-      case Constant: return number_lanes(step);
-      case Phi: return static_cast<void>(as_.emit(kIdVmovaps, vector(step), operand(step, 0)));
-      case LoadElement: return load(step);
-      case StoreElement: return store(step);
-      case Narrow: return narrow(step);
-      case Select: return select(step);
-      case FusedMultiplyAdd:
-        as_.emit(kIdVmovaps, vector(step), operand(step, 2));
-        as_.emit(step.kind == Kind::Float ? kIdVfmadd231ps : kIdVfmadd231pd, vector(step), operand(step, 0),
-                 operand(step, 1));
-        return;
-      default: return compute(step);
-    }
+  const Reg source = c.registers.use(scalar);
+  const x86::Vec result = late_result(c);
+  if (is_xmm(source)) {
+    c.as.emit(broadcast, result, xmm(source));
+  } else if (has_avx512() && node.vector.count > 1) {
+    c.as.emit(broadcast, result, gp(source, scalar_kind(node.vector.lane)));
+  } else {
+    c.as.vmovq(result.xmm(), gp64(source));
+    if (node.vector.count > 1) c.as.emit(broadcast, result, result.xmm());
   }
+}
 
-  // Folds the upper half onto the lower until one lane is left.
-  void reduce(Opcode reduction, const Step& total, const Step& spare, int number) {
-    constexpr int kXmmBytes = 16;
-    const InstId combine = instruction_for(program_, {.op = reduction, .kind = total.kind});
-    const int whole = vector_ids_[total.reg], half = vector_ids_[spare.reg];
-    for (int bytes = bytes_of(total) / 2; bytes >= program_.lane_bytes(total.kind); bytes /= 2) {
-      if (bytes < kXmmBytes) {
-        as_.emit(kIdVpsrldq, x86::xmm(half), x86::xmm(whole), bytes);
-      } else {
-        const InstId extract = bytes > kXmmBytes     ? kIdVextracti64x4
-                               : program_.has_avx512 ? kIdVextracti32x4
-                                                     : kIdVextracti128;
-        as_.emit(extract, vector_of(half, bytes), vector_of(whole, 2 * bytes), 1);
-      }
-      as_.emit(combine, vector_of(whole, bytes), vector_of(whole, bytes), vector_of(half, bytes));
-    }
-    as_.vmovq(argument_address(number), x86::xmm(whole));
+void emit_constants(Context& c) {
+  Mem data = c.as.constant(c.node->lane_constants());
+  data.setSize(c.node->vector.bytes());
+  load(c.as, late_result(c), data);
+}
+
+void emit_join(Context& c) {
+  const int half = c.node->vector.bytes() / 2;
+  const x86::Vec lower = operand(c, 0), upper = operand(c, 1, half);
+  const x86::Vec result = late_result(c);
+  if (half < kXmmBytes)
+    c.as.emit(half == sizeof(jint) ? kIdVunpcklps : kIdVunpcklpd, result, lower, upper);
+  else
+    c.as.emit(half == kXmmBytes ? kIdVinsertf128 : kIdVinsertf64x4, result, lower, upper, 1);
+}
+
+// --- Arithmetic ---
+
+void emit_shift(Context& c) {
+  const Node& node = *c.node;
+  const InstId instruction = instruction_for(node.operation(), node.vector.lane);
+  const x86::Vec value = operand(c, 0);
+  if (node.right()->is_constant()) {
+    c.as.emit(instruction, late_result(c), value, node.right()->integer());
+    return;
   }
+  c.as.vmovd(kScratchXmm, gp32(c.registers.use(node.right())));
+  c.as.emit(instruction, late_result(c), value, kScratchXmm);
+}
 
-  Context& c_;
-  Assembler& as_;
-  const VectorProgram& program_;
-  Reg count_ = kNoRegister, index_ = kNoRegister;
-  ArenaVector<Reg> streams_;
-  ArenaVector<int> vector_ids_;
-};
+void emit_lanewise(Context& c) {
+  const Node& node = *c.node;
+  const Opcode operation = node.operation();
+  if (is_shift(operation) && !node.right()->is_vector()) return emit_shift(c);
+  InstId instruction = instruction_for(operation, node.vector.lane,
+                                       is_shift(operation) ? CountFor::EachLane : CountFor::AllLanes);
+  const int bytes = node.vector.bytes();
+  const x86::Vec first = operand(c, 0);
+  if (node.inputs.size() == 3) {  // it overwrites its last operand
+    const x86::Vec second = operand(c, 1);
+    c.as.emit(instruction, vector_register(c.registers.define_as_copy(node, node.inputs[2]), bytes), first,
+              second);
+  } else if (node.inputs.size() == 2) {
+    const x86::Vec second = operand(c, 1);
+    c.as.emit(instruction, late_result(c), first, second);
+  } else if (instruction == kIdVroundpd) {
+    using enum x86::RoundImm;
+    if (bytes > kAvx2Bytes) instruction = kIdVrndscalepd;
+    c.as.emit(instruction, late_result(c), first,
+              Imm(operation == Floor     ? kDown
+                  : operation == Ceiling ? kUp
+                                         : kNearest));
+  } else if (operation == SwapHalves) {
+    c.as.emit(instruction, late_result(c), first, x86::shuffleImm(1, 0, 3, 2));
+  } else {
+    c.as.emit(instruction, late_result(c), first);
+  }
+}
+
+void emit_lane_conversion(Context& c) {
+  const VectorType from = c.node->vector.with(static_cast<LaneType>(c.node->bits));
+  const x86::Vec source = operand(c, 0, from.bytes());
+  c.as.emit(conversion_for(from.lane, c.node->vector.lane), late_result(c), source);
+}
+
+// --- Taking vectors apart ---
+
+void emit_upper_half(Context& c) {
+  const int half = c.node->vector.bytes();
+  const x86::Vec whole = operand(c, 0, 2 * half);
+  if (half < kXmmBytes)
+    c.as.emit(kIdVpsrldq, late_result(c), whole, half);
+  else
+    c.as.emit(half == kXmmBytes ? kIdVextractf128 : kIdVextractf64x4, late_result(c), whole, 1);
+}
+
+// A register that holds an int or a float must have zeros above it.
+void emit_first_lane(Context& c) {
+  constexpr int kClearOthers = 0b1110;
+  const Node& node = *c.node;
+  const Xmm source = xmm(c.registers.use(node.left()));
+  const Reg result = c.registers.define_late(node);
+  if (node.kind == Kind::Float)
+    c.as.vinsertps(xmm(result), source, source, kClearOthers);
+  else if (node.kind == Kind::Double)
+    c.as.vmovaps(xmm(result), source);
+  else
+    c.as.emit(node.kind == Kind::Int ? kIdVmovd : kIdVmovq, gp(result, node.kind), source);
+}
+
+// It goes through the slots for arguments, which are free between calls.
+void emit_lane(Context& c) {
+  constexpr Type kTypes[] = {Type::Byte, Type::Boolean, Type::Short, Type::Char,
+                             Type::Int,  Type::Long,    Type::Float, Type::Double};
+  const Node& node = *c.node;
+  const LaneType lane = node.vector.lane;
+  if (node.right()->is_zero() && lane_bytes(lane) >= lane_bytes(LaneType::I32)) return emit_first_lane(c);
+  Mem address = argument_address(0);
+  address.setSize(node.vector.bytes());
+  store(c.as, address, operand(c, 0));
+  address.setIndex(gp64(c.registers.use(node.right())), lane_shift(lane));
+  emit::load(c.as, kTypes[static_cast<int>(lane)], c.registers.define_late(node), address);
+}
 
 }  // namespace
 
 // One masked load and one masked store, so overlap does not matter and no element tears.
 void emit_short_copy(Context& c) {
-  constexpr InstId kMoves[] = {kIdVmovdqu8, kIdVmovdqu16, kIdVmovdqu32, kIdVmovdqu64};
   const int shift = size_shift(c.node->type);
   const auto address = [&](int first_input) {
     const Gp array = gp64(c.registers.use(c.node->inputs[first_input]));
@@ -217,16 +219,30 @@ void emit_short_copy(Context& c) {
   c.as.mov(kScratch, -1);
   c.as.bzhi(kScratch, kScratch, length);
   c.as.kmovq(x86::k1, kScratch);
-  c.as.k(x86::k1).z().emit(kMoves[shift], x86::zmm16, source);
-  c.as.k(x86::k1).emit(kMoves[shift], target, x86::zmm16);
+  c.as.k(x86::k1).z().emit(kMaskedMoves[shift], x86::zmm16, source);
+  c.as.k(x86::k1).emit(kMaskedMoves[shift], target, x86::zmm16);
 }
 
-void emit_vector_loop(Context& c) { VectorEmitter(c).emit(); }
+void emit_vector_access(Context& c) {
+  const Node& node = *c.node;
+  const Mem address = address_of(c);
+  if (node.inputs.size() > (node.is(LoadVector) ? 2 : 3)) return emit_masked_access(c, address);
+  return node.is(LoadVector) ? load(c.as, late_result(c), address) : store(c.as, address, operand(c, 2));
+}
 
-void emit_vector_result(Context& c) {
-  Mem result = argument_address(static_cast<int>(c.node->bits));
-  result.setSize(c.node->kind == Kind::Int ? sizeof(jint) : sizeof(jlong));
-  c.as.mov(gp(c.registers.define(*c.node), c.node->kind), result);
+void emit_vector_operation(Context& c) {
+  switch (c.node->op) {
+    case Broadcast: return emit_broadcast(c);
+    case LaneConstants: return emit_constants(c);
+    case Lanewise: return emit_lanewise(c);
+    case ConvertLanes: return emit_lane_conversion(c);
+    case CompareLanes: return emit_lane_comparison(c);
+    case Blend: return emit_blend(c);
+    case JoinHalves: return emit_join(c);
+    case UpperHalf: return emit_upper_half(c);
+    case Lane: return emit_lane(c);
+    default: UNREACHABLE();
+  }
 }
 
 }  // namespace tamp::jit::optimizer

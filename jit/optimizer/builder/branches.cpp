@@ -50,6 +50,16 @@ bool is_loop_test(const Scope& scope) {
   return leaves && (scope.block->heads_loop != kNone || first.heads_loop != kNone);
 }
 
+// The interpreter sees only the first few iterations of a loop around a hot one, so a short profile says
+// little.
+float chance_of_loop_test(const Scope& scope, const BranchProfile& counts) {
+  const bool stays_if_taken = scope.flow.blocks[scope.successor(0)].loop_depth >= scope.block->loop_depth;
+  const auto ends = static_cast<float>(stays_if_taken ? counts.not_taken : counts.taken);
+  const float total = static_cast<float>(counts.taken) + static_cast<float>(counts.not_taken);
+  const float chance_of_end = std::max(ends, 1.0F) / (total + tuning::kUnseenIterations);
+  return stays_if_taken ? 1 - chance_of_end : chance_of_end;
+}
+
 void go_on_where(Parser& p, const Condition& condition, Node* proof, int successor) {
   if (condition.test == Test{Relation::IsInstance}) {
     const Facts instance = Facts::instance_of(*reinterpret_cast<Class*>(condition.bits));
@@ -68,6 +78,7 @@ void branch(Parser& p, const Condition& taken, int bci) {
     return go_on_where(p, holds, p.guard(holds, ExitReason::Unreached), *usual ? 0 : 1);
   }
   float chance = (static_cast<float>(counts.taken) + 1) / (total + 2);
+  if (is_loop_test(*p.scope)) chance = chance_of_loop_test(*p.scope, counts);
   if (const std::optional<float> counted = p.hints.chance_of_true(taken.left))
     chance = taken.test.is_negated ? *counted : 1 - *counted;
   const auto [if_taken, otherwise] =

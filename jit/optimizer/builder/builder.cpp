@@ -82,9 +82,7 @@ void Builder::shuffle(Op op) {
 
 Node* Builder::add(Node model, std::span<Node* const> inputs) {
   model.position = position();
-  Node* node = graph.create(model, inputs);
-  Node* folded = fold(graph, *node);
-  return folded == node ? block_->append(node) : folded;
+  return writer().add(model, inputs);
 }
 
 Node* Builder::constant(Kind kind, Slot value) {
@@ -93,9 +91,7 @@ Node* Builder::constant(Kind kind, Slot value) {
 }
 
 Node* Builder::select(const Condition& condition, Node* if_true, Node* if_false) {
-  Node model = model_of(Opcode::Select, condition);
-  model.kind = if_true->kind;
-  return add(model, {condition.left, condition.right, if_true, if_false});
+  return writer().select(condition, if_true, if_false);
 }
 
 // --- Guards ---

@@ -5,7 +5,7 @@
 // guard can still hand the whole bytecode to the interpreter.
 #pragma once
 
-#include "jit/optimizer/graph/graph.h"
+#include "jit/optimizer/graph/block_writer.h"
 #include "jit/plan/dependencies.h"
 #include "jit/plan/flow_graph.h"
 #include "jit/x64/notes.h"
@@ -61,15 +61,6 @@ struct Scope {
   bool has(Note event) const { return profile.has(bytecode.bci, event); }
 };
 
-struct Condition {
-  Test test;
-  Node* left;
-  Node* right;
-  uint64_t bits = 0;
-
-  Condition operator!() const { return {!test, left, right, bits}; }
-};
-
 // What the builder has done with the calls.
 struct InliningRecord {
   ArenaVector<CallDecision> decisions;
@@ -97,6 +88,7 @@ class Builder {
   void shuffle(Op op);
 
   // --- Nodes ---
+  BlockWriter writer() { return {graph, block_, position()}; }
   // Folds it, and appends it unless that gives another.
   Node* add(Node model, std::span<Node* const> inputs);
   Node* add(const Node& model, std::initializer_list<Node*> inputs = {}) {

@@ -1,7 +1,5 @@
 #include "jit/optimizer/builder/hints.h"
 
-#include <ranges>
-
 namespace tamp::jit::optimizer {
 
 void Hints::note_store(Node* object, const Field& field, Node* value) {
@@ -12,7 +10,7 @@ void Hints::note_store(Node* object, const Field& field, Node* value) {
 Node* Hints::last_stored(Node* object, const Field& field) const {
   const Node* holder = unrefined(likely(object));
   if (!holder->is(Opcode::New)) return nullptr;
-  for (const Store& store : std::views::reverse(stores_)) {
+  for (const Store& store : backwards(stores_)) {
     if (store.object == holder && store.field == &field) return store.value;
   }
   return nullptr;

@@ -3,6 +3,7 @@
 #include "jit/optimizer/builder/accesses.h"
 #include "jit/optimizer/builder/checks.h"
 #include "jit/optimizer/builder/exceptions.h"
+#include "jit/optimizer/builder/vector_api.h"
 #include "jit/plan/callees.h"
 #include "jit/x64/assembler.h"
 #include "runtime/classfile/descriptor.h"
@@ -199,6 +200,7 @@ Node* build_intrinsic(Parser& p, const Method& callee, Arguments arguments) {
     }
     case CheckIndex: return check_index(p, arguments[0], arguments[1]);
     case Clone: return clone(p, arguments[0]);
+    case VectorOperation: return build_vector_operation(p, callee, arguments);
     case Box: return box(p, callee, arguments[0]);
     case ProfileBoolean: return profile_boolean(p, arguments[0], arguments[1]);
     case ArrayCopy: return nullptr;  // see fast_paths.h

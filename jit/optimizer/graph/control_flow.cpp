@@ -1,7 +1,6 @@
 #include "jit/optimizer/graph/control_flow.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "jit/optimizer/optimizer_tuning.h"
 #include "runtime/base/check.h"
@@ -96,7 +95,7 @@ void find_loops(Graph& graph) {
   graph.loops.clear();
   for (Block* block : graph.blocks) block->loop = nullptr;
   ArenaVector<Block*> work;
-  for (Block* header : std::views::reverse(graph.blocks)) {
+  for (Block* header : backwards(graph.blocks)) {
     if (header->predecessors.empty() || header->predecessors.back()->index < header->index) continue;
     CHECK(header->predecessors.size() == 2);
     Loop* loop = header->loop = graph.loops.emplace_back(arena().create(Loop{header}));
@@ -155,7 +154,7 @@ void find_dominators(Graph& graph) {
     block->dominator = dominator;
     block->dominated_count = 1;
   }
-  for (const Block* block : std::views::reverse(graph.blocks)) {
+  for (const Block* block : backwards(graph.blocks)) {
     if (block->dominator != nullptr) block->dominator->dominated_count += block->dominated_count;
   }
   ArenaVector<int> next_number(graph.blocks.size());

@@ -209,6 +209,18 @@ Node* simplify_new_array(Graph& graph, Node& node) {
   return &node;
 }
 
+// The box of a mask holds `blend(mask, 1, 0)`, and gives the mask back by comparing that with zero.
+Node* simplify_lane_comparison(Node& node) {
+  const Node& blend = *node.left();
+  const auto is_all = [](const Node* vector, uint64_t bits) {
+    return vector->is(Broadcast) && vector->left()->is_constant() && vector->left()->bits == bits;
+  };
+  const bool undoes_blend = node.test == kNotEqual && blend.is(Blend) && blend.vector == node.vector &&
+                            !is_floating(node.vector.lane) && is_all(blend.inputs[1], 1) &&
+                            is_all(blend.inputs[2], 0) && is_all(node.right(), 0);
+  return undoes_blend ? blend.left() : &node;
+}
+
 bool says_nothing_new(const Facts& more, const Facts& known) {
   return known.has_type_of(more) && known.lies_within(more) && (known.non_null || !more.non_null);
 }
@@ -301,12 +313,17 @@ Node* simplify(Graph& graph, Node& node) {
     case Refine: return value->is_constant() || says_nothing_new(node.facts, value->facts) ? value : &node;
     case Narrow: return value->facts.lies_within(Facts::of(node.type)) ? value : &node;
     case Abs: return node.is_integer() && value->facts.is_non_negative() ? value : &node;
-    case RawBits: return value->is(RawBits) ? value->left() : &node;
+    case RawBits: return value->is(RawBits) && value->left()->kind == node.kind ? value->left() : &node;
     case Convert: {
       const bool undoes_widening = node.kind == Kind::Int && value->kind == Kind::Long &&
                                    value->is(Convert) && value->left()->kind == Kind::Int;
       return undoes_widening ? value->left() : &node;
     }
+    case UnboxVector: {
+      const Node& box = *unrefined(value);
+      return box.is(New) && box.bits == node.bits ? box.left() : &node;
+    }
+    case CompareLanes: return simplify_lane_comparison(node);
     case ArrayLength: return simplify_array_length(graph, node);
     case GetClass:
       return value->facts.is_exact ? graph.constant(Kind::Reference, bits_of(value->facts.type->mirror))

@@ -12,7 +12,7 @@ namespace tamp::jit::optimizer {
 
 int Layout::index_of(const Field& field) const {
   const auto found = std::ranges::find(members, &field, &Member::field);
-  return found != members.end() ? static_cast<int>(found - members.begin()) : -1;
+  return found != members.end() && !holds_vector() ? static_cast<int>(found - members.begin()) : -1;
 }
 
 bool Graph::has_failed(const Position& position) const {
@@ -87,6 +87,12 @@ Node* Graph::unallocated(int number) {
   return unallocated_[number];
 }
 
+const uint8_t* Graph::shared_bytes(std::span<const uint8_t> bytes) {
+  const auto found =
+      std::ranges::find_if(shared_bytes_, [&](auto other) { return std::ranges::equal(other, bytes); });
+  return (found != shared_bytes_.end() ? *found : shared_bytes_.emplace_back(copy_to_arena(bytes))).data();
+}
+
 NodeMap<int> count_uses(const Graph& graph) {
   NodeMap<int> counts(graph);
   const auto count = [&](Node& node) { node.for_each_use([&](const Node* used) { counts[used]++; }); };
@@ -111,6 +117,13 @@ const Layout& Graph::instance_layout(Class& type) {
   std::ranges::sort(members, {}, &Layout::Member::offset);
   layout = arena().create(Layout{&type, copy_to_arena<Layout::Member>(members)});
   return *layout;
+}
+
+const Layout* Graph::shared_layout(const Layout& vector_box) {
+  const Layout*& layout =
+      layouts_[uint64_t{vector_box.vector.count} << UINT32_WIDTH | vector_box.type->address()];
+  if (layout == nullptr) layout = arena().create(vector_box);
+  return layout;
 }
 
 std::span<Node*> Graph::zeros_for(const Layout& layout) {

@@ -78,6 +78,17 @@ std::span<T> copy_to_arena(std::span<const T> elements) {
   return {copy, std::uninitialized_copy(elements.begin(), elements.end(), copy)};
 }
 
+// For a `for`. Clang 14, which lints this, cannot read the standard library's views.
+template <typename Elements>
+auto backwards(Elements& elements) {
+  struct Range {
+    Elements& elements;
+    auto begin() const { return elements.rbegin(); }
+    auto end() const { return elements.rend(); }
+  };
+  return Range{elements};
+}
+
 class Graph {
  public:
   Graph(Method& method, int entry_bci) : method(method), entry_bci(entry_bci), blocks{&new_block()} {}
@@ -100,6 +111,10 @@ class Graph {
   Node* null() { return constant(Kind::Reference, 0); }
   Node* unallocated(int number);
 
+  // A lasting copy, which is the same for the same bytes.
+  const uint8_t* shared_bytes(std::span<const uint8_t> bytes);
+
+  const Layout* shared_layout(const Layout& vector_box);
   const Layout& instance_layout(Class& type);
   const Layout& array_layout(Class& type, int length);
   std::span<Node*> zeros_for(const Layout& layout);
@@ -123,6 +138,7 @@ class Graph {
   int node_count_ = 0;
   Table<Node*> constants_[static_cast<int>(Kind::Void)];
   ArenaVector<Node*> unallocated_;
+  ArenaVector<std::span<const uint8_t>> shared_bytes_;
   Table<const Layout*> layouts_;
 };
 

@@ -46,6 +46,10 @@ std::optional<Counter> main_counter(const Loop& loop);
 
 // The state of the loop's first iteration, for a guard in its preheader.
 FrameState* state_at_entry(const Loop& loop);
+// The loops that the vectoriser makes have none.
+inline bool has_poll(const Loop& loop) {
+  return !loop.header->nodes.empty() && loop.header->nodes.front()->is(Opcode::Poll);
+}
 inline Node& poll_of(const Loop& loop) { return *loop.header->nodes.front(); }
 
 }  // namespace tamp::jit::optimizer

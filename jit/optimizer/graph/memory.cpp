@@ -74,7 +74,7 @@ Reach reach_of(const Node& node) {
   switch (node.op) {
     case StoreRaw: return reach_of_raw_store(node.left());
     case CopyShort: return node.type == Type::Byte ? Reach::Bytes : Reach::Elements;
-    case VectorLoop: return Reach::Elements;
+    case StoreVector: return Reach::Elements;
     case Call: return reach_of_call(node.callee());
     case CallRuntime: return node.service() == Service::NewMultiArray ? Reach::Nothing : Reach::Everything;
     case CompareAndSet:

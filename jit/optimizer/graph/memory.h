@@ -27,7 +27,10 @@ inline bool is_load(const Node& node) { return node.is(Opcode::LoadField) || nod
 inline bool is_store(const Node& node) {
   return node.is(Opcode::StoreField) || node.is(Opcode::StoreElement);
 }
-inline Node* stored_value(const Node& store) { return store.inputs[store.is(Opcode::StoreField) ? 1 : 2]; }
+inline bool is_field_access(const Node& node) {
+  return node.is(Opcode::LoadField) || node.is(Opcode::StoreField);
+}
+inline Node*& stored_value(const Node& store) { return store.inputs[store.is(Opcode::StoreField) ? 1 : 2]; }
 
 // What a node may write besides the one address of a store. Each includes those before it. Synchronising
 // with another thread counts as writing everything.

@@ -9,6 +9,7 @@
 #include "jit/code/compiled_code.h"
 #include "jit/optimizer/graph/facts.h"
 #include "jit/optimizer/graph/opcodes.h"
+#include "jit/optimizer/graph/vector_type.h"
 #include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
@@ -19,7 +20,6 @@ namespace tamp::jit::optimizer {
 
 struct Block;
 struct Node;
-struct VectorProgram;
 
 enum class Relation : uint8_t {
   Equal,
@@ -60,8 +60,13 @@ struct Layout {
   // A box whose value is among these is not allocated, so it may be the same object as any other box.
   Array* cached_boxes = nullptr;
   int lowest_cached = 0;
+  // The one member of an object of the Vector API is such a vector. It stands for the content of an array of
+  // this class, to which the member's field will refer.
+  VectorType vector;
+  Class* payload_class = nullptr;
 
   bool is_box() const { return cached_boxes != nullptr; }
+  bool holds_vector() const { return payload_class != nullptr; }
   int index_of(const Field& field) const;  // -1 if it has no such member
 };
 
@@ -114,13 +119,14 @@ struct Node {
   Opcode op;
   Kind kind = Kind::Void;
   Type type = Type::Void;
+  VectorType vector;
   Test test;
   ExitReason reason = ExitReason::Unreached;
   bool is_overdue = false;  // a New that escape analysis has put off, and that therefore cannot fail
   bool state_is_past_failure = false;  // of a guard that was a branch: it may not leave unless it has failed
   // Lowering sets these four.
-  bool is_memory_operand = false;  // a load that is in no block, but part of the instruction that uses it
-  bool needs_barrier = true;       // of a store
+  bool is_fused = false;  // a load or a comparison of lanes that is in no block, but part of its user's code
+  bool needs_barrier = true;  // of a store
   bool has_non_null_operand = false;
   bool stands_for_null_check = false;  // a fault at its first access leads to its state
   int id = 0;
@@ -139,6 +145,8 @@ struct Node {
   bool is_constant() const { return is(Opcode::Constant); }
   bool is_zero() const { return is_constant() && bits == 0; }
   bool is_floating() const { return kind == Kind::Float || kind == Kind::Double; }
+  bool is_vector() const { return kind == Kind::Vector; }
+  bool needs_xmm() const { return is_floating() || is_vector(); }
   bool is_integer() const { return kind == Kind::Int || kind == Kind::Long; }
   bool is_proof() const { return is(Opcode::Guard) || is(Opcode::Proof) || is(Opcode::Anchor); }
   bool has_test() const { return is(Opcode::Guard) || is(Opcode::Branch) || is(Opcode::Select); }
@@ -157,15 +165,18 @@ struct Node {
   Method& method() const { return detail<Method>(); }
   const Layout& layout() const { return detail<Layout>(); }
   const Callee& callee() const { return detail<Callee>(); }
-  const VectorProgram& vector_program() const { return detail<VectorProgram>(); }
+  Opcode operation() const { return static_cast<Opcode>(bits); }
+  std::span<const uint8_t> lane_constants() const {
+    return {&detail<uint8_t>(), static_cast<size_t>(vector.bytes())};
+  }
   Service service() const { return static_cast<Service>(bits); }
   std::span<const Case> cases() const { return detail<std::span<const Case>>(); }
 
-  // With those of a memory operand in its place.
+  // With those of a fused node in its place.
   template <typename Visit>
   void for_each_input(Visit visit) {
     for (Node*& input : inputs) {
-      for (Node*& part : input->is_memory_operand ? input->inputs : std::span(&input, 1)) visit(part);
+      for (Node*& part : input->is_fused ? input->inputs : std::span(&input, 1)) visit(part);
     }
   }
 

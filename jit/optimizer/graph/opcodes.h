@@ -89,8 +89,23 @@ enum class Nature : uint8_t {
   X(CallRuntime,         Effect)   /* the arguments; `service()` */                                        \
   X(TakeException,       Effect)   /* the pending one, which then is no longer pending */                  \
   X(CopyShort,           Effect)   /* as System.arraycopy, but checked, and no longer than a vector */      \
-  X(VectorLoop,          Effect)   /* see `vector_program()` */                                            \
-  X(VectorResult,        Effect)   /* the reduction `bits` of the VectorLoop just before */                \
+  X(Broadcast,           Pure)     /* a scalar: it is in every lane of `vector` */                         \
+  X(LaneConstants,       Pure)     /* `lane_constants()` */                                                \
+  X(Lanewise,            Pure)     /* the operands of `operation()`; a shift's count may be a scalar */    \
+  X(MultiplyHalves,      Pure)     /* these four are only ever such an operation: see instruction_set */   \
+  X(ShuffleBytes,        Pure)                                                                             \
+  X(SwapHalves,          Pure)                                                                             \
+  X(Permute,             Pure)                                                                             \
+  X(ConvertLanes,        Pure)     /* from lanes of the LaneType `bits` */                                 \
+  X(CompareLanes,        Pure)     /* left, right: the mask of the lanes in which `test` holds */          \
+  X(Blend,               Pure)     /* mask, the lanes where it is set, the other lanes */                  \
+  X(JoinHalves,          Pure)     /* lower, upper */                                                      \
+  X(UpperHalf,           Pure)                                                                             \
+  X(Lane,                Pure)     /* vector, index */                                                     \
+  X(LoadVector,          Effect)   /* object or null, index in `type`s, perhaps a mask; `bits` bytes on */ \
+  X(StoreVector,         Effect)   /* object or null, index, vector, perhaps a mask */                     \
+  X(UnboxVector,         Pure)     /* an object of the Vector API that has `layout()` */                   \
+  X(EndVectors,          Effect)   /* scalar code follows */                                               \
   X(KeepAlive,           Effect)   /* an object that the collector must not free before this */            \
   X(Blackhole,           Effect)   /* values that must be computed */                                      \
   X(Jump,                End)                                                                              \
@@ -107,6 +122,8 @@ enum class Opcode : uint8_t {
   TAMP_NODES(X)
 #undef X
 };
+
+constexpr bool is_shift(Opcode op) { return op >= Opcode::ShiftLeft && op <= Opcode::RotateLeft; }
 
 inline constexpr Nature kNatures[] = {
 #define X(name, nature) Nature::nature,

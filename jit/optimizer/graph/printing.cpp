@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "jit/optimizer/graph/vector_program.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/field.h"
@@ -19,7 +18,7 @@ std::string names(std::span<Node* const> values);
 // The thread may be outside Java, so an object shows only its class.
 std::string value_name(const Node* value) {
   if (value->is(Opcode::Unallocated)) return fmt::format("object{}", value->bits);
-  if (value->is_memory_operand)
+  if (value->is_fused)
     return fmt::format("({} {})", kOpcodeNames[static_cast<int>(value->op)], names(value->inputs));
   if (!value->is_constant()) return fmt::format("v{}", value->id);
   if (value->facts.type != nullptr) return fmt::format("<{}>", inspect::type_name(*value->facts.type));
@@ -40,6 +39,11 @@ std::string test_text(const Node& node) {
   return node.bits != 0 ? text + " " + inspect::type_name(node.klass()) : text;
 }
 
+std::string vector_text(VectorType type) {
+  constexpr std::string_view kLaneNames[] = {"i8", "u8", "i16", "u16", "i32", "i64", "f32", "f64"};
+  return fmt::format("{} x {}", type.count, kLaneNames[static_cast<int>(type.lane)]);
+}
+
 std::string detail_text(const Node& node) {
   if (node.has_test()) return test_text(node);
   switch (node.op) {
@@ -50,9 +54,10 @@ std::string detail_text(const Node& node) {
     case Opcode::CloneArray:
     case Opcode::Initialize: return inspect::type_name(node.klass());
     case Opcode::Call: return inspect::short_name(*node.callee().target.method);
-    case Opcode::VectorLoop: return fmt::format("{} lanes", node.vector_program().lanes);
+    case Opcode::Lanewise: return fmt::format("{} {}", kOpcodeNames[node.bits], vector_text(node.vector));
+    case Opcode::CompareLanes: return fmt::format("{} {}", test_text(node), vector_text(node.vector));
     case Opcode::Parameter: return fmt::format("{}", node.bits);
-    default: return {};
+    default: return node.vector.count != 0 ? vector_text(node.vector) : "";
   }
 }
 

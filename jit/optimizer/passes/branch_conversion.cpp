@@ -35,7 +35,7 @@ bool convert(Graph& graph, Block& block) {
   bool chooses_constants = true;
   for (const Node* phi : join.phis) {
     if (phi->inputs[first] == phi->inputs[second]) continue;
-    if (phi->is_floating()) return false;
+    if (phi->needs_xmm()) return false;
     operations += 2;
     chooses_constants &= phi->inputs[first]->is_constant() && phi->inputs[second]->is_constant();
   }

@@ -110,6 +110,9 @@ class ScalarReplacer {
       case Opcode::GetClass: return become(node, graph_.constant(Kind::Reference, bits_of(type.mirror)));
       case Opcode::ArrayLength:
         return type.is_array() && become(node, graph_.integer(Kind::Int, std::ssize(object->members)));
+      case Opcode::UnboxVector:
+        return object->layout->holds_vector() && &type == node.layout().type &&
+               become(node, object->members.front());
       case Opcode::KeepAlive: return refers_to_nothing(*object);
       case Opcode::Lock:
       case Opcode::Unlock: return count_lock(*object, node.is(Opcode::Lock) ? 1 : -1);

@@ -1,6 +1,7 @@
 // For the passes that copy loops, after each of which the whole graph must be analysed again.
 #pragma once
 
+#include "jit/optimizer/graph/induction.h"
 #include "jit/optimizer/optimizer_tuning.h"
 #include "jit/optimizer/passes/passes.h"
 
@@ -10,7 +11,7 @@ namespace tamp::jit::optimizer {
 inline bool change_innermost_loops(Graph& graph, bool (*change)(Graph&, const Loop&)) {
   ArenaVector<const Block*> headers;
   for (const Loop* loop : graph.loops) {
-    if (loop->is_innermost && loop->header->frequency >= tuning::kLeastCopiedLoopFrequency)
+    if (loop->is_innermost && has_poll(*loop) && loop->header->frequency >= tuning::kLeastCopiedLoopFrequency)
       headers.push_back(loop->header);
   }
   int changes = 0;

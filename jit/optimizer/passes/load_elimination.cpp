@@ -65,7 +65,7 @@ class LoadEliminator {
   }
 
   bool is_needless(Node& node) {
-    if (node.is(Opcode::New)) {
+    if (node.is(Opcode::New) && !node.layout().holds_vector()) {
       for (int i = 0; i < std::ssize(node.inputs); i++)
         remember({Address::of_member(node, i), current(node.inputs[i])});
     } else if (is_plain_access(node)) {

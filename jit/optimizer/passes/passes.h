@@ -13,6 +13,9 @@ void remove_unused_nodes(Graph& graph);
 bool eliminate_loads(Graph& graph);
 bool eliminate_stores(Graph& graph);
 bool replace_scalars(Graph& graph);
+bool renew_vector_boxes(Graph& graph);
+// Into the objects and arrays that they really are. None may be left for lowering.
+bool expand_vector_boxes(Graph& graph);
 bool merge_locks(Graph& graph);
 
 bool thread_jumps(Graph& graph);

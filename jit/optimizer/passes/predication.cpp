@@ -70,7 +70,7 @@ class Predicator {
     if (!value || loop_.contains(*range.bound)) return false;
     range.value = *value;
     if (range.value.scale == 0 || graph_.has_failed(*guard.position)) return false;
-    if (guard.test == kBelow && (!moves_on_left || !range.bound->facts.is_non_negative())) return false;
+    if (guard.test == kBelow && !moves_on_left) return false;
     if (guard.test == kBelow)
       range.demand = Index;
     else

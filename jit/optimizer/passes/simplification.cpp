@@ -47,7 +47,8 @@ class ValueTable {
   }
 
   static bool are_equal(const Node& a, const Node& b) {
-    if (a.op != b.op || a.kind != b.kind || a.type != b.type || a.test != b.test || a.bits != b.bits)
+    if (a.op != b.op || a.kind != b.kind || a.type != b.type || a.vector != b.vector || a.test != b.test ||
+        a.bits != b.bits)
       return false;
     if ((a.is(Opcode::Phi) && a.block != b.block) || (a.is(Opcode::Refine) && a.facts != b.facts))
       return false;

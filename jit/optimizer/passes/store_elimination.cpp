@@ -2,7 +2,6 @@
 //
 //   p.x = 1; p.y = 2; p.x = 3;      becomes      p.y = 2; p.x = 3;
 #include <algorithm>
-#include <ranges>
 
 #include "jit/optimizer/graph/memory.h"
 #include "jit/optimizer/optimizer_tuning.h"
@@ -15,7 +14,7 @@ bool eliminate_stores(Graph& graph) {
   ArenaVector<Address> overwritten;
   for (Block* block : graph.blocks) {
     overwritten.clear();
-    for (Node*& node : std::views::reverse(block->nodes)) {
+    for (Node*& node : backwards(block->nodes)) {
       if (node->nature() == Nature::Pure || node->is(Opcode::Anchor)) continue;
       if (!is_plain_access(*node) || std::ssize(overwritten) > tuning::kMaxKnownLoads) {
         overwritten.clear();

@@ -6,7 +6,8 @@ namespace tamp::jit::optimizer {
 
 bool VirtualObject::has_shape_of(const VirtualObject& other) const {
   return layout->type == other.layout->type && members.size() == other.members.size() &&
-         layout->is_box() == other.layout->is_box() && locks == other.locks;
+         layout->is_box() == other.layout->is_box() &&
+         layout->holds_vector() == other.layout->holds_vector() && locks == other.locks;
 }
 
 void VirtualObject::set_member(size_t index, Node* value) {

@@ -1,111 +1,121 @@
 #include "jit/optimizer/vector/instruction_set.h"
 
-#include <bit>
-
-#include "runtime/base/options.h"
-#include "runtime/object/layout.h"
-
 namespace tamp::jit::optimizer {
 namespace {
 
 using namespace Inst;
 using enum Opcode;
+using enum LaneType;
+
+enum class Needs : uint8_t { Avx2, Fma, Avx512, Vbmi, Popcount };
+
+struct Instruction {
+  constexpr Instruction(InstId id = kIdNone, Needs needs = Needs::Avx2) : id(id), needs(needs) {}
+
+  InstId id;
+  Needs needs;
+};
+
+constexpr Instruction avx512(InstId id) { return {id, Needs::Avx512}; }
 
 struct Row {
-  Opcode op;
-  InstId for_integers[4];  // by the logarithm of a lane's bytes
-  InstId for_float, for_double;
-  bool long_needs_avx512;
+  Opcode operation;
+  Instruction by_lane[8];  // in the order of LaneType
 };
 
+constexpr Row for_all_lanes(Opcode operation, InstId id) {
+  return {operation, {id, id, id, id, id, id, id, id}};
+}
+constexpr Instruction kNo, kPermuteBytes(kIdVpermi2b, Needs::Vbmi);
+
+// MultiplyHalves multiplies the lower halves of 64-bit lanes, as unsigned numbers. ShuffleBytes picks bytes
+// within each 16, or zero for a negative index. SwapHalves is for 32 bytes. Permute picks from two whole
+// registers by the indices in a third.
 // clang-format off
 constexpr Row kRows[] = {
-    {Add,                {kIdVpaddb, kIdVpaddw,  kIdVpaddd,  kIdVpaddq},  kIdVaddps,  kIdVaddpd,  false},
-    {Subtract,           {kIdVpsubb, kIdVpsubw,  kIdVpsubd,  kIdVpsubq},  kIdVsubps,  kIdVsubpd,  false},
-    {Multiply,           {kIdNone,   kIdVpmullw, kIdVpmulld, kIdVpmullq}, kIdVmulps,  kIdVmulpd,  true},
-    {Divide,             {},                                              kIdVdivps,  kIdVdivpd,  false},
-    {SquareRoot,         {},                                              kIdVsqrtps, kIdVsqrtpd, false},
-    {And,                {kIdVandps, kIdVandps,  kIdVandps,  kIdVandps},  kIdVandps,  kIdVandps,  false},
-    {Or,                 {kIdVorps,  kIdVorps,   kIdVorps,   kIdVorps},   kIdNone,    kIdNone,    false},
-    {Xor,                {kIdVxorps, kIdVxorps,  kIdVxorps,  kIdVxorps},  kIdVxorps,  kIdVxorps,  false},
-    {Min,                {kIdNone,   kIdNone,    kIdVpminsd, kIdVpminsq}, kIdNone,    kIdNone,    true},
-    {Max,                {kIdNone,   kIdNone,    kIdVpmaxsd, kIdVpmaxsq}, kIdNone,    kIdNone,    true},
-    {Abs,                {kIdNone,   kIdNone,    kIdVpabsd,  kIdVpabsq},  kIdNone,    kIdNone,    true},
-    {ShiftLeft,          {kIdNone,   kIdNone,    kIdVpslld,  kIdVpsllq},  kIdNone,    kIdNone,    false},
-    {ShiftRight,         {kIdNone,   kIdNone,    kIdVpsrad,  kIdVpsraq},  kIdNone,    kIdNone,    true},
-    {ShiftRightUnsigned, {kIdNone,   kIdNone,    kIdVpsrld,  kIdVpsrlq},  kIdNone,    kIdNone,    false},
+    {Add,      {kIdVpaddb, kIdVpaddb, kIdVpaddw, kIdVpaddw, kIdVpaddd, kIdVpaddq, kIdVaddps, kIdVaddpd}},
+    {Subtract, {kIdVpsubb, kIdVpsubb, kIdVpsubw, kIdVpsubw, kIdVpsubd, kIdVpsubq, kIdVsubps, kIdVsubpd}},
+    {Multiply, {kNo, kNo, kIdVpmullw, kIdVpmullw, kIdVpmulld, avx512(kIdVpmullq), kIdVmulps, kIdVmulpd}},
+    {Min,      {kIdVpminsb, kIdVpminub, kIdVpminsw, kIdVpminuw, kIdVpminsd, avx512(kIdVpminsq), kIdVminps, kIdVminpd}},
+    {Max,      {kIdVpmaxsb, kIdVpmaxub, kIdVpmaxsw, kIdVpmaxuw, kIdVpmaxsd, avx512(kIdVpmaxsq), kIdVmaxps, kIdVmaxpd}},
+    {Abs,      {kIdVpabsb, kNo, kIdVpabsw, kNo, kIdVpabsd, avx512(kIdVpabsq)}},
+    for_all_lanes(And, kIdVandps),
+    for_all_lanes(Or, kIdVorps),
+    for_all_lanes(Xor, kIdVxorps),
+
+    {ShiftLeft,          {kNo, kNo, kIdVpsllw, kIdVpsllw, kIdVpslld, kIdVpsllq}},
+    {ShiftRight,         {kNo, kNo, kIdVpsraw, kIdVpsrlw, kIdVpsrad, avx512(kIdVpsraq)}},
+    {ShiftRightUnsigned, {kNo, kNo, kIdVpsrlw, kIdVpsrlw, kIdVpsrld, kIdVpsrlq}},
+    {MultiplyHigh,       {kNo, kNo, kIdVpmulhw, kIdVpmulhuw}},
+    {MultiplyHalves,     {kNo, kNo, kNo, kNo, kNo, kIdVpmuludq}},
+    {LeadingZeros,       {kNo, kNo, kNo, kNo, avx512(kIdVplzcntd), avx512(kIdVplzcntq)}},
+    {BitCount,           {kNo, kNo, kNo, kNo, {kIdVpopcntd, Needs::Popcount}, {kIdVpopcntq, Needs::Popcount}}},
+
+    {Divide,           {kNo, kNo, kNo, kNo, kNo, kNo, kIdVdivps, kIdVdivpd}},
+    {SquareRoot,       {kNo, kNo, kNo, kNo, kNo, kNo, kIdVsqrtps, kIdVsqrtpd}},
+    {FusedMultiplyAdd, {kNo, kNo, kNo, kNo, kNo, kNo, {kIdVfmadd231ps, Needs::Fma}, {kIdVfmadd231pd, Needs::Fma}}},
+    for_all_lanes(Floor, kIdVroundpd),
+    for_all_lanes(Ceiling, kIdVroundpd),
+    for_all_lanes(RoundToEven, kIdVroundpd),
+
+    for_all_lanes(ShuffleBytes, kIdVpshufb),
+    for_all_lanes(SwapHalves, kIdVpermq),
+    {Permute, {kPermuteBytes, kPermuteBytes, avx512(kIdVpermi2w), avx512(kIdVpermi2w), avx512(kIdVpermi2d),
+               avx512(kIdVpermi2q), avx512(kIdVpermi2d), avx512(kIdVpermi2q)}},
 };
 
-struct Conversion {
-  Kind from, to;
-  InstId instruction;
-  bool needs_avx512;
+constexpr Row kShiftsOfEachLane[] = {
+    {ShiftLeft,          {kNo, kNo, avx512(kIdVpsllvw), avx512(kIdVpsllvw), kIdVpsllvd, kIdVpsllvq}},
+    {ShiftRight,         {kNo, kNo, avx512(kIdVpsravw), avx512(kIdVpsrlvw), kIdVpsravd, avx512(kIdVpsravq)}},
+    {ShiftRightUnsigned, {kNo, kNo, avx512(kIdVpsrlvw), avx512(kIdVpsrlvw), kIdVpsrlvd, kIdVpsrlvq}},
+    {RotateLeft,         {kNo, kNo, kNo, kNo, avx512(kIdVprolvd), avx512(kIdVprolvq)}},
 };
 
-// A conversion to an integer would have to saturate.
-constexpr Conversion kConversions[] = {
-    {Kind::Int,    Kind::Long,   kIdVpmovsxdq, false},
-    {Kind::Int,    Kind::Float,  kIdVcvtdq2ps, false},
-    {Kind::Int,    Kind::Double, kIdVcvtdq2pd, false},
-    {Kind::Long,   Kind::Int,    kIdVpmovqd,   true},
-    {Kind::Long,   Kind::Float,  kIdVcvtqq2ps, true},
-    {Kind::Long,   Kind::Double, kIdVcvtqq2pd, true},
-    {Kind::Float,  Kind::Double, kIdVcvtps2pd, false},
-    {Kind::Double, Kind::Float,  kIdVcvtpd2ps, false},
+// From the lanes of each row to those of each column.
+constexpr Instruction kConversions[8][8] = {
+    {kNo, kNo, kIdVpmovsxbw, kIdVpmovsxbw, kIdVpmovsxbd, kIdVpmovsxbq},
+    {kNo, kNo, kIdVpmovzxbw, kIdVpmovzxbw, kIdVpmovzxbd, kIdVpmovzxbq},
+    {avx512(kIdVpmovwb), avx512(kIdVpmovwb), kNo, kNo, kIdVpmovsxwd, kIdVpmovsxwq},
+    {avx512(kIdVpmovwb), avx512(kIdVpmovwb), kNo, kNo, kIdVpmovzxwd, kIdVpmovzxwq},
+    {avx512(kIdVpmovdb), avx512(kIdVpmovdb), avx512(kIdVpmovdw), avx512(kIdVpmovdw), kNo, kIdVpmovsxdq,
+     kIdVcvtdq2ps, kIdVcvtdq2pd},
+    {avx512(kIdVpmovqb), avx512(kIdVpmovqb), avx512(kIdVpmovqw), avx512(kIdVpmovqw), avx512(kIdVpmovqd), kNo,
+     avx512(kIdVcvtqq2ps), avx512(kIdVcvtqq2pd)},
+    {kNo, kNo, kNo, kNo, kIdVcvttps2dq, avx512(kIdVcvttps2qq), kNo, kIdVcvtps2pd},
+    {kNo, kNo, kNo, kNo, kIdVcvttpd2dq, avx512(kIdVcvttpd2qq), kIdVcvtpd2ps, kNo},
 };
 // clang-format on
 
+bool is_met(Needs needs) {
+  switch (needs) {
+    case Needs::Avx2: return true;
+    case Needs::Fma: return cpu().hasFMA();
+    case Needs::Avx512: return has_avx512();
+    case Needs::Vbmi: return has_avx512() && cpu().hasAVX512_VBMI();
+    case Needs::Popcount: return has_avx512() && cpu().hasAVX512_VPOPCNTDQ();
+  }
+  return false;
+}
+
+InstId if_available(Instruction instruction) { return is_met(instruction.needs) ? instruction.id : kIdNone; }
+
 }  // namespace
 
-int vector_bytes() {
-  const bool has_avx512 =
-      cpu().hasAVX512_F() && cpu().hasAVX512_BW() && cpu().hasAVX512_DQ() && cpu().hasAVX512_VL();
-  if (has_avx512 && options.jit.max_vector_bytes >= kAvx512Bytes) return kAvx512Bytes;
-  return cpu().hasAVX2() && options.jit.max_vector_bytes >= kAvx2Bytes ? kAvx2Bytes : 0;
+InstId instruction_for(Opcode operation, LaneType lane, CountFor count) {
+  const std::span<const Row> rows =
+      count == CountFor::EachLane ? std::span<const Row>(kShiftsOfEachLane) : kRows;
+  const auto row = std::ranges::find(rows, operation, &Row::operation);
+  return row != rows.end() ? if_available(row->by_lane[static_cast<int>(lane)]) : kIdNone;
 }
 
-InstId instruction_for(const VectorProgram& program, const VectorProgram::Step& step) {
-  if (step.op == Refine || step.op == RawBits) return kIdVmovaps;
-  if (is_shift(step.op) && step.operands[1] >= 0) return kIdNone;  // x86 does not mask the count of a vector
-  if (step.op == RotateLeft && program.has_avx512) return step.kind == Kind::Int ? kIdVprold : kIdVprolq;
-  for (const auto [from, to, instruction, needs_avx512] : kConversions) {
-    if (step.op == Convert && from == program.steps[step.operands[0]].kind && to == step.kind)
-      return needs_avx512 && !program.has_avx512 ? kIdNone : instruction;
-  }
-  for (const Row& row : kRows) {
-    if (row.op != step.op || (step.kind == Kind::Long && row.long_needs_avx512 && !program.has_avx512))
-      continue;
-    if (step.kind == Kind::Float || step.kind == Kind::Double)
-      return step.kind == Kind::Float ? row.for_float : row.for_double;
-    return row.for_integers[std::countr_zero<unsigned>(program.lane_bytes(step.kind))];
-  }
-  return kIdNone;
+InstId conversion_for(LaneType from, LaneType to) {
+  return if_available(kConversions[static_cast<int>(from)][static_cast<int>(to)]);
 }
 
-bool has_instructions(const VectorProgram& program, const VectorProgram::Step& step) {
-  switch (step.op) {
-    case Parameter:
-    case Constant:
-    case Phi:
-    case LoadElement:
-    case FusedMultiplyAdd: return true;
-    case Narrow: return step.type != Type::Boolean;
-    case StoreElement: return program.has_avx512 || size_of(step.type) == program.lane_bytes(step.kind);
-    case Select: {
-      const Kind compared = program.steps[step.operands[0]].kind;
-      if (compared == Kind::Reference || step.test.relation == Relation::Below) return false;
-      if (step.test.relation == Relation::NoCommonBits) return program.has_avx512;
-      return program.has_avx512 || program.lane_bytes(compared) == program.lane_bytes(step.kind);
-    }
-    default: return instruction_for(program, step) != kIdNone;
-  }
-}
-
-// With AVX-512 it has the upper sixteen registers to itself.
-bool fits_registers(const VectorProgram& program) {
-  const int streams = options.jit.stress.spills ? 4 : 9;
-  const int vectors = program.has_avx512 ? 16 : options.jit.stress.spills ? 5 : 15;
-  return std::ssize(program.streams) <= streams && program.register_count <= vectors;
+// A comparison of less than a whole register has an outcome for lanes that do not exist.
+bool can_fuse(const Node& comparison, const Node& user) {
+  if (!user.is(Blend) && comparison.vector.bytes() < kXmmBytes) return false;
+  return has_avx512() || lane_bytes(comparison.vector.lane) == lane_bytes(user.vector.lane);
 }
 
 }  // namespace tamp::jit::optimizer

@@ -1,115 +1,125 @@
-// Puts a vector loop in front of a loop whose iterations can run side by side. The old loop does the last few
-// iterations, or all of them if its arrays turn out to overlap.
+// Runs the iterations of a loop side by side, in the lanes of vectors.
 //
-//   for (; i < n; i++) a[i] = b[i] * k;
-//   becomes
-//   for (; i < n - 15; i += count) { count = min(n - i, 16384) & -16; a[i..i + count) = b[i..i + count) * k;
-//   } for (; i < n; i++) a[i] = b[i] * k;
+//   for (; i < n; i++) a[i] = b[i] * k;      mostly does      a[i..i + 16) = b[i..i + 16) * k; i += 16;
 //
-// The limit on the count is what lets the new loop poll in time.
-#include "jit/optimizer/graph/control_flow.h"
-#include "jit/optimizer/graph/folding.h"
-#include "jit/optimizer/graph/leading_loop.h"
-#include "jit/optimizer/graph/memory.h"
+// flat_loop.h turns the body into straight code, loop_plan.h decides how lanes can run that, and
+// vector_path.h writes the code. Where an inner loop must keep the order of a sum, it takes the loop around
+// that instead.
+#include <fmt/core.h>
+
+#include "jit/optimizer/graph/loop_copier.h"
 #include "jit/optimizer/passes/innermost_loops.h"
-#include "jit/optimizer/vector/translation.h"
+#include "jit/optimizer/vector/instruction_set.h"
+#include "jit/optimizer/vector/overlap.h"
+#include "jit/optimizer/vector/vector_path.h"
+#include "runtime/base/log.h"
+#include "runtime/base/options.h"
+#include "runtime/inspect/bytecode_text.h"
 
 namespace tamp::jit::optimizer {
 namespace {
 
-using enum Opcode;
+std::string line_of(const Position& position) {
+  return inspect::source_position(*position.method, position.bci);
+}
 
-// Appends arithmetic on ints to a block.
-struct IntCode {
-  Graph& graph;
-  Block& block;
-  const Position* position;
+void report(const Graph& graph, const Position& loop, std::string_view outcome) {
+  if (!options.jit.log_loops) return;
+  const std::string inlined =
+      loop.method != &graph.method ? " inlined in " + inspect::short_name(graph.method) : "";
+  jit_log.write(fmt::format("[jit] loop {} ({}){}: {}\n", inspect::short_name(*loop.method), line_of(loop),
+                            inlined, outcome));
+}
 
-  Node* number(int64_t value) const { return graph.integer(Kind::Int, value); }
-  Node* compute(Opcode op, std::initializer_list<Node*> inputs, Test test = {}) const {
-    return append_folded(graph, block, {.op = op, .kind = Kind::Int, .test = test, .position = position},
-                         inputs);
+std::string describe(const Obstacle& obstacle) {
+  std::string text = fmt::format("not vectorised: {}", obstacle.text);
+  const Node* cause = obstacle.cause;
+  if (cause != nullptr && cause->is(Opcode::Call))
+    text += ", " + inspect::short_name(*cause->callee().target.method);
+  return cause != nullptr && cause->position != nullptr
+             ? fmt::format("{} ({})", text, line_of(*cause->position))
+             : text;
+}
+
+// One way to vectorise a loop.
+class Attempt {
+ public:
+  Attempt(Graph& graph, const Loop& loop, const Loop* inner, RarePaths rare_paths)
+      : graph_(graph), loop_(loop), flat_(graph) {
+    if (loop.iterations < tuning::kIterationsBeforeVectors)
+      refusal_ = {"it usually ends after a few iterations"};
+    else if (code_size(loop) > tuning::kMaxVectorizedNodes)
+      refusal_ = {"its body is too large; split it into several loops"};
+    else
+      refusal_ = flatten(graph, loop, inner, rare_paths, flat_);
+    if (refusal_) return;
+    LoopPlan& plan = plan_.emplace(graph, flat_);
+    refusal_ = make_plan(graph, loop.iterations, plan);
+    if (!refusal_) refusal_ = check_overlaps(plan);
   }
-  Node* evaluate(const Linear& index, Node* counter) const {
-    for (const auto [term, factor] : index.terms) {
-      Node* value = term->kind == Kind::Int ? term : compute(Convert, {term});
-      counter = compute(Add, {counter, compute(Multiply, {value, number(factor)})});
+
+  const Refusal& refusal() const { return refusal_; }
+  bool keeps_order() const {
+    return !refusal_ && plan_ &&
+           std::ranges::count(plan_->variables.all, Variable::Role::OrderedReduction, &Variable::role) != 0;
+  }
+
+  bool carry_out() {
+    if (refusal_ || !plan_) return false;
+    const Position& position = *poll_of(loop_).position;
+    if (!add_vector_path(graph_, loop_, *plan_)) {
+      refusal_ = {"this processor has no vector instructions for one of its operations"};
+      return false;
     }
-    return compute(Add, {counter, number(index.constant)});
+    report(graph_, position,
+           fmt::format("vectorised, {} lanes of {} bits with {}{}", plan_->lanes,
+                       CHAR_BIT * plan_->types->widest_bytes(), has_avx512() ? "AVX-512" : "AVX2",
+                       flat_.inner_test != nullptr ? ", each with its own inner loop" : ""));
+    return true;
   }
+
+ private:
+  Graph& graph_;
+  const Loop& loop_;
+  FlatLoop flat_;
+  std::optional<LoopPlan> plan_;
+  Refusal refusal_;
 };
 
-// All the lanes of one access come before those of the next. That changes the result only if the later access
-// is a little further along the same array. Gives the limit, or else one at which no vector loop runs; null
-// if that is certain.
-Node* limit_unless_overlapping(const IntCode& code, const ParallelLoop& loop, int lanes) {
-  Node* limit = loop.counter.limit;
-  for (auto earlier = loop.accesses.begin(); earlier != loop.accesses.end(); ++earlier) {
-    for (auto later = earlier + 1; later != loop.accesses.end(); ++later) {
-      Address first = Address::of(*earlier->node), second = Address::of(*later->node);
-      first.index = second.index;
-      if ((is_load(*earlier->node) && is_load(*later->node)) || !first.may_alias(second)) continue;
-      Node* distance = code.number(later->index.constant - earlier->index.constant);
-      if (earlier->index.terms != later->index.terms)
-        distance = code.compute(Subtract, {code.evaluate(later->index, code.number(0)),
-                                           code.evaluate(earlier->index, code.number(0))});
-      Node* less_one = code.compute(Add, {distance, code.number(-1)});
-      Node* if_same_array =
-          code.compute(Select, {less_one, code.number(lanes - 1), code.number(INT32_MIN), limit}, kBelow);
-      limit = code.compute(Select, {first.base, second.base, if_same_array, limit}, kEqual);
-    }
-  }
-  return limit == code.number(INT32_MIN) ? nullptr : limit;
+bool vectorize_outer_loop(Graph& graph, const Loop& inner) {
+  const Loop* outer = inner.outer;
+  const auto is_in_either = [&](const Block* block) { return block->loop == outer || block->loop == &inner; };
+  if (outer == nullptr || !has_poll(*outer) || !std::ranges::all_of(outer->blocks, is_in_either))
+    return false;
+  Attempt attempt(graph, *outer, &inner, RarePaths::Exits);
+  if (attempt.carry_out()) return true;
+  if (const Refusal& refusal = attempt.refusal())
+    report(graph, *poll_of(*outer).position, describe(*refusal));
+  return false;
 }
 
 bool vectorize(Graph& graph, const Loop& loop) {
-  if (loop.iterations < tuning::kIterationsBeforeCopying) return false;
-  const std::optional<ParallelLoop> parallel = analyze_for_vectors(graph, loop);
-  std::optional<Translation> translation = parallel ? translate_to_vectors(graph, *parallel) : std::nullopt;
-  if (!translation) return false;
-  const int lanes = translation->program.lanes;
-  const Position* position = parallel->accesses.back().node->position;
-  Counter counter = parallel->counter;
-  counter.limit = limit_unless_overlapping({graph, loop.preheader(), position}, *parallel, lanes);
-  if (counter.limit == nullptr) return false;
-
-  LeadingLoop leader(graph, loop, counter, lanes);
-  const IntCode code{graph, leader.body(), position};
-  const Node& test = *leader.header().end;
-  Node* left =
-      code.compute(Add, {code.compute(Subtract, {test.right(), test.left()}), code.number(lanes - 1)});
-  Node* count = code.compute(
-      And,
-      {code.compute(Min, {left, code.number(tuning::kVectorIterationsBetweenPolls)}), code.number(-lanes)});
-  ArenaVector<Node*>& inputs = translation->inputs;
-  inputs[VectorProgram::kCountInput] = count;
-  if (translation->counter_input >= 0) inputs[translation->counter_input] = counter.start();
-  for (size_t i = 0; i < translation->first_indices.size(); i++)
-    inputs[translation->program.streams[i].index_input] =
-        code.evaluate(*translation->first_indices[i], counter.start());
-  leader.body().append(graph.create(
-      {.op = VectorLoop, .bits = bits_of(arena().create(translation->program)), .position = position},
-      inputs));
-
-  ArenaVector<Node*> next_values;
-  auto reduction = parallel->reductions.begin();
-  for (const Node* phi : loop.header->phis) {
-    if (phi == counter.phi) {
-      next_values.push_back(code.compute(Add, {phi->left(), count}));
-      continue;
-    }
-    const auto number = static_cast<uint64_t>(reduction - parallel->reductions.begin());
-    Node* part = leader.body().append(graph.create({.op = VectorResult, .kind = phi->kind, .bits = number}));
-    next_values.push_back(
-        leader.body().append(graph.create({.op = reduction++->op, .kind = phi->kind}, {phi->left(), part})));
+  const Position& position = *poll_of(loop).position;
+  if (vector_bytes() == 0) {
+    report(graph, position, describe({"the processor has no AVX2, or an option has switched vectors off"}));
+    return false;
   }
-  leader.close(leader.body(), next_values);
-  analyze_control_flow(graph);
-  return true;
+  Attempt whole(graph, loop, nullptr, RarePaths::Kept);
+  const bool prefers_outer = whole.keeps_order() || loop.iterations < tuning::kIterationsBeforeInnerVectors;
+  if (prefers_outer && vectorize_outer_loop(graph, loop)) return true;
+  if (whole.carry_out() || Attempt(graph, loop, nullptr, RarePaths::Exits).carry_out()) return true;
+  if (!prefers_outer && vectorize_outer_loop(graph, loop)) return true;
+  if (const Refusal& refusal = whole.refusal()) report(graph, position, describe(*refusal));
+  return false;
 }
 
 }  // namespace
 
-bool vectorize_loops(Graph& graph) { return change_innermost_loops(graph, vectorize); }
+// Many of the tests at an entry follow from the others.
+bool vectorize_loops(Graph& graph) {
+  if (!change_innermost_loops(graph, vectorize)) return false;
+  if (options.jit.allows(Optimization::Conditions)) propagate_branches(graph);
+  return true;
+}
 
 }  // namespace tamp::jit::optimizer

@@ -293,6 +293,7 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case CheckIndex: return check_index(c, arguments);
     case Clone: return clone(c, arguments);
     case Box:
+    case VectorOperation:
     case ProfileBoolean:
     case ArrayCopy:
     case ReachabilityFence:

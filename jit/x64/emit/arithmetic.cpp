@@ -45,15 +45,11 @@ void divide_by_power_of_two(Assembler& as, const ConstantDivision& division, Reg
   }
 }
 
-// Multiplies by the reciprocal of |divisor|, scaled and rounded up (Granlund and Montgomery, "Division by
-// Invariant Integers using Multiplication", section 5). Gives the register that holds the quotient. It may
-// spoil `result`, but keeps the dividend's own bits.
+// Gives the register that holds the quotient. It may spoil `result`, but keeps the dividend's own bits.
 Reg multiply_by_reciprocal(Assembler& as, const ConstantDivision& division, Reg result, Reg dividend) {
   const Kind kind = division.kind;
   const int sign_bit = width_of(kind) - 1;
-  const uint64_t size = magnitude(division.divisor);
-  const int log = static_cast<int>(std::bit_width(size));
-  const auto reciprocal = static_cast<uint64_t>((static_cast<__uint128_t>(1) << (sign_bit + log)) / size + 1);
+  const auto [reciprocal, log] = division.reciprocal();
   const Reg quotient = kind == Kind::Long ? kRdx : kR11;
   if (kind == Kind::Long) {
     CHECK(dividend != kRax && dividend != kRdx);
@@ -92,6 +88,12 @@ void divide(Assembler& as, Kind kind, Reg divisor) {
 
 bool ConstantDivision::is_possible() const {
   return magnitude(divisor) > 1 && magnitude(divisor) < uint64_t{1} << (width_of(kind) - 1);
+}
+
+ConstantDivision::Reciprocal ConstantDivision::reciprocal() const {
+  const int log = static_cast<int>(std::bit_width(magnitude(divisor)));
+  const __uint128_t scale = static_cast<__uint128_t>(1) << (width_of(kind) - 1 + log);
+  return {static_cast<uint64_t>(scale / magnitude(divisor) + 1), log};
 }
 
 bool ConstantDivision::changes_rax_and_rdx() const {

@@ -18,6 +18,14 @@ struct ConstantDivision {
   int64_t divisor;
   bool non_negative;  // the dividend
 
+  // 2^(width - 1 + log) / |divisor|, rounded up, for a divisor that is no power of two (Granlund and
+  // Montgomery, "Division by Invariant Integers using Multiplication", section 5). Its top bit is set.
+  struct Reciprocal {
+    uint64_t factor;
+    int log;
+  };
+
+  Reciprocal reciprocal() const;
   // It is not for 0, 1, -1 and the lowest value.
   bool is_possible() const;
   // Then the dividend must be in neither, though the result may.

@@ -1,0 +1,24 @@
+// Gives a loop a path that does many of its iterations at once, and that each iteration may take first:
+//
+//   for (;;) {
+//     poll;
+//     if (--wait < 0 && the entry's tests pass) {
+//       while (count - done >= 4 * lanes) four rounds;
+//       while (count - done > 1) a partial round;
+//       bring the variables up to date;
+//     }
+//     the loop's own test and body;
+//   }
+//
+// So the loop's own code does whatever lanes cannot: the last iterations, an exit, an exception, a rare path.
+// `wait` keeps it from trying again too soon after a try that has not paid.
+#pragma once
+
+#include "jit/optimizer/vector/loop_plan.h"
+
+namespace tamp::jit::optimizer {
+
+// False if the processor lacks an instruction. The graph is then as it was.
+bool add_vector_path(Graph& graph, const Loop& loop, const LoopPlan& plan);
+
+}  // namespace tamp::jit::optimizer
