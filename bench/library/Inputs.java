@@ -1,6 +1,6 @@
 package library;
 
-import java.util.List;
+import java.util.Arrays;
 import java.util.Random;
 
 /** Makes the same inputs in every run. */
@@ -34,7 +34,7 @@ final class Inputs {
         String[] words = words(count * wordsInEach, 2, 10);
         String[] lines = new String[count];
         for (int i = 0; i < count; i++) {
-            lines[i] = String.join(separator, List.of(words).subList(i * wordsInEach, (i + 1) * wordsInEach));
+            lines[i] = String.join(separator, Arrays.copyOfRange(words, i * wordsInEach, (i + 1) * wordsInEach));
         }
         return lines;
     }
