@@ -76,9 +76,13 @@ class BlockFinder {
   void create_dispatch_blocks() {
     const int code_blocks = static_cast<int>(graph_.blocks.size());
     CoveringHandlers covering(handlers_);
+    // The handler of a synchronized block covers itself. If it shared the dispatch of the code before it, the
+    // two would form a loop that can be entered at either.
+    ArenaVector<uint8_t> is_handler(code_blocks);
+    for (const ExceptionHandler& handler : handlers_) is_handler[block_at_[handler.target]] = 1;
     for (int i = 0; i < code_blocks; i++) {
       const int bci = graph_.blocks[i].start;
-      if (!covering.move_to(bci) && i > 0) {
+      if (!covering.move_to(bci) && i > 0 && is_handler[i] == 0) {
         graph_.blocks[i].dispatch = graph_.blocks[i - 1].dispatch;
         continue;
       }
