@@ -24,7 +24,7 @@ jsize get_length(JNIEnv* /*env*/, jarray array) { return array_of(array).length;
 // To or from an array, which the caller's frame keeps during a long copy.
 void copy_memory(JNIEnv* env, void* to, const void* from, size_t bytes) {
   const auto copy = [&] { move_atomically(static_cast<char*>(to), static_cast<const char*>(from), bytes); };
-  if (bytes <= tuning::kBytesBetweenPolls) return copy();
+  if (bytes <= tuning::kBytesBetweenPolls || !thread_of(env).is_in_java()) return copy();
   const OutsideJava outside(thread_of(env));
   copy();
 }
@@ -134,11 +134,11 @@ void* get_critical(JNIEnv* env, jarray array, jboolean* is_copy) {
 }  // namespace
 
 void add_array_functions(JNINativeInterface_& table) {
-  table.GetArrayLength = inside_java<get_length>;
+  table.GetArrayLength = on_primitives<get_length>;
   table.NewObjectArray = new_object_array;
   table.GetObjectArrayElement = inside_java<get_object_element>;
   table.SetObjectArrayElement = inside_java<set_object_element>;
-  table.GetPrimitiveArrayCritical = inside_java<get_critical>;
+  table.GetPrimitiveArrayCritical = on_primitives<get_critical>;
   table.ReleasePrimitiveArrayCritical = [](JNIEnv*, jarray, void*, jint) {};
 
 #define X(Name, Element)                                                 \
@@ -147,8 +147,8 @@ void add_array_functions(JNINativeInterface_& table) {
     table.New##Name##Array = Arrays::create;                             \
     table.Get##Name##ArrayElements = inside_java<Arrays::get_elements>;  \
     table.Release##Name##ArrayElements = inside_java<Arrays::release>;   \
-    table.Get##Name##ArrayRegion = inside_java<Arrays::get_region>;      \
-    table.Set##Name##ArrayRegion = inside_java<Arrays::set_region>;      \
+    table.Get##Name##ArrayRegion = on_primitives<Arrays::get_region>;    \
+    table.Set##Name##ArrayRegion = on_primitives<Arrays::set_region>;    \
   }
   TAMP_JNI_PRIMITIVES(X)
 #undef X

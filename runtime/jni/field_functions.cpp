@@ -67,9 +67,15 @@ void add_field_functions(JNINativeInterface_& table) {
   table.GetFieldID = get_field_id<false>;
   table.GetStaticFieldID = get_field_id<true>;
 
+#define X(Name, T)                                               \
+  table.Get##Name##Field = on_primitives<get_field<T, jobject>>; \
+  table.Set##Name##Field = on_primitives<set_field<T, jobject>>;
+  TAMP_JNI_PRIMITIVES(X)
+#undef X
+  table.GetObjectField = inside_java<get_field<jobject, jobject>>;
+  table.SetObjectField = inside_java<set_field<jobject, jobject>>;
+
 #define X(Name, T)                                                  \
-  table.Get##Name##Field = inside_java<get_field<T, jobject>>;      \
-  table.Set##Name##Field = inside_java<set_field<T, jobject>>;      \
   table.GetStatic##Name##Field = inside_java<get_field<T, jclass>>; \
   table.SetStatic##Name##Field = inside_java<set_field<T, jclass>>;
   TAMP_JNI_PRIMITIVES(X)

@@ -58,6 +58,15 @@ auto inside_java(JNIEnv* env, Arguments... arguments) -> decltype(kFunction(env,
   return kFunction(env, arguments...);
 }
 
+// The same for one that touches only primitive data in its first argument. A local reference keeps that in
+// place, and spares it the fence of a crossing.
+template <auto kFunction, typename Reference, typename... Arguments>
+auto on_primitives(JNIEnv* env, Reference holder, Arguments... arguments)
+    -> decltype(kFunction(env, holder, arguments...)) {
+  if (jni_reference_kind(holder) == JniReferenceKind::Local) return kFunction(env, holder, arguments...);
+  return inside_java<kFunction>(env, holder, arguments...);
+}
+
 template <typename Reference = jobject>
 Reference local(JNIEnv* env, Object* object) {
   return static_cast<Reference>(new_local_reference(thread_of(env), object));

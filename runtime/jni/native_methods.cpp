@@ -5,6 +5,8 @@
 #include <alloca.h>
 #include <ffi.h>
 
+#include <algorithm>
+
 #include "runtime/base/check.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/jni/function_table.h"
@@ -74,17 +76,41 @@ uint64_t call_through_ffi(const JniBinding& binding, JNIEnv* env, Object* owner,
   return result;
 }
 
+uint64_t call_any(const JniBinding& binding, Type returned, JNIEnv* env, Object* owner, Slot* arguments) {
+  return binding.interface ? call_through_ffi(binding, env, owner, arguments)
+                           : call_directly(binding, returned, env, owner, arguments);
+}
+
+// Most methods have few parameters, and nothing floating.
+template <size_t... Index>
+uint64_t call_with_words(const JniBinding& binding, Type /*returned*/, JNIEnv* env, Object* owner,
+                         [[maybe_unused]] Slot* arguments) {
+  using Function = uint64_t (*)(JNIEnv*, Object*, decltype(+arguments[Index].bits)...);
+  return reinterpret_cast<Function>(binding.function.load())(
+      env, owner, arguments[binding.parameters[Index].slot].bits...);
+}
+
+template <auto kCall>
 Result<Slot> call_jni_function(Thread& thread, Method& method, Slot* arguments) {
-  const JniBinding& binding = *method.jni;
   Object* owner = method.flags.is_static() ? method.holder->mirror : arguments[0].as<Object*>();
   uint64_t result = 0;
   {
     NativeCall call(thread, CallerHolds::Nothing);
-    result = binding.interface ? call_through_ffi(binding, call.env(), owner, arguments)
-                               : call_directly(binding, method.return_type, call.env(), owner, arguments);
+    result = kCall(*method.jni, method.return_type, call.env(), owner, arguments);
   }
   if (thread.pending_exception) return Thrown{};
   return slot_from_native(method.return_type, result);
+}
+
+NativeFunction caller_for(const JniBinding& binding, Type returned) {
+  constexpr NativeFunction kByCount[] = {
+      call_jni_function<call_with_words<>>, call_jni_function<call_with_words<0>>,
+      call_jni_function<call_with_words<0, 1>>, call_jni_function<call_with_words<0, 1, 2>>,
+      call_jni_function<call_with_words<0, 1, 2, 3>>};
+  const bool has_floats = returned == Type::Float || returned == Type::Double ||
+                          std::ranges::any_of(binding.parameters, &JniBinding::Parameter::is_floating);
+  const size_t count = binding.parameters.size();
+  return has_floats || count >= std::size(kByCount) ? call_jni_function<call_any> : kByCount[count];
 }
 
 // Narrow values travel as the ints that their slots hold.
@@ -135,8 +161,7 @@ NativeFunction bind_jni_function(Method& method, void* function) {
   JniBinding* binding = method.jni ? method.jni.load() : prepare_binding(method);
   binding->function = function;
   method.jni = binding;
-  method.native = call_jni_function;
-  return call_jni_function;
+  return method.native = caller_for(*binding, method.return_type);
 }
 
 }  // namespace tamp
