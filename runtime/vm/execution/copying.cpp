@@ -10,26 +10,46 @@
 namespace tamp {
 namespace {
 
-using Vector = char __attribute__((vector_size(32), aligned(1), may_alias));
+struct [[gnu::packed, gnu::may_alias]] NarrowVector {
+  char bytes __attribute__((vector_size(32)));
+};
+struct [[gnu::packed, gnu::may_alias]] WideVector {
+  char bytes __attribute__((vector_size(64)));
+};
 
 // The ends are loaded first and stored last, so the loop can store to aligned addresses, and needs no tail.
-[[gnu::target_clones("avx2", "default")]] void move_vectors(char* to, const char* from, size_t bytes) {
+template <typename Vector>
+[[gnu::always_inline]] inline void move_vectors(char* to, const char* from, size_t bytes) {
   constexpr size_t kStep = sizeof(Vector);
   const auto source = [&](size_t offset) { return reinterpret_cast<const Vector*>(from + offset); };
   const auto target = [&](size_t offset) { return reinterpret_cast<Vector*>(to + offset); };
-  const Vector first = *source(0), last = *source(bytes - kStep);
+  const auto first = source(0)->bytes, last = source(bytes - kStep)->bytes;
   const auto address = reinterpret_cast<uintptr_t>(to);
   if (address - reinterpret_cast<uintptr_t>(from) >= bytes) {
 #pragma GCC unroll 4
     for (size_t offset = kStep - address % kStep; offset + kStep < bytes; offset += kStep)
-      *target(offset) = *source(offset);
+      target(offset)->bytes = source(offset)->bytes;
   } else {
 #pragma GCC unroll 4
     for (size_t end = bytes - (address + bytes) % kStep; end > kStep; end -= kStep)
-      *target(end - kStep) = *source(end - kStep);
+      target(end - kStep)->bytes = source(end - kStep)->bytes;
   }
-  *target(0) = first;
-  *target(bytes - kStep) = last;
+  target(0)->bytes = first;
+  target(bytes - kStep)->bytes = last;
+}
+
+[[gnu::target_clones("avx2", "default")]] void move_narrow_vectors(char* to, const char* from, size_t bytes) {
+  move_vectors<NarrowVector>(to, from, bytes);
+}
+
+[[gnu::target("avx512f")]] void move_wide_vectors(char* to, const char* from, size_t bytes) {
+  move_vectors<WideVector>(to, from, bytes);
+}
+
+// The first processors with AVX-512 slow down when it is used. VBMI came with those that do not.
+bool gains_from_wide_vectors(size_t bytes) {
+  constexpr size_t kLeastBytes = 128;
+  return bytes >= kLeastBytes && __builtin_cpu_supports("avx512vbmi");
 }
 
 template <typename Unit>
@@ -45,8 +65,10 @@ void copying::move_many(char* to, const char* from, size_t bytes) {
   const uintptr_t odd_bit = (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes) & 1;
   if (odd_bit != 0)
     std::memmove(to, from, bytes);
+  else if (gains_from_wide_vectors(bytes))
+    move_wide_vectors(to, from, bytes);
   else
-    move_vectors(to, from, bytes);
+    move_narrow_vectors(to, from, bytes);
 }
 
 void fill_atomically(char* to, uint8_t value, size_t bytes) {
