@@ -212,8 +212,12 @@ Result<Slot> member_target(Thread& thread, Object& member_name, Object* receiver
 }
 
 Result<Slot> long_bytes_equal(Thread& thread, Array& first, Array& second) {
+  const auto compare = [&] {
+    return Slot::of(std::memcmp(first.data<char>(), second.data<char>(), first.length) == 0);
+  };
+  if (first.length <= jint{tuning::kBytesBetweenPolls}) return compare();
   const OutsideJava outside(thread, CallerHolds::Nothing);
-  return Slot::of(std::memcmp(first.data<char>(), second.data<char>(), first.length) == 0);
+  return compare();
 }
 
 template <typename From, typename To>

@@ -3,7 +3,6 @@
 #include "jit/x64/emit/types.h"
 #include "jit/x64/reference_access.h"
 #include "runtime/base/arithmetic.h"
-#include "runtime/base/tuning.h"
 #include "runtime/object/lock_word.h"
 #include "runtime/vm/linking/loading.h"
 
@@ -147,7 +146,7 @@ void identity_hash(Emitter& e, Reg result, Reg object, Nullness nullness) {
 
 // It compares whole words, since the padding after the last element is zero.
 void bytes_equal(Emitter& e, Reg result, Reg first, Reg second) {
-  constexpr int kWord = sizeof(uint64_t);
+  constexpr int kWord = sizeof(uint64_t), kMostBytesInline = 256;
   CHECK(result != first && result != second);
   Assembler& as = e.as;
   const Gp offset = gp64(result);
@@ -157,7 +156,7 @@ void bytes_equal(Emitter& e, Reg result, Reg first, Reg second) {
   as.mov(offset.r32(), x86::ptr(gp64(first), layout::kArrayLength));
   as.cmp(offset.r32(), x86::ptr(gp64(second), layout::kArrayLength));
   as.jne(done);
-  as.cmp(offset.r32(), tuning::kBytesBetweenPolls);
+  as.cmp(offset.r32(), kMostBytesInline);
   as.ja(is_long);
   as.add(offset, kWord - 1);
   as.and_(offset, -kWord);
