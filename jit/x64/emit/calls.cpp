@@ -125,8 +125,8 @@ void call_instead_of_shortcut(Emitter& e, const Method& callee, Label if_thrown)
     as.load(kArgumentRegisters[slot], argument_address(slot));
   as.mov(x86::eax, metadata(&callee));
   as.mov(kScratch, metadata_field(uncompiled_entry_stub().code));  // the way to `run_long_shortcut`
-  as.cmp(MEMBER(kThread, Thread, long_shortcut), static_cast<int>(LongShortcut::Wanted));
-  as.cmovne(kScratch, MEMBER(x86::rax, Method, entry));
+  as.cmp(MEMBER(kThread, Thread, long_shortcut), static_cast<int>(LongShortcut::None));
+  as.cmove(kScratch, MEMBER(x86::rax, Method, entry));
   call_entry(e, kScratch, if_thrown);
 }
 

@@ -55,7 +55,8 @@ enum class Activity : uint8_t {
   Dormant,  // the same, and it has not come back since a collection gathered its roots
 };
 
-enum class LongShortcut : uint8_t { None, Wanted, Running };  // see shortcuts.h
+// See shortcuts.h.
+enum class LongShortcut : uint8_t { None, Wanted, Running, WantsSafepoints, HasSafepoints };
 
 // While a safepoint is wanted, the thread that must stop, or `kAllThreads`. Otherwise null.
 inline std::atomic<const void*> safepoint_target = nullptr;
