@@ -89,6 +89,23 @@ void emit_call(Context& c) {
     c.registers.define_in(kRax);
 }
 
+void emit_rare_call(Context& c, Reg result) {
+  const Callee& callee = c.node->callee();
+  const Allocation before = c.registers.allocation();
+  if (callee.through == Through::Shortcut)
+    call_shortcut(c, *callee.target.method);
+  else
+    call_java(c, callee);
+  if (result != kNoRegister) c.as.move(result, kRax);
+  const Allocation& after = c.registers.allocation();
+  for (Reg reg = 0; reg < kRegisterCount; reg++) {
+    const Node* value = before.in_register[reg];
+    if (value == nullptr || after.in_register[reg] == value) continue;
+    if (after.in_cell.contains(*value) || value->is(Opcode::KeptConstant)) c.registers.copy_to(reg, *value);
+  }
+  c.registers.restore(before);
+}
+
 // One without a result always throws, and the next node takes its exception.
 void emit_runtime_call(Context& c) {
   const Node& node = *c.node;

@@ -77,7 +77,6 @@ void emit_node(Context& c) {
     case FullFence: return emit::full_fence(c.as);
     case SpinWait: return static_cast<void>(c.as.pause());
     case New: case NewArray: case CloneArray: return emit_allocation(c);
-    case CopyShort: return emit_short_copy(c);
     case VectorLoop: return emit_vector_loop(c);
     case VectorResult: return emit_vector_result(c);
 
@@ -86,6 +85,7 @@ void emit_node(Context& c) {
     case Poll: return emit_poll(c);
     case Initialize: return emit::ensure_initialized(c, node.klass(), c.if_thrown());
     case Call: return emit_call(c);
+    case FastPath: return emit_fast_path(c);
     case CallRuntime: return emit_runtime_call(c);
     case TakeException:
       c.as.load(c.registers.define(node), MEMBER(kThread, Thread, pending_exception));

@@ -28,13 +28,17 @@ void emit_atomic(Context& c);
 void emit_allocation(Context& c);
 
 // --- vector_instructions.cpp ---
-void emit_short_copy(Context& c);
 void emit_vector_loop(Context& c);
 void emit_vector_result(Context& c);
 
 // --- call_instructions.cpp ---
 void emit_call(Context& c);
 void emit_runtime_call(Context& c);
+// The same for a slow path, which puts every value back where it was. `result` is no XMM register.
+void emit_rare_call(Context& c, Reg result);
+
+// --- fast_path_instructions.cpp ---
+void emit_fast_path(Context& c);
 
 inline Nullness nullness_of_operand(const Node& node) {
   return node.has_non_null_operand ? Nullness::NotNull : Nullness::MayBeNull;

@@ -202,25 +202,6 @@ class VectorEmitter {
 
 }  // namespace
 
-// One masked load and one masked store, so overlap does not matter and no element tears.
-void emit_short_copy(Context& c) {
-  constexpr InstId kMoves[] = {kIdVmovdqu8, kIdVmovdqu16, kIdVmovdqu32, kIdVmovdqu64};
-  const int shift = size_shift(c.node->type);
-  const auto address = [&](int first_input) {
-    const Gp array = gp64(c.registers.use(c.node->inputs[first_input]));
-    Node* start = c.node->inputs[first_input + 1];
-    return start->is_zero() ? x86::ptr(array, layout::kArrayElements)
-                            : x86::ptr(array, gp64(c.registers.use(start)), shift, layout::kArrayElements);
-  };
-  const Mem source = address(0), target = address(2);
-  const Gp length = gp64(c.registers.use(c.node->inputs[4]));
-  c.as.mov(kScratch, -1);
-  c.as.bzhi(kScratch, kScratch, length);
-  c.as.kmovq(x86::k1, kScratch);
-  c.as.k(x86::k1).z().emit(kMoves[shift], x86::zmm16, source);
-  c.as.k(x86::k1).emit(kMoves[shift], target, x86::zmm16);
-}
-
 void emit_vector_loop(Context& c) { VectorEmitter(c).emit(); }
 
 void emit_vector_result(Context& c) {

@@ -127,7 +127,8 @@ void call_method(Arm arm, Method& callee) {
     return arm.finish(result);
   }
   try_fast_path(p, callee, arm.arguments, arm.after);
-  if (callee.shortcut != nullptr)
+  if (!p.is_reachable()) return;
+  if (callee.shortcut != nullptr && callee.intrinsic != Intrinsic::LongMagnitude)
     return real_call(arm, {Callee::Through::Shortcut, {&callee}}, "has a shortcut in C++");
   const InlineDecision decision = consider_inlining(p, callee, arm.arguments, p.frequency);
   if (!decision.inlines) return real_call(arm, {Callee::Through::Entry, {&callee}}, decision.reason);

@@ -73,7 +73,10 @@ Reach reach_of(const Node& node) {
   using enum Opcode;
   switch (node.op) {
     case StoreRaw: return reach_of_raw_store(node.left());
-    case CopyShort: return node.type == Type::Byte ? Reach::Bytes : Reach::Elements;
+    case FastPath:
+      return node.type == Type::Void   ? Reach::Nothing
+             : node.type == Type::Byte ? Reach::Bytes
+                                       : Reach::Elements;
     case VectorLoop: return Reach::Elements;
     case Call: return reach_of_call(node.callee());
     case CallRuntime: return node.service() == Service::NewMultiArray ? Reach::Nothing : Reach::Everything;

@@ -86,9 +86,9 @@ enum class Nature : uint8_t {
   X(Poll,                Effect)   /* heads each loop; its state is that of the loop's header */           \
   X(Initialize,          Effect)   /* `klass()` */                                                         \
   X(Call,                Effect)   /* the arguments; `callee()` */                                         \
+  X(FastPath,            Effect)   /* as Call, but it does the usual cases itself; `type` that it writes */\
   X(CallRuntime,         Effect)   /* the arguments; `service()` */                                        \
   X(TakeException,       Effect)   /* the pending one, which then is no longer pending */                  \
-  X(CopyShort,           Effect)   /* as System.arraycopy, but checked, and no longer than a vector */      \
   X(VectorLoop,          Effect)   /* see `vector_program()` */                                            \
   X(VectorResult,        Effect)   /* the reduction `bits` of the VectorLoop just before */                \
   X(KeepAlive,           Effect)   /* an object that the collector must not free before this */            \

@@ -49,6 +49,7 @@ std::string detail_text(const Node& node) {
     case Opcode::NewArray:
     case Opcode::CloneArray:
     case Opcode::Initialize: return inspect::type_name(node.klass());
+    case Opcode::FastPath:
     case Opcode::Call: return inspect::short_name(*node.callee().target.method);
     case Opcode::VectorLoop: return fmt::format("{} lanes", node.vector_program().lanes);
     case Opcode::Parameter: return fmt::format("{}", node.bits);

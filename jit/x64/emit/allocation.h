@@ -12,6 +12,9 @@ namespace tamp::jit::emit {
 void allocate_object(Emitter& e, Reg result, Class& type, Label if_thrown);
 void allocate_array(Emitter& e, Reg result, Class& array_class, Reg length, Label if_thrown);
 void allocate_fixed_array(Emitter& e, Reg result, Class& array_class, jint length, Label if_thrown);
+// For a class of arrays of references that is known only at run time. It asks the runtime for nothing.
+void try_to_allocate_references(Assembler& as, Reg result, Reg array_class, const asmjit::Operand& length,
+                                Label slow);
 // `original` is not null, and has exactly this class. `spare` differs from it.
 void clone_array(Emitter& e, Reg result, Class& array_class, Reg original, Reg spare, Label if_thrown);
 
