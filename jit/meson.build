@@ -60,6 +60,7 @@ vm_sources += files(
   'x64/emit/control.cpp',
   'x64/emit/locks.cpp',
   'x64/emit/memory.cpp',
+  'x64/emit/short_arrays.cpp',
   'x64/emit/types.cpp',
   'x64/emitter.cpp',
   'x64/parallel_move.cpp',

@@ -3,6 +3,7 @@ vm_sources += files(
   'backend/block_layout.cpp',
   'backend/call_instructions.cpp',
   'backend/context.cpp',
+  'backend/fast_path_instructions.cpp',
   'backend/generator.cpp',
   'backend/instructions.cpp',
   'backend/joins.cpp',

@@ -29,9 +29,20 @@ bool holds_range(const Array& array, jint start, jint length) {
 [[gnu::noinline]] bool copy_references_if_short(Object& source, jint source_start, Object& target,
                                                 jint target_start, jint length) {
   const Class& target_type = target.type();
-  return target_type.shape == Shape::ReferenceArray &&
-         (&source.type() == &target_type || source.type().is_subtype_of(target_type)) &&
-         copy_if_short(source.as_array(), source_start, target.as_array(), target_start, length);
+  if (target_type.shape != Shape::ReferenceArray || source.type().shape != Shape::ReferenceArray)
+    return false;
+  Array &from = source.as_array(), &to = target.as_array();
+  if (&source.type() == &target_type || source.type().is_subtype_of(target_type))
+    return copy_if_short(from, source_start, to, target_start, length);
+  if (!holds_range(from, source_start, length) || !holds_range(to, target_start, length)) return false;
+  if (length * sizeof(Object*) > tuning::kBytesBetweenPolls) return false;
+  // At an element that does not fit, the native method copies the same ones again, and throws.
+  for (jint i = 0; i < length; i++) {
+    Object* moved = element(from, source_start + i);
+    if (moved && !moved->type().is_subtype_of(*target_type.component)) return false;
+    element(to, target_start + i) = moved;
+  }
+  return true;
 }
 
 [[gnu::always_inline]] inline std::optional<Done> copy_unchecked(Object& source, jint source_start,

@@ -69,11 +69,32 @@ enum class Intrinsic : uint8_t {
   // Only the optimiser has code of its own for these.
   Box,
   ProfileBoolean,
-  ArrayCopy,
   ReachabilityFence,
   RefersTo,
   ReverseTwoBytes,
+  GetModifiers,
+  GetArrayLength,
+  StartsWith,
+  MatchesIgnoringCase,
+  LongMagnitude,  // its shortcut serves only if the first argument is a long array, and its bytecode
+                  // otherwise
+
+  // The optimiser does the short or usual cases of these inline, and calls the method for the others.
+  ArrayCopy,
+  CompareLatin1,
+  CompareUtf16,
+  Mismatch,
+  FindLatin1Char,
+  FindUtf16Char,
+  FindLatin1String,
+  HasNegatives,
+  Widen,
+  NarrowToLatin1,
+  NarrowToAscii,
+  GetSuperclass,
 };
+
+inline constexpr int kLeastIntsInLongMagnitude = 16;
 
 constexpr bool is_method_handle_primitive(Intrinsic intrinsic) {
   return intrinsic >= Intrinsic::InvokeBasic && intrinsic <= Intrinsic::LinkToInterface;

@@ -16,6 +16,17 @@ public class Passes {
 
     static int sameProduct(int a, int b) { return (a * b) ^ (a * b >> 3); }
 
+    static int comparedNames(String first, String second) { return first.compareTo(second); }
+
+    // javac lets one range of the exception table cover both the end of the loop and the handler.
+    static int lockedSearch(Tally tally, int[] values, int wanted) {
+        synchronized (tally) {
+            for (int i = 0; ; i++) {
+                if (values[i] == wanted) return i;
+            }
+        }
+    }
+
     static int storedThenLoaded(Tally tally, int value) {
         tally.total = value;
         tally.other = 1;
@@ -139,6 +150,7 @@ public class Passes {
             overwritten(tally, i);
             lockedTwice(tally, i);
             previousElement(reals);
+            sum += comparedNames("name", "other") + lockedSearch(tally, values, i);
             scaled(others, values, i);
             sum += sameProduct(i, 7) + storedThenLoaded(tally, i) + impliedTest(i % 20) + escapesRarely(i)
                     + carriedObject(i) + mergedObjects(i) + varargs(i) + boxes(i) + unreadException(values, i * 7 % 600)

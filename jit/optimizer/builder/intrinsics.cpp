@@ -3,6 +3,7 @@
 #include "jit/optimizer/builder/accesses.h"
 #include "jit/optimizer/builder/checks.h"
 #include "jit/optimizer/builder/exceptions.h"
+#include "jit/optimizer/builder/fast_paths.h"
 #include "jit/plan/callees.h"
 #include "jit/x64/assembler.h"
 #include "runtime/classfile/descriptor.h"
@@ -107,11 +108,60 @@ Node* utf16_access(Builder& b, Arguments arguments) {
                {arguments[0], offset});
 }
 
-// --- Classes. These need the Class to be a constant, as it is in a method handle or a VarHandle ---
+// --- Classes. Most of these need the Class to be a constant, as it is in a method handle or a VarHandle ---
+
+Node* load_raw(Builder& b, Type type, Node* base, Node* offset) {
+  return b.add({.op = Opcode::LoadRaw, .kind = kind_of(type), .type = type, .facts = Facts::of(type)},
+               {base, offset});
+}
+
+Node* load_member(Builder& b, Node* object, Type type, size_t offset) {
+  return load_raw(b, type, object, b.graph.integer(Kind::Long, static_cast<jlong>(offset)));
+}
+
+// From the address of a Class, as a long.
+Node* load_metadata(Builder& b, Node* address, Type type, size_t offset) {
+  return load_raw(
+      b, type, b.graph.null(),
+      b.add(Opcode::Add, Kind::Long, {address, b.graph.integer(Kind::Long, static_cast<jlong>(offset))}));
+}
+
+Condition differs_from(Builder& b, Node* address, size_t offset, Type type) {
+  static_assert(sizeof(Type) == sizeof(jbyte));
+  return {kNotEqual, load_metadata(b, address, Type::Byte, offset), b.integer(static_cast<jint>(type))};
+}
+
+// The interpreter does the throwing.
+Node* array_length(Parser& p, Node* object) {
+  if (!may_guess(p)) return nullptr;
+  object = p.refine(object, p.guard({kNotEqual, object, p.graph.null()}, ExitReason::NullCheck),
+                    {.non_null = true});
+  if (object->facts.type != nullptr && object->facts.type->is_array()) return length_of(p, object);
+  Node* address = p.add(Opcode::Convert, Kind::Long, {load_member(p, object, Type::Int, layout::kClass)});
+  p.guard(differs_from(p, address, offsetof(Class, element_type), Type::Void), ExitReason::CastCheck);
+  return load_member(p, object, Type::Int, layout::kArrayLength);
+}
 
 Class* constant_class(const Node* mirror) {
   const bool is_class = mirror->is_constant() && mirror->facts.type == library_layout.class_class;
   return is_class ? &class_of_mirror(mirror->object()) : nullptr;
+}
+
+Node* class_trait(Parser& p, Intrinsic which, Node* mirror) {
+  if (const Class* type = constant_class(mirror)) {
+    const bool has_trait = which == Intrinsic::IsArray       ? type->is_array()
+                           : which == Intrinsic::IsPrimitive ? type->is_primitive()
+                                                             : type->is_interface();
+    return p.integer(has_trait ? 1 : 0);
+  }
+  Node* address = load_member(p, mirror, Type::Long, library_layout.mirror_class);
+  if (which == Intrinsic::IsArray)
+    return p.truth_of(differs_from(p, address, offsetof(Class, element_type), Type::Void));
+  if (which == Intrinsic::IsPrimitive)
+    return p.truth_of(differs_from(p, address, offsetof(Class, type), Type::Reference));
+  Node* flags = load_metadata(p, address, Type::Char, offsetof(Class, flags));
+  return p.truth_of(
+      {kNotEqual, p.add(Opcode::And, Kind::Int, {flags, p.integer(AccessFlags::kInterface)}), p.integer(0)});
 }
 
 Node* class_intrinsic(Parser& p, Intrinsic which, Arguments arguments) {
@@ -119,9 +169,6 @@ Node* class_intrinsic(Parser& p, Intrinsic which, Arguments arguments) {
   if (type == nullptr) return nullptr;
   const auto answer = [&](bool truth) { return p.integer(truth ? 1 : 0); };
   switch (which) {
-    case Intrinsic::IsArray: return answer(type->is_array());
-    case Intrinsic::IsPrimitive: return answer(type->is_primitive());
-    case Intrinsic::IsInterface: return answer(type->is_interface());
     case Intrinsic::IsAssignableFrom: {
       const Class* other = constant_class(arguments[1]);
       if (other == nullptr) return nullptr;
@@ -163,7 +210,7 @@ Node* followed_by(Builder& b, Node* access, Opcode fence) {
 
 }  // namespace
 
-Node* build_intrinsic(Parser& p, const Method& callee, Arguments arguments) {
+Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
   // Inlined, its empty body would keep nothing alive.
   if (!p.allows(Optimization::Intrinsics) && callee.intrinsic != Intrinsic::ReachabilityFence) return nullptr;
   const auto node = [&](Opcode op) {
@@ -201,17 +248,36 @@ Node* build_intrinsic(Parser& p, const Method& callee, Arguments arguments) {
     case Clone: return clone(p, arguments[0]);
     case Box: return box(p, callee, arguments[0]);
     case ProfileBoolean: return profile_boolean(p, arguments[0], arguments[1]);
-    case ArrayCopy: return nullptr;  // see fast_paths.h
+    case GetArrayLength: return array_length(p, arguments[0]);
+    case StartsWith:
+    case MatchesIgnoringCase:
+    case LongMagnitude:
+    case GetModifiers: return nullptr;  // see try_fast_path
     case GetUtf16Char:
     case PutUtf16Char: return utf16_access(p, arguments);
 
+    case ArrayCopy:
+    case CompareLatin1:
+    case CompareUtf16:
+    case Mismatch:
+    case FindLatin1Char:
+    case FindUtf16Char:
+    case FindLatin1String:
+    case HasNegatives:
+    case Widen:
+    case NarrowToLatin1:
+    case NarrowToAscii:
+    case GetSuperclass: return build_fast_path(p, callee, arguments);
+
     case IsInstance:
     case IsAssignableFrom:
+    case AllocateInstance: return class_intrinsic(p, callee.intrinsic, arguments);
     case IsArray:
     case IsPrimitive:
-    case IsInterface:
+    case IsInterface: return class_trait(p, callee.intrinsic, arguments[0]);
     case NewArray:
-    case AllocateInstance: return class_intrinsic(p, callee.intrinsic, arguments);
+      return constant_class(arguments[0]) != nullptr ? class_intrinsic(p, NewArray, arguments)
+                                                     : build_fast_path(p, callee, arguments);
 
     case Abs: return node(Opcode::Abs);
     case Min: return node(Opcode::Min);

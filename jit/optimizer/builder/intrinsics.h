@@ -7,6 +7,6 @@ namespace tamp::jit::optimizer {
 
 // Gives the result or, for a method that has none, some node without a value. Null if it has built nothing,
 // and the method must be called or inlined like any other.
-Node* build_intrinsic(Parser& p, const Method& callee, std::span<Node* const> arguments);
+Node* build_intrinsic(Parser& p, Method& callee, std::span<Node* const> arguments);
 
 }  // namespace tamp::jit::optimizer

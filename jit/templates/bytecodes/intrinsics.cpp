@@ -294,10 +294,26 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case Clone: return clone(c, arguments);
     case Box:
     case ProfileBoolean:
-    case ArrayCopy:
     case ReachabilityFence:
     case RefersTo:
-    case ReverseTwoBytes: return Attempt::Declined;
+    case ReverseTwoBytes:
+    case GetModifiers:
+    case GetArrayLength:
+    case StartsWith:
+    case MatchesIgnoringCase:
+    case LongMagnitude:
+    case ArrayCopy:
+    case CompareLatin1:
+    case CompareUtf16:
+    case Mismatch:
+    case FindLatin1Char:
+    case FindUtf16Char:
+    case FindLatin1String:
+    case HasNegatives:
+    case Widen:
+    case NarrowToLatin1:
+    case NarrowToAscii:
+    case GetSuperclass: return Attempt::Declined;
     case BytesEqual: bytes_equal(c); break;
     case GetUtf16Char: get_utf16_char(c); break;
     case PutUtf16Char: put_utf16_char(c); break;
