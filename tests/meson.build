@@ -18,18 +18,22 @@ endforeach
 stressed_programs = [
   'bytecode/', 'dispatch/', 'language/', 'optimizations/', 'CoreReflection', 'DynamicLinkage',
   'exceptions/Handlers', 'Initialisation', 'memory/Finalizable', 'memory/References', 'MethodHandleCalls',
-  'library/Digests', 'OnStackReplacement', 'threads/Handshakes', 'threads/Monitors',
+  'library/Ciphers', 'library/Digests', 'OnStackReplacement', 'threads/Handshakes', 'threads/Monitors',
 ]
 programs_with_wide_references = [
   'objects/', 'FramesAreRoots', 'IdentityHashes', 'ObjectsOfManySizes', 'OldToYoung', 'OverlappingCopies',
   'UnsafeAccess', 'VarHandleAccess', 'YoungReferences',
 ]
+programs_with_vector_shortcuts = ['Base64Texts', 'library/Ciphers', 'library/Digests', 'ShortStrings']
 foreach name, slice : {
   'stress-gc-int': ['--mode=int', '--tamp-flags=-Xjit:stress=gc -Xint', stressed_programs],
   'stress-gc-early': ['--mode=early', '--tamp-flags=-Xjit:stress=gc', stressed_programs],
   'stress-barriers': ['--mode=early', '--tamp-flags=-Xjit:stress=barriers', 'memory/', 'threads/'],
   'wide-references': ['--mode=int', '--mode=early', '--tamp-flags=-XX:-UseCompressedOops',
                       programs_with_wide_references],
+  'shortcuts-avx2': ['--mode=jit', '--tamp-flags=-Xjit:vectors=32', programs_with_vector_shortcuts],
+  'short-arrays-stressed': ['--mode=opt', '--tamp-flags=-XX:-UseCompressedOops -Xjit:stress=spills+barriers',
+                            'ShortCopies', 'ShortStrings'],
 }
   test(name, find_program('run-java'),
     args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / 'java', slice],

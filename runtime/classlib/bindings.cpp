@@ -8,10 +8,12 @@
 // clang-format off
 #define TAMP_BINDINGS(X) \
   X(kAccessControlBindings) \
+  X(kAesShortcuts) \
   X(kArrayBindings) \
   X(kArrayCopyBindings) \
   X(kArrayShortcuts) \
   X(kAssertionBindings) \
+  X(kBase64Shortcuts) \
   X(kBigIntegerShortcuts) \
   X(kCallSiteBindings) \
   X(kCallerBindings) \
@@ -20,7 +22,7 @@
   X(kClassLoaderBindings) \
   X(kClassNestingBindings) \
   X(kConstantPoolBindings) \
-  X(kCryptographyShortcuts) \
+  X(kDigestShortcuts) \
   X(kFeatureBindings) \
   X(kIntrinsicBindings) \
   X(kInvocationBindings) \

@@ -57,6 +57,11 @@ std::optional<jint> mismatch(Object* first, jlong first_offset, Object* second, 
 
 constexpr Binding kTable[] = {
     speeding_up("java/util/Arrays"),
+    bind_static<"fill", "([Ljava/lang/Object;Ljava/lang/Object;)V", fill<Object*>>(),
+    bind_static<"fill", "([Ljava/lang/Object;IILjava/lang/Object;)V", fill_range<Object*>>(),
+
+    // The optimiser vectorises these loops where they are called.
+    speeding_up_interpreter("java/util/Arrays"),
     bind_static<"fill", "([ZZ)V", fill<jboolean>>(),
     bind_static<"fill", "([BB)V", fill<jbyte>>(),
     bind_static<"fill", "([CC)V", fill<jchar>>(),
@@ -65,7 +70,6 @@ constexpr Binding kTable[] = {
     bind_static<"fill", "([JJ)V", fill<jlong>>(),
     bind_static<"fill", "([FF)V", fill<jfloat>>(),
     bind_static<"fill", "([DD)V", fill<jdouble>>(),
-    bind_static<"fill", "([Ljava/lang/Object;Ljava/lang/Object;)V", fill<Object*>>(),
     bind_static<"fill", "([ZIIZ)V", fill_range<jboolean>>(),
     bind_static<"fill", "([BIIB)V", fill_range<jbyte>>(),
     bind_static<"fill", "([CIIC)V", fill_range<jchar>>(),
@@ -74,7 +78,6 @@ constexpr Binding kTable[] = {
     bind_static<"fill", "([JIIJ)V", fill_range<jlong>>(),
     bind_static<"fill", "([FIIF)V", fill_range<jfloat>>(),
     bind_static<"fill", "([DIID)V", fill_range<jdouble>>(),
-    bind_static<"fill", "([Ljava/lang/Object;IILjava/lang/Object;)V", fill_range<Object*>>(),
     bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
     bind_static<"equals", "([C[C)Z", arrays_equal<jchar>>(),
     bind_static<"equals", "([I[I)Z", arrays_equal<jint>>(),

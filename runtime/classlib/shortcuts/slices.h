@@ -2,13 +2,12 @@
 // that is too long for the time between two safepoints fails as well: see runtime/vm/execution/shortcuts.h.
 #pragma once
 
-#include <emmintrin.h>
-
 #include <algorithm>
 #include <cstring>
 #include <optional>
 #include <span>
 
+#include "runtime/classlib/shortcuts/lanes.h"
 #include "runtime/object/object.h"
 #include "runtime/vm/execution/shortcuts.h"
 
@@ -40,43 +39,22 @@ struct View {
 inline __m128i load_vector(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 inline void store_vector(void* to, __m128i vector) { _mm_storeu_si128(static_cast<__m128i*>(to), vector); }
 
-// What String.hashCode and Arrays.hashCode share. Four steps at a time shorten the chain of multiplications.
-template <typename T>
-jint polynomial_hash(uint32_t hash, std::span<T> values) {
-  constexpr uint32_t kBase = 31;
-  const auto term = [&](size_t index) { return static_cast<uint32_t>(jint{values[index]}); };
-  size_t i = 0;
-  for (; i + 4 <= values.size(); i += 4) {
-    const uint32_t four = ((term(i) * kBase + term(i + 1)) * kBase + term(i + 2)) * kBase + term(i + 3);
-    hash = hash * (kBase * kBase * kBase * kBase) + four;
-  }
-  for (; i < values.size(); i++) hash = hash * kBase + term(i);
-  return static_cast<jint>(hash);
-}
-
-// How many bytes at the start of two blocks are the same.
-inline size_t common_prefix(const void* first, const void* second, size_t bytes) {
-  const auto* a = static_cast<const char*>(first);
-  const auto* b = static_cast<const char*>(second);
-  size_t same = 0;
-  for (; same + sizeof(__m128i) <= bytes; same += sizeof(__m128i)) {
-    const auto equal = static_cast<uint16_t>(
-        _mm_movemask_epi8(_mm_cmpeq_epi8(load_vector(a + same), load_vector(b + same))));
-    if (equal != UINT16_MAX) return same + __builtin_ctz(~equal);
-  }
-  if (same + sizeof(uint64_t) <= bytes && __builtin_memcmp(a + same, b + same, sizeof(uint64_t)) == 0)
-    same += sizeof(uint64_t);
-  while (same < bytes && a[same] == b[same]) same++;
-  return same;
-}
-
-// The same, unless it takes too long. Most long blocks differ early.
-inline std::optional<size_t> checked_common_prefix(const void* first, const void* second, size_t bytes) {
+// As `common_prefix`, unless it takes too long. Most long blocks differ early.
+[[gnu::always_inline]] inline std::optional<size_t> checked_common_prefix(const void* first,
+                                                                          const void* second, size_t bytes) {
   const size_t same = common_prefix(first, second, std::min(bytes, tuning::kBytesBetweenPolls));
   if (same < tuning::kBytesBetweenPolls) [[likely]]
     return same;
   if (is_too_long_for_java(bytes)) return std::nullopt;
   return common_prefix(first, second, bytes);
+}
+
+// What String.hashCode and Arrays.hashCode share.
+template <typename T>
+jint polynomial_hash(uint32_t hash, std::span<T> values) {
+  constexpr uint32_t kBase = 31;
+  for (const jint value : values) hash = hash * kBase + static_cast<uint32_t>(value);
+  return static_cast<jint>(hash);
 }
 
 template <typename T>

@@ -15,8 +15,6 @@ using Chars = View<jchar>;
 
 constexpr jint kNotFound = -1;
 constexpr jchar kLastAscii = 0x7f, kLastLatin1 = 0xff;
-// Loops over this many characters have a fixed length, so the compiler gives them vector instructions.
-constexpr size_t kChunk = 16;
 
 // --- Comparing and searching ---
 
@@ -40,16 +38,12 @@ std::optional<jint> hash_code(Array& value) {
 }
 
 template <typename T>
-const T* find(const T* begin, const T* end, jint wanted) {
-  if constexpr (sizeof(T) == 1) {
-    const void* found = std::memchr(begin, wanted, end - begin);
-    return found ? static_cast<const T*>(found) : end;
-  }
-  constexpr ptrdiff_t kStep = sizeof(__m128i) / sizeof(T);
-  const __m128i pattern = _mm_set1_epi16(static_cast<jshort>(wanted));
-  while (end - begin >= kStep && _mm_movemask_epi8(_mm_cmpeq_epi16(load_vector(begin), pattern)) == 0)
-    begin += kStep;
-  return std::find(begin, end, wanted);
+size_t find(std::span<T> text, jint wanted) {
+  const auto value = static_cast<T>(wanted);
+  if (sizeof(T) > 1 && value != wanted) return text.size();
+  return with_widest_lanes([=](auto widest) {
+    return find_first(widest, text, [=](auto lanes, size_t at) { return lanes.matching(&text[at], value); });
+  });
 }
 
 // A search in a long text mostly ends soon, so only one that has not is too long. GCC returns a small
@@ -59,14 +53,23 @@ template <typename Text>
 [[gnu::always_inline]] inline std::optional<jint> index_of_char(Array& value, jint wanted, jint from,
                                                                 jint end) {
   if (!Text::contains(value, from, jlong{end} - from)) return std::nullopt;
-  const auto* text = Text::all(value).data();
-  const jint near = from + std::min(end - from, jint{tuning::kBytesBetweenPolls});
-  const auto* found = find(text + from, text + near, wanted);
-  if (found == text + near && near != end) {
-    if (is_too_long_for_java(end - from)) return std::nullopt;
-    found = find(found, text + end, wanted);
+  const auto text = Text::all(value).subspan(from, end - from);
+  size_t found = find(text.first(std::min(text.size(), tuning::kBytesBetweenPolls)), wanted);
+  if (found == tuning::kBytesBetweenPolls) {
+    if (is_too_long_for_java(text.size())) return std::nullopt;
+    found = find(text, wanted);
   }
-  return found == text + end ? kNotFound : static_cast<jint>(found - text);
+  return found == text.size() ? kNotFound : from + static_cast<jint>(found);
+}
+
+// The first of `starts` at which the first and the last character of the pattern both are.
+template <typename T>
+size_t find_both_ends(std::span<T> starts, T first, T last, size_t distance) {
+  return with_widest_lanes([=](auto widest) {
+    return find_first(widest, starts, [=](auto lanes, size_t at) {
+      return lanes.matching(starts.data() + at, first) & lanes.matching(starts.data() + at + distance, last);
+    });
+  });
 }
 
 template <typename Text, typename Pattern>
@@ -75,20 +78,20 @@ template <typename Text, typename Pattern>
   if (!Text::contains(value, from, jlong{length} - from) || !Pattern::contains(wanted, 0, wanted_length) ||
       wanted_length == 0)
     return std::nullopt;
-  const auto* text = Text::all(value).data();
+  using Char = typename Text::Value;
+  const auto text = Text::all(value);
   const auto pattern = Pattern::all(wanted).first(wanted_length);
   const jint end = length - wanted_length + 1;
   size_t work = 0;
-  for (jint at = from; at < end; at++) {
-    const std::optional<jint> candidate = index_of_char<Text>(value, pattern.front(), at, end);
-    if (!candidate || candidate == kNotFound) return candidate;
-    work += *candidate - std::exchange(at, *candidate) + 1;
-    if (text[at + wanted_length - 1] == pattern.back()) {
-      if (is_too_long_for_java(work += wanted_length)) return std::nullopt;
-      if (std::equal(pattern.begin(), pattern.end(), text + at)) return at;
-    } else if (is_too_long_for_java(work)) {
-      return std::nullopt;
-    }
+  for (jint at = from; at < end;) {
+    if (is_too_long_for_java(work += wanted_length)) return std::nullopt;
+    const auto starts = text.subspan(at, std::min<size_t>(end - at, tuning::kBytesBetweenPolls));
+    const size_t skipped = find_both_ends<Char>(starts, pattern.front(), pattern.back(), wanted_length - 1);
+    work += skipped;
+    at += static_cast<jint>(skipped);
+    if (skipped == starts.size()) continue;
+    if (std::equal(pattern.begin(), pattern.end(), &text[at])) return at;
+    at++;
   }
   return kNotFound;
 }
@@ -103,21 +106,33 @@ std::optional<jint> index_of_whole(Array& value, Array& wanted) {
 // How many characters at the start are at most `last`, which is one less than a power of two.
 template <typename T>
 size_t count_up_to(std::span<T> text, jchar last) {
-  size_t count = 0;
-  for (; count + kChunk <= text.size(); count += kChunk) {
-    T bits = 0;
-    for (size_t i = 0; i < kChunk; i++) bits |= text[count + i];
-    if (bits > last) break;
+  const auto higher_bits = static_cast<T>(~last);
+  return with_widest_lanes([=](auto widest) {
+    return find_first(widest, text,
+                      [=](auto lanes, size_t at) { return lanes.having_any(&text[at], higher_bits); });
+  });
+}
+
+// The last vector may overlap the one before it.
+template <size_t kCount, typename From, typename To>
+void convert_in_vectors(const From* from, To* to, size_t count) {
+  if (count < kCount) {
+    if constexpr (kCount > 1)
+      convert_in_vectors<kCount == Sse2Lanes::count(sizeof(jchar)) ? 1 : kCount / 2>(from, to, count);
+    return;
   }
-  while (count < text.size() && text[count] <= last) count++;
-  return count;
+  for (size_t next = 0; next < count; next += kCount) {
+    const size_t at = std::min(next, count - kCount);
+    Vector<From, kCount * sizeof(From)> original;
+    std::memcpy(&original, from + at, sizeof original);
+    const auto converted = __builtin_convertvector(original, Vector<To, kCount * sizeof(To)>);
+    std::memcpy(to + at, &converted, sizeof converted);
+  }
 }
 
 template <typename From, typename To>
-void convert(const From* __restrict from, To* __restrict to, size_t count) {
-  for (; count >= kChunk; count -= kChunk, from += kChunk, to += kChunk)
-    for (size_t i = 0; i < kChunk; i++) to[i] = static_cast<To>(from[i]);
-  for (size_t i = 0; i < count; i++) to[i] = static_cast<To>(from[i]);
+void convert(const From* from, To* to, size_t count) {
+  with_widest_lanes([=](auto widest) { convert_in_vectors<widest.count(sizeof(jchar))>(from, to, count); });
 }
 
 std::optional<bool> has_negatives(Array& bytes, jint offset, jint length) {
@@ -153,11 +168,12 @@ template <typename From, jchar kLast>
 }
 
 template <typename From>
-std::optional<jint> compress(Array& source, jint source_offset, Array& target, jint target_offset,
-                             jint length) {
+[[gnu::always_inline]] inline std::optional<jint> compress(Array& source, jint source_offset, Array& target,
+                                                           jint target_offset, jint length) {
   const std::optional<jint> count =
       encode<From, kLastLatin1>(source, source_offset, target, target_offset, length);
-  return count && count != length ? 0 : count;
+  if (!count) return std::nullopt;
+  return *count == length ? length : 0;
 }
 
 // --- Accessors, each of which is several calls deep in Java ---
@@ -199,7 +215,6 @@ constexpr Binding kTable[] = {
     bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
     bind_static<"compareTo", "([B[B)I", compare<Latin1, Latin1>>(),
     bind_static<"compareToUTF16", "([B[B)I", compare<Latin1, Utf16>>(),
-    bind_static<"hashCode", "([B)I", hash_code<Latin1>>(),
     bind_static<"indexOfChar", "([BIII)I", index_of_char<Latin1>>(),
     bind_static<"indexOf", "([BI[BII)I", index_of<Latin1, Latin1>>(),
     bind_static<"inflate", "([BI[CII)V", widen<Latin1, Chars>>(),
@@ -209,7 +224,6 @@ constexpr Binding kTable[] = {
     bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
     bind_static<"compareTo", "([B[B)I", compare<Utf16, Utf16>>(),
     bind_static<"compareToLatin1", "([B[B)I", compare<Utf16, Latin1>>(),
-    bind_static<"hashCode", "([B)I", hash_code<Utf16>>(),
     bind_static<"indexOfChar", "([BIII)I", index_of_char<Utf16>>(),
     bind_static<"indexOf", "([B[B)I", index_of_whole<Utf16, Utf16>>(),
     bind_static<"indexOf", "([BI[BII)I", index_of<Utf16, Utf16>>(),
@@ -232,7 +246,11 @@ constexpr Binding kTable[] = {
     bind_instance<"charAt", "(I)C", char_at>(),
     bind_instance<"equals", "(Ljava/lang/Object;)Z", string_equals>(),
 
+    speeding_up_interpreter("java/lang/StringLatin1"),
+    bind_static<"hashCode", "([B)I", hash_code<Latin1>>(),
+
     speeding_up_interpreter("java/lang/StringUTF16"),
+    bind_static<"hashCode", "([B)I", hash_code<Utf16>>(),
     bind_static<"getChar", "([BI)C", char_in<Utf16>>(),
     bind_static<"putChar", "([BII)V", put_char>(),
 };

@@ -1,16 +1,23 @@
 package library;
 
 import java.lang.reflect.Array;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
+import javax.crypto.Cipher;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
 import sun.misc.Unsafe;
 import support.Await;
 import support.Check;
@@ -172,6 +179,22 @@ public class LongOperations {
         }
     }
 
+    static void codes() throws GeneralSecurityException {
+        MessageDigest digest = MessageDigest.getInstance("SHA-1");
+        check("SHA-1", 1, n -> Arrays.hashCode(digest.digest(bytes(n))));
+        for (String mode : new String[] {"AES/CBC/PKCS5Padding", "AES/CTR/NoPadding"}) {
+            Cipher cipher = Cipher.getInstance(mode);
+            cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(bytes(16), "AES"), new IvParameterSpec(bytes(16)));
+            check(mode, 1, n -> Arrays.hashCode(cipher.doFinal(NOISE, 1, n)));
+        }
+        check("Base64", 1, n -> Arrays.hashCode(Base64.getDecoder().decode(Base64.getEncoder().encode(bytes(n)))));
+        BigInteger factor = new BigInteger(bytes(70));
+        check("BigInteger", 1, n -> {
+            BigInteger number = new BigInteger(bytes(n));
+            return number.multiply(factor).add(number).multiply(BigInteger.TEN).divide(factor).hashCode();
+        });
+    }
+
     static void rawMemory() {
         long base = Unsafe.ARRAY_BYTE_BASE_OFFSET;
         long outside = Raw.UNSAFE.allocateMemory(NOISE.length);
@@ -197,7 +220,7 @@ public class LongOperations {
         });
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws GeneralSecurityException {
         Await.daemon("stopper", () -> {
             while (true) {
                 long start = System.nanoTime();
@@ -212,6 +235,7 @@ public class LongOperations {
         strings("Latin-1", 1, '\u00e9');
         strings("UTF-16", 2, '\u0416');
         checksums();
+        codes();
         rawMemory();
     }
 }
