@@ -119,6 +119,8 @@ constexpr Binding kTable[] = {
     bind_intrinsic("fma", "(FFF)F", FusedMultiplyAdd),
     bind_intrinsic("fma", "(DDD)D", FusedMultiplyAdd),
     bind_intrinsic("multiplyHigh", "(JJ)J", MultiplyHigh),
+    bind_intrinsic("multiplyExact", "(JJ)J", MultiplyExact),
+    bind_intrinsic("pow", "(DD)D", Power),
     in_class("java/lang/StrictMath"),
     bind_intrinsic("sqrt", "(D)D", SquareRoot),
     in_class("java/lang/Float"),

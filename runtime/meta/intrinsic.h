@@ -74,6 +74,8 @@ enum class Intrinsic : uint8_t {
   ReverseTwoBytes,
   GetModifiers,
   GetArrayLength,
+  Power,
+  MultiplyExact,
   StartsWith,
   MatchesIgnoringCase,
   LongMagnitude,  // its shortcut serves only if the first argument is a long array, and its bytecode

@@ -28,8 +28,9 @@ class FastPath {
   emit::Int number(int input) const;
   Run run(int input, int shift) const { return {reference(input), number(input + 1), shift}; }
   Run chars(int input) const;
-  void load_class_of_mirror();
+  void load_class_of_mirror(Reg to, int input);
   void check_reference_copy();
+  void test_subtype();
   void get_superclass();
   void new_array();
 
@@ -46,7 +47,8 @@ FastPath::FastPath(Context& c)
   for (Node* input : node_.inputs)
     references_.push_back(input->kind == Kind::Reference ? c.registers.use(input) : kNoRegister);
   const Intrinsic which = method_.intrinsic;
-  const bool is_about_class = which == GetSuperclass || which == NewArray;
+  const bool is_about_class =
+      which == GetSuperclass || which == NewArray || which == IsInstance || which == IsAssignableFrom;
   const size_t generals = which == Mismatch || which == FindLatin1String ? 4 : is_about_class ? 2 : 3;
   if (is_value(node_)) general_.push_back(c.registers.define(node_));
   while (general_.size() < generals) general_.push_back(c.registers.temporary());
@@ -89,14 +91,40 @@ void FastPath::check_reference_copy() {
   jump_if_watched(as_, target, slow);
 }
 
-void FastPath::load_class_of_mirror() {
-  as_.mov(gp64(general_[1]), x86::ptr(gp64(reference(0)), static_cast<int32_t>(library_layout.mirror_class)));
+void FastPath::load_class_of_mirror(Reg to, int input) {
+  as_.mov(gp64(to), x86::ptr(gp64(reference(input)), static_cast<int32_t>(library_layout.mirror_class)));
+}
+
+// The receiver stands for the supertype. The other class is in the scratch register.
+void FastPath::test_subtype() {
+  const Gp type = gp64(general_[1]), index = gp64(result());
+  const Label outside_display = as_.new_label();
+  const Label decide = as_.new_label();
+  load_class_of_mirror(general_[1], 0);
+  as_.movzx(index.r32(), MEMBER(type, Class, display_depth));
+  as_.cmp(index.r32(), Class::kNotInDisplay);
+  as_.je(outside_display);
+  as_.cmp(type.r32(), x86::ptr(kScratch, index, 2, offsetof(Class, display)));
+  as_.bind(decide);
+  as_.sete(index.r8());
+  as_.movzx(index.r32(), index.r8());
+
+  const ColdPath cold(as_, outside_display);
+  as_.test(MEMBER(type, Class, flags), AccessFlags::kInterface);
+  as_.jz(slow);
+  as_.cmp(type, kScratch);
+  as_.je(decide);
+  as_.mov(index.r32(), MEMBER(type, Class, interface_id));
+  as_.and_(index.r32(), MEMBER(kScratch, Class, interface_mask));
+  as_.mov(kScratch, MEMBER(kScratch, Class, interface_table));
+  as_.cmp(type.r32(), x86::ptr(kScratch, index, 3, offsetof(InterfaceEntry, interface_address)));
+  as_.jmp(decide);
 }
 
 void FastPath::get_superclass() {
   const Gp type = gp64(general_[1]), answer = gp64(result());
   const Label done = as_.new_label();
-  load_class_of_mirror();
+  load_class_of_mirror(general_[1], 0);
   as_.test(MEMBER(type, Class, flags), AccessFlags::kInterface);
   as_.jnz(slow);
   as_.mov(answer, MEMBER(type, Class, super));
@@ -108,7 +136,7 @@ void FastPath::get_superclass() {
 
 void FastPath::new_array() {
   const Gp type = gp64(general_[1]);
-  load_class_of_mirror();
+  load_class_of_mirror(general_[1], 0);
   as_.cmp(MEMBER(type, Class, type), static_cast<int>(Type::Reference));
   as_.jne(slow);
   as_.mov(type, MEMBER(type, Class, array_class));
@@ -136,6 +164,8 @@ void FastPath::emit_usual_case() {
     case FindUtf16Char: return arrays.find_char({reference(0), number(2), 1, true}, number(3), number(1));
     case FindLatin1String:
       return arrays.find_string({reference(0), number(4)}, number(1), reference(2), number(3));
+    case IsInstance: emit::load_class(as_, kR11, reference(1)); return test_subtype();
+    case IsAssignableFrom: load_class_of_mirror(kR11, 1); return test_subtype();
     case GetSuperclass: return get_superclass();
     case NewArray: return new_array();
     default: UNREACHABLE();

@@ -28,7 +28,9 @@ Type element_type_of(const Node* array) {
 bool has_short_arrays() { return vector_bytes() != 0 && emit::ShortArrays::are_available(); }
 
 bool has_fast_path(Intrinsic which, Arguments arguments) {
-  if (which == Intrinsic::GetSuperclass) return true;
+  if (which == Intrinsic::GetSuperclass || which == Intrinsic::IsInstance ||
+      which == Intrinsic::IsAssignableFrom)
+    return true;
   if (which == Intrinsic::NewArray) return Builder::allows(Optimization::InlineAllocation);
   if (!has_short_arrays()) return false;
   if (which == Intrinsic::ArrayCopy)
@@ -184,13 +186,6 @@ void answer_known_modifiers(Parser& p, const Method& callee, Node* mirror, Join&
   p.resume(is_unknown);
 }
 
-void answer_yes_if_same(Parser& p, Node* first, Node* second, Join& after) {
-  const auto [same, different] = p.fork({kEqual, first, second}, tuning::kFastPathChance);
-  p.resume(same);
-  answer(p, p.integer(1), after);
-  p.resume(different);
-}
-
 }  // namespace
 
 Node* build_fast_path(Parser& p, Method& callee, Arguments arguments) {
@@ -211,10 +206,6 @@ void try_fast_path(Parser& p, Method& callee, Arguments arguments, Join& after) 
   if (callee.intrinsic == Intrinsic::MatchesIgnoringCase) answer_yes_if_same_bytes(p, arguments, after);
   if (callee.intrinsic == Intrinsic::LongMagnitude) call_shortcut_if_long(p, callee, arguments, after);
   if (callee.intrinsic == Intrinsic::GetModifiers) answer_known_modifiers(p, callee, arguments[0], after);
-  if (callee.intrinsic == Intrinsic::IsAssignableFrom)
-    answer_yes_if_same(p, arguments[0], arguments[1], after);
-  if (callee.intrinsic == Intrinsic::IsInstance && arguments[1]->facts.non_null)
-    answer_yes_if_same(p, arguments[0], p.add(Opcode::GetClass, Kind::Reference, {arguments[1]}), after);
 }
 
 }  // namespace tamp::jit::optimizer

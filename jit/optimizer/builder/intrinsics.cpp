@@ -108,6 +108,23 @@ Node* utf16_access(Builder& b, Arguments arguments) {
                {arguments[0], offset});
 }
 
+// --- Arithmetic ---
+
+// The shortcut gives the same for a square.
+Node* power(Builder& b, Node* base, const Node* exponent) {
+  const bool is_square = exponent->is_constant() && Slot{exponent->bits}.as<jdouble>() == 2;
+  return is_square ? b.add(Opcode::Multiply, Kind::Double, {base, base}) : nullptr;
+}
+
+// The bytecode divides to check a product of large factors. The interpreter does the throwing.
+Node* multiply_exact(Parser& p, Node* left, Node* right) {
+  if (!may_guess(p)) return nullptr;
+  Node* product = p.add(Opcode::Multiply, Kind::Long, {left, right});
+  Node* signs = p.add(Opcode::ShiftRight, Kind::Long, {product, p.integer(INT64_WIDTH - 1)});
+  p.guard({kEqual, p.add(Opcode::MultiplyHigh, Kind::Long, {left, right}), signs}, ExitReason::OutOfBounds);
+  return product;
+}
+
 // --- Classes. Most of these need the Class to be a constant, as it is in a method handle or a VarHandle ---
 
 Node* load_raw(Builder& b, Type type, Node* base, Node* offset) {
@@ -269,15 +286,16 @@ Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
     case NarrowToAscii:
     case GetSuperclass: return build_fast_path(p, callee, arguments);
 
-    case IsInstance:
-    case IsAssignableFrom:
     case AllocateInstance: return class_intrinsic(p, callee.intrinsic, arguments);
     case IsArray:
     case IsPrimitive:
     case IsInterface: return class_trait(p, callee.intrinsic, arguments[0]);
-    case NewArray:
-      return constant_class(arguments[0]) != nullptr ? class_intrinsic(p, NewArray, arguments)
-                                                     : build_fast_path(p, callee, arguments);
+    case IsInstance:
+    case IsAssignableFrom:
+    case NewArray: {
+      Node* result = class_intrinsic(p, callee.intrinsic, arguments);
+      return result != nullptr ? result : build_fast_path(p, callee, arguments);
+    }
 
     case Abs: return node(Opcode::Abs);
     case Min: return node(Opcode::Min);
@@ -289,6 +307,8 @@ Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
     case FusedMultiplyAdd: return node_if(cpu().hasFMA(), Opcode::FusedMultiplyAdd);
     case RawBits: return node(Opcode::RawBits);
     case MultiplyHigh: return node(Opcode::MultiplyHigh);
+    case MultiplyExact: return multiply_exact(p, arguments[0], arguments[1]);
+    case Power: return power(p, arguments[0], arguments[1]);
     case BitCount: return node_if(cpu().hasPOPCNT(), Opcode::BitCount);
     case LeadingZeros: return node_if(cpu().hasLZCNT(), Opcode::LeadingZeros);
     case TrailingZeros: return node_if(cpu().hasBMI(), Opcode::TrailingZeros);

@@ -299,6 +299,8 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case ReverseTwoBytes:
     case GetModifiers:
     case GetArrayLength:
+    case Power:
+    case MultiplyExact:
     case StartsWith:
     case MatchesIgnoringCase:
     case LongMagnitude:

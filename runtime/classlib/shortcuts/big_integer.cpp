@@ -11,7 +11,6 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/shortcuts/shared_library.h"
 #include "runtime/classlib/shortcuts/slices.h"
-#include "runtime/heap/heap_tuning.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/strings.h"
 #include "runtime/vm/linking/loading.h"
@@ -91,21 +90,8 @@ Result<Object*> new_number(Thread& thread, jint signum, Array* magnitude) {
   return with_value(TRY(allocate(thread, *TRY(kBigInteger.load(thread)))), signum, magnitude);
 }
 
-// Null if the shortcut must decline. Most come from the thread's buffer, which takes no safepoint.
 Array* new_magnitude(Class& ints, size_t length) {
-  if (length > kMostInts) return nullptr;
-  const size_t bytes = layout::array_bytes(ints.element_shift, length);
-  Object* quick =
-      bytes <= tuning::kMaxSmallObjectBytes ? try_allocate(Thread::current(), ints, bytes) : nullptr;
-  if (quick != nullptr) {
-    quick->as_array().length = static_cast<jint>(length);
-    return &quick->as_array();
-  }
-  Thread* thread = ask_for_safepoints();
-  if (thread == nullptr) return nullptr;
-  return allocate_or_decline(*thread,
-                             [&] { return allocate_array(*thread, ints, static_cast<jint>(length)); })
-      .value_or(nullptr);
+  return length <= kMostInts ? new_array_or_decline(ints, static_cast<jint>(length)) : nullptr;
 }
 
 // --- Sums, differences, and products with one int. Turning their operands round for GMP would take longer

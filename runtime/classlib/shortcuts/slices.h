@@ -8,7 +8,9 @@
 #include <span>
 
 #include "runtime/classlib/shortcuts/lanes.h"
+#include "runtime/heap/heap_tuning.h"
 #include "runtime/object/object.h"
+#include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/shortcuts.h"
 
 namespace tamp {
@@ -36,8 +38,19 @@ struct View {
   }
 };
 
-inline __m128i load_vector(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
-inline void store_vector(void* to, __m128i vector) { _mm_storeu_si128(static_cast<__m128i*>(to), vector); }
+// Null if the shortcut must decline. Most come from the thread's buffer, which takes no safepoint.
+inline Array* new_array_or_decline(Class& type, jint length) {
+  const size_t bytes = layout::array_bytes(type.element_shift, length);
+  if (Object* quick =
+          bytes <= tuning::kMaxSmallObjectBytes ? try_allocate(Thread::current(), type, bytes) : nullptr) {
+    quick->as_array().length = length;
+    return &quick->as_array();
+  }
+  Thread* thread = ask_for_safepoints();
+  if (thread == nullptr) return nullptr;
+  return allocate_or_decline(*thread, [&] { return allocate_array(*thread, type, length); })
+      .value_or(nullptr);
+}
 
 // As `common_prefix`, unless it takes too long. Most long blocks differ early.
 [[gnu::always_inline]] inline std::optional<size_t> checked_common_prefix(const void* first,

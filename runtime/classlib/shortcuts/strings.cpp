@@ -5,6 +5,7 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/shortcuts/slices.h"
+#include "runtime/vm/linking/loading.h"
 
 namespace tamp {
 namespace {
@@ -16,7 +17,50 @@ using Chars = View<jchar>;
 constexpr jint kNotFound = -1;
 constexpr jchar kLastAscii = 0x7f, kLastLatin1 = 0xff;
 
+// The last vector may overlap the one before it.
+template <size_t kCount, typename From, typename To>
+void convert_in_vectors(const From* from, To* to, size_t count) {
+  if (count < kCount) {
+    if constexpr (kCount > 1)
+      convert_in_vectors<kCount == Sse2Lanes::count(sizeof(jchar)) ? 1 : kCount / 2>(from, to, count);
+    return;
+  }
+  for (size_t next = 0; next < count; next += kCount) {
+    const size_t at = std::min(next, count - kCount);
+    Vector<From, kCount * sizeof(From)> original;
+    std::memcpy(&original, from + at, sizeof original);
+    const auto converted = __builtin_convertvector(original, Vector<To, kCount * sizeof(To)>);
+    std::memcpy(to + at, &converted, sizeof converted);
+  }
+}
+
+template <typename From, typename To>
+void convert(const From* from, To* to, size_t count) {
+  with_widest_lanes([=](auto widest) { convert_in_vectors<widest.count(sizeof(jchar))>(from, to, count); });
+}
+
 // --- Comparing and searching ---
+
+size_t equal_at_start(const uint8_t* a, const uint8_t* b, size_t count) { return common_prefix(a, b, count); }
+size_t equal_at_start(const jchar* a, const jchar* b, size_t count) {
+  return common_prefix(a, b, count * sizeof(jchar)) / sizeof(jchar);
+}
+
+// Most differ at once. The others are widened piece by piece.
+size_t equal_at_start(const uint8_t* a, const jchar* b, size_t count) {
+  constexpr size_t kOneByOne = 32;
+  size_t same = std::mismatch(a, a + std::min(count, kOneByOne), b).first - a;
+  for (bool may_go_on = same == kOneByOne; may_go_on && same < count;) {
+    jchar widened[512];
+    const size_t piece = std::min(count - same, std::size(widened));
+    convert(a + same, widened, piece);
+    const size_t more = equal_at_start(widened, b + same, piece);
+    same += more;
+    may_go_on = more == piece;
+  }
+  return same;
+}
+size_t equal_at_start(const jchar* a, const uint8_t* b, size_t count) { return equal_at_start(b, a, count); }
 
 template <typename First, typename Second>
 std::optional<jint> compare(Array& first, Array& second) {
@@ -24,10 +68,7 @@ std::optional<jint> compare(Array& first, Array& second) {
   const auto b = Second::all(second);
   const size_t shorter = std::min(a.size(), b.size());
   if (is_too_long_for_java(shorter)) return std::nullopt;
-  size_t same = 0;
-  if constexpr (std::is_same_v<First, Second>)
-    same = common_prefix(a.data(), b.data(), shorter * sizeof(a[0])) / sizeof(a[0]);
-  while (same < shorter && a[same] == b[same]) same++;
+  const size_t same = equal_at_start(a.data(), b.data(), shorter);
   return same < shorter ? a[same] - b[same] : static_cast<jint>(a.size() - b.size());
 }
 
@@ -113,28 +154,6 @@ size_t count_up_to(std::span<T> text, jchar last) {
   });
 }
 
-// The last vector may overlap the one before it.
-template <size_t kCount, typename From, typename To>
-void convert_in_vectors(const From* from, To* to, size_t count) {
-  if (count < kCount) {
-    if constexpr (kCount > 1)
-      convert_in_vectors<kCount == Sse2Lanes::count(sizeof(jchar)) ? 1 : kCount / 2>(from, to, count);
-    return;
-  }
-  for (size_t next = 0; next < count; next += kCount) {
-    const size_t at = std::min(next, count - kCount);
-    Vector<From, kCount * sizeof(From)> original;
-    std::memcpy(&original, from + at, sizeof original);
-    const auto converted = __builtin_convertvector(original, Vector<To, kCount * sizeof(To)>);
-    std::memcpy(to + at, &converted, sizeof converted);
-  }
-}
-
-template <typename From, typename To>
-void convert(const From* from, To* to, size_t count) {
-  with_widest_lanes([=](auto widest) { convert_in_vectors<widest.count(sizeof(jchar))>(from, to, count); });
-}
-
 std::optional<bool> has_negatives(Array& bytes, jint offset, jint length) {
   const auto text = Latin1::slice(bytes, offset, length);
   if (!text) return std::nullopt;
@@ -153,6 +172,15 @@ std::optional<Done> widen(Array& source, jint source_offset, Array& target, jint
 std::optional<Done> get_chars(Array& value, jint begin, jint end, Array& target, jint target_offset) {
   if (begin < 0 || begin > end) return std::nullopt;
   return widen<Utf16, Chars>(value, begin, target, target_offset, end - begin);
+}
+
+std::optional<Array*> to_utf16_bytes(Array& chars, jint offset, jint length) {
+  constexpr jint kMostChars = INT32_MAX / 2 - 1;  // Java words the error for more
+  if (!Chars::contains(chars, offset, length) || length > kMostChars) return std::nullopt;
+  Array* bytes = new_array_or_decline(primitive_array_class(Type::Byte), 2 * length);
+  const auto copy = [&] { std::memcpy(bytes->data<char>(), chars.data<jchar>() + offset, bytes->length); };
+  if (bytes == nullptr || !run_in_bulk(bytes->length, copy)) return std::nullopt;
+  return bytes;
 }
 
 // Stops at the first character that does not fit, and says how many it has copied.
@@ -231,6 +259,7 @@ constexpr Binding kTable[] = {
     bind_static<"indexOfLatin1", "([BI[BII)I", index_of<Utf16, Latin1>>(),
     bind_static<"compress", "([CI[BII)I", compress<Chars>>(),
     bind_static<"compress", "([BI[BII)I", compress<Utf16>>(),
+    bind_static<"toBytes", "([CII)[B", to_utf16_bytes>(),
     bind_static<"getChars", "([BII[CI)V", get_chars>(),
 
     speeding_up("java/lang/StringCoding"),

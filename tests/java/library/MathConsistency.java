@@ -43,6 +43,7 @@ public class MathConsistency {
         keepsBits("rint", (a, b) -> Math.rint(a));
         keepsBits("sqrt", (a, b) -> Math.sqrt(a));
         keepsBits("pow", (a, b) -> Math.pow(a, b));
+        keepsBits("square", (a, b) -> Math.pow(a, 2));
         keepsBits("tan", (a, b) -> Math.tan(a));
         keepsBits("log10", (a, b) -> Math.log10(a));
         for (double base : HARD_BASES) {

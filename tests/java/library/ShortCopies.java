@@ -133,6 +133,16 @@ public class ShortCopies {
             return Check.mix(String.valueOf(type.getSuperclass()).hashCode(), type.getModifiers())
                     + (type.isArray() ? 1 : 0) + (type.isPrimitive() ? 2 : 0) + (type.isInterface() ? 4 : 0);
         });
+        Object[] samples = {"text", 1, INTS, Thread.State.NEW, new Integer[0][], new Thread(), new Runnable[0], null};
+        Class<?>[] supertypes = Arrays.copyOf(types, types.length + 2);
+        supertypes[types.length] = Runnable[].class;
+        supertypes[types.length + 1] = Comparable.class;
+        Check.range("subtypes", Check.ROUNDS, i -> {
+            Class<?> type = supertypes[i % supertypes.length];
+            int other = i / supertypes.length;
+            return (type.isInstance(samples[other % (samples.length - (i < 2500 ? 1 : 0))]) ? 1 : 0)
+                    + (type.isAssignableFrom(supertypes[other % supertypes.length]) ? 2 : 0);
+        });
         Check.range("new arrays", Check.ROUNDS, i -> {
             Object array = Array.newInstance(types[i % (i < 2000 ? 4 : types.length)], i % 30);
             return array.getClass().getName().hashCode() + Array.getLength(array);

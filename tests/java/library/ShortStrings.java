@@ -102,6 +102,7 @@ public class ShortStrings {
     public static void main(String[] args) {
         comparisons("Latin-1", LETTERS, '\u00e9');
         comparisons("zero", LETTERS, '\0');
+        comparisons("mixed", LETTERS, '\u0163');
         comparisons("UTF-16", WIDE_LETTERS, '\u0163');
         searches("Latin-1", LETTERS, '\u00e9');
         searches("zero", LETTERS, '\0');
