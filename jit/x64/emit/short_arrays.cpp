@@ -3,6 +3,8 @@
 #include <bit>
 #include <climits>
 
+#include "jit/x64/emit/memory.h"
+
 namespace tamp::jit::emit {
 namespace {
 
@@ -51,75 +53,70 @@ void ShortArrays::locate_both(const Run& source, const Run& target, const Int& c
   locate(general(2), target);
 }
 
-// For a length from `bytes` to twice that. All loads come first, since the ranges may overlap.
-void ShortArrays::move_both_ends(int bytes) {
-  const Xmm registers[] = {kScratchXmm, vector(0), vector(1), vector(2)};
-  const InstId move = bytes >= kVector ? Inst::kIdVmovdqu : bytes == kWord ? Inst::kIdVmovq : Inst::kIdVmovd;
+// For a length from `bytes` to twice that, which is in the scratch register unless it is known. All loads
+// come first, since the ranges may overlap.
+void ShortArrays::move_both_ends(int bytes, std::optional<int> length) {
+  const Xmm vectors[] = {kScratchXmm, vector(0), vector(1), vector(2)};
+  const std::span<const Reg> words = setting_.general;  // the second is loaded through itself, last
+  const int size = std::min(bytes, kVector);
   const auto for_each_piece = [&](const Gp& base, auto visit) {
-    const Xmm* next = registers;
-    for (int offset = 0; offset < bytes; offset += kVector) {
-      visit(*next++, ptr(base, offset));
-      visit(*next++, ptr(base, kScratch, 0, offset - bytes));
+    for (int offset = 0, piece = 0; offset < bytes; offset += size) {
+      visit(piece++, ptr(base, offset, size));
+      if (length != bytes)
+        visit(piece++, length ? ptr(base, *length + offset - bytes, size)
+                              : ptr(base, kScratch, 0, offset - bytes, size));
     }
   };
-  for_each_piece(general(1), [&](const Xmm& piece, const Mem& from) { as_.emit(move, piece, from); });
-  for_each_piece(general(2), [&](const Xmm& piece, const Mem& to) { as_.emit(move, to, piece); });
+  const Type type = size == 1 ? Type::Boolean : size == 2 ? Type::Char : size == 4 ? Type::Int : Type::Long;
+  for_each_piece(general(1), [&](int piece, const Mem& from) {
+    if (size == kVector) return static_cast<void>(as_.vmovdqu(vectors[piece], from));
+    emit::load(as_, type, words[piece], from);
+  });
+  for_each_piece(general(2), [&](int piece, const Mem& to) {
+    if (size == kVector) return static_cast<void>(as_.vmovdqu(to, vectors[piece]));
+    store(as_, type, to, storable(as_, type, words[piece]));
+  });
 }
 
-// A masked store needs no branch, but a load that follows it waits until it has reached the cache.
-void ShortArrays::copy_by_size() {
-  const Gp from = general(1), to = general(2), piece = general(0);
+// A masked store needs no branch, but a load that follows it waits until it has reached the cache. The two
+// likeliest ranges of length are in line.
+void ShortArrays::copy_by_size(int shift) {
+  const int unit = 1 << shift, likeliest = shift < 2 ? kWord : kVector;
+  const Label is_longer = as_.new_label();
+  const Label is_shorter = as_.new_label();
   const Label done = as_.new_label();
-  const Label is_long = as_.new_label();
   const auto move_if_at_least = [&](int bytes) {
-    const Label is_shorter = as_.new_label();
+    const Label otherwise = as_.new_label();
     as_.cmp(kScratch32, bytes);
-    as_.jb(is_shorter);
+    as_.jb(otherwise);
     move_both_ends(bytes);
     as_.jmp(done);
-    as_.bind(is_shorter);
+    as_.bind(otherwise);
   };
-  as_.cmp(kScratch32, kVector);
-  as_.ja(is_long);
-  move_if_at_least(kWord);
-  move_if_at_least(sizeof(jint));
-
-  const Label is_below_two = as_.new_label();
-  as_.cmp(kScratch32, 1);
-  as_.jbe(is_below_two);
-  as_.movzx(piece.r32(), x86::word_ptr(from));
-  as_.movzx(from.r32(), x86::word_ptr(from, kScratch, 0, -2));
-  as_.mov(ptr(to), piece.r16());
-  as_.mov(ptr(to, kScratch, 0, -2), from.r16());
-  as_.jmp(done);
-  as_.bind(is_below_two);
-  as_.jb(done);
-  as_.movzx(piece.r32(), x86::byte_ptr(from));
-  as_.mov(ptr(to), piece.r8());
-  as_.jmp(done);
-
-  as_.bind(is_long);
-  move_if_at_least(2 * kVector);
-  move_both_ends(kVector);
+  if (shift != 0) as_.shl(kScratch32, shift);
+  as_.cmp(kScratch32, 2 * likeliest);
+  as_.ja(is_longer);
+  move_if_at_least(likeliest);
+  as_.cmp(kScratch32, likeliest / 2);
+  as_.jb(is_shorter);
+  move_both_ends(likeliest / 2);
   as_.bind(done);
+
+  const ColdPath cold(as_, is_longer);
+  if (likeliest < kVector) move_if_at_least(2 * kVector);
+  move_both_ends(2 * likeliest);
+  as_.jmp(done);
+  as_.bind(is_shorter);
+  for (int bytes = likeliest / 4; bytes >= unit; bytes /= 2) move_if_at_least(bytes);
+  as_.jmp(done);
 }
 
 void ShortArrays::copy(const Run& source, const Run& target, const Int& count) {
-  const int shift = source.shift;
+  const int shift = source.shift, known = constant_or(count, 0);
   locate_both(source, target, count, kMostCopiedBytes >> shift);
-  const int known = constant_or(count, 0);
-  const int known_bytes = known > 0 && known <= kMostCopiedBytes >> shift ? known << shift : 0;
-  if (known_bytes == 1 || known_bytes == 2) {
-    const Gp piece = known_bytes == 1 ? Gp(kScratch.r8()) : Gp(kScratch.r16());
-    as_.movzx(kScratch32, ptr(general(1), 0, known_bytes));
-    as_.mov(ptr(general(2)), piece);
-  } else if (known_bytes >= int{sizeof(jint)}) {
-    as_.mov(kScratch32, known_bytes);
-    move_both_ends(std::min<int>(std::bit_floor<unsigned>(known_bytes), 2 * kVector));
-  } else {
-    if (shift != 0) as_.shl(kScratch32, shift);
-    copy_by_size();
-  }
+  if (known <= 0 || known > kMostCopiedBytes >> shift) return copy_by_size(shift);
+  const int length = known << shift;
+  move_both_ends(std::min(static_cast<int>(std::bit_floor(unsigned(length))), 2 * kVector), length);
 }
 
 // Each converts that many characters, at the index in the first register. The last eight may overlap those

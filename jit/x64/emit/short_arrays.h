@@ -6,6 +6,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "jit/x64/assembler.h"
 
@@ -59,8 +60,8 @@ class ShortArrays {
   void load_count(const Int& count, int most);
   void locate(const Gp& address, const Run& run);
   void locate_both(const Run& source, const Run& target, const Int& count, int most);
-  void move_both_ends(int bytes);
-  void copy_by_size();
+  void move_both_ends(int bytes, std::optional<int> length = std::nullopt);
+  void copy_by_size(int shift);
   void convert(const std::function<void()>& eight, const std::function<void()>& one);
   void scan(Label start, const std::function<void()>& load_hits, Label if_none);
   void prepare_scan(std::initializer_list<Gp> addresses);
