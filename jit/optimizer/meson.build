@@ -25,6 +25,7 @@ vm_sources += files(
   'builder/inlining_policy.cpp',
   'builder/intrinsics.cpp',
   'builder/parser.cpp',
+  'builder/string_builders.cpp',
   'graph/control_flow.cpp',
   'graph/facts.cpp',
   'graph/folding.cpp',

@@ -76,6 +76,7 @@ enum class Intrinsic : uint8_t {
   GetArrayLength,
   Power,
   MultiplyExact,
+  NewStringBuilder,
   StartsWith,
   MatchesIgnoringCase,
   LongMagnitude,  // its shortcut serves only if the first argument is a long array, and its bytecode

@@ -8,6 +8,7 @@
 #include "jit/optimizer/builder/fast_paths.h"
 #include "jit/optimizer/builder/inlining_policy.h"
 #include "jit/optimizer/builder/intrinsics.h"
+#include "jit/optimizer/builder/string_builders.h"
 #include "jit/plan/callees.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/receiver_profiles.h"
@@ -122,6 +123,7 @@ void call_method(Arm arm, Method& callee) {
     arm.note(&callee, CallOutcome::Intrinsic, "a blackhole");
     return arm.finish(p.add({.op = Opcode::Blackhole}, arm.arguments));
   }
+  if (Method* sized = presized_constructor(p, callee, arm.arguments)) return call_method(arm, *sized);
   if (Node* result = build_intrinsic(p, callee, arm.arguments)) {
     arm.note(&callee, CallOutcome::Intrinsic, "has nodes of its own");
     return arm.finish(result);

@@ -301,6 +301,7 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case GetArrayLength:
     case Power:
     case MultiplyExact:
+    case NewStringBuilder:
     case StartsWith:
     case MatchesIgnoringCase:
     case LongMagnitude:

@@ -375,7 +375,7 @@ void ShortArrays::find_string(const Run& text, const Int& end, Reg wanted, const
   const Label resume = as_.new_label();
   const Label is_false_hit = as_.new_label();
   const Label if_none = as_.new_label();
-  const Gp last_index = offset;
+  const Gp& last_index = offset;
   load(last_index, wanted_length);
   as_.cmp(last_index.r32(), length_of(wanted));
   as_.ja(setting_.slow);
