@@ -17,6 +17,7 @@
   X(kBigIntegerShortcuts) \
   X(kCallSiteBindings) \
   X(kCallerBindings) \
+  X(kChaChaShortcuts) \
   X(kChecksumShortcuts) \
   X(kClassBindings) \
   X(kClassLoaderBindings) \

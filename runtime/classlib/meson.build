@@ -47,6 +47,7 @@ vm_sources += files(
   'shortcuts/arrays.cpp',
   'shortcuts/base64.cpp',
   'shortcuts/big_integer.cpp',
+  'shortcuts/chacha.cpp',
   'shortcuts/checksums.cpp',
   'shortcuts/decimal_logarithm.cpp',
   'shortcuts/digests.cpp',

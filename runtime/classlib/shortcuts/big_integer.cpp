@@ -11,7 +11,7 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/shortcuts/shared_library.h"
 #include "runtime/classlib/shortcuts/slices.h"
-#include "runtime/vm/execution/allocation.h"
+#include "runtime/meta/class_loader.h"
 #include "runtime/vm/execution/strings.h"
 #include "runtime/vm/linking/loading.h"
 
@@ -86,10 +86,6 @@ Object* with_value(Object* number, jint signum, Array* magnitude) {
   return number;
 }
 
-Result<Object*> new_number(Thread& thread, jint signum, Array* magnitude) {
-  return with_value(TRY(allocate(thread, *TRY(kBigInteger.load(thread)))), signum, magnitude);
-}
-
 Array* new_magnitude(Class& ints, size_t length) {
   return length <= kMostInts ? new_array_or_decline(ints, static_cast<jint>(length)) : nullptr;
 }
@@ -154,14 +150,9 @@ std::optional<Object*> multiply_by_int(Array& x, jint signed_factor, jint signum
     return static_cast<Limb>(product);
   };
   const std::optional<Array*> magnitude = combine(x, {}, x.length + (top > UINT32_MAX ? 1 : 0), step);
-  if (!magnitude) return std::nullopt;
-  const Class* type = kBigInteger.cached;
-  if (Object* number =
-          type != nullptr ? try_allocate(Thread::current(), *type, type->instance_size) : nullptr)
-    return with_value(number, signum, *magnitude);
-  Thread* thread = ask_for_safepoints();
-  if (thread == nullptr) return std::nullopt;
-  return allocate_or_decline(*thread, [&] { return new_number(*thread, signum, *magnitude); });
+  static Class& type = *boot_loader().classes.find(Symbol::intern(kBigInteger.name));
+  Object* number = magnitude ? new_object_or_decline(type) : nullptr;
+  return number != nullptr ? std::optional(with_value(number, signum, *magnitude)) : std::nullopt;
 }
 
 // --- Products below Java's threshold for Karatsuba's method ---
@@ -307,7 +298,7 @@ class Computation {
     } else {
       from_limbs(value._mp_d, Ints::all(*magnitude));
     }
-    return new_number(*thread_, mpz_sgn(&value), magnitude);
+    return with_value(TRY(allocate(*thread_, type)), mpz_sgn(&value), magnitude);
   }
 
   Result<Array*> both_results() const {

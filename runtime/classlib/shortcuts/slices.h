@@ -52,6 +52,14 @@ inline Array* new_array_or_decline(Class& type, jint length) {
       .value_or(nullptr);
 }
 
+// The same for a plain object of an initialised class.
+inline Object* new_object_or_decline(Class& type) {
+  if (Object* quick = try_allocate(Thread::current(), type, type.instance_size)) return quick;
+  Thread* thread = ask_for_safepoints();
+  if (thread == nullptr) return nullptr;
+  return allocate_or_decline(*thread, [&] { return allocate(*thread, type); }).value_or(nullptr);
+}
+
 // As `common_prefix`, unless it takes too long. Most long blocks differ early.
 [[gnu::always_inline]] inline std::optional<size_t> checked_common_prefix(const void* first,
                                                                           const void* second, size_t bytes) {

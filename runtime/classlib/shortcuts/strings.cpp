@@ -1,4 +1,4 @@
-// Shortcuts for the loops behind String: comparing, hashing, searching, and changing the width of characters.
+// Shortcuts for the loops behind String: comparing, hashing, searching, and changing width or case.
 #include <algorithm>
 #include <cstring>
 
@@ -16,6 +16,9 @@ using Chars = View<jchar>;
 
 constexpr jint kNotFound = -1;
 constexpr jchar kLastAscii = 0x7f, kLastLatin1 = 0xff;
+
+Array& value_of(Object& string) { return *HeapRef<Array>(string, library_layout.string_value); }
+bool is_latin1(Object& string) { return string.at<jbyte>(library_layout.string_coder) == 0; }
 
 // The last vector may overlap the one before it.
 template <size_t kCount, typename From, typename To>
@@ -204,10 +207,45 @@ template <typename From>
   return *count == length ? length : 0;
 }
 
-// --- Accessors, each of which is several calls deep in Java ---
+// --- Changing case ---
 
-Array& value_of(Object& string) { return *HeapRef<Array>(string, library_layout.string_value); }
-bool is_latin1(Object& string) { return string.at<jbyte>(library_layout.string_coder) == 0; }
+constexpr KnownClass kLocale = {"java/util/Locale"}, kBaseLocale = {"sun/util/locale/BaseLocale"};
+constexpr KnownField<Object*> kBase = {kLocale, "baseLocale"}, kLanguage = {kBaseLocale, "language"};
+
+// Turkish, Azerbaijani and Lithuanian have rules of their own for the letter i.
+bool has_plain_letters(Object& locale) {
+  Array& language = value_of(*kLanguage(*kBase(locale)));
+  const std::string_view code(language.data<char>(), language.length);
+  return code != "tr" && code != "az" && code != "lt";
+}
+
+// For ASCII, eight letters at a time. The padding behind the last is zero, and stays so.
+template <uint8_t kFirstLetter>
+std::optional<Object*> change_case(Object& string, Array& value, Object& locale) {
+  constexpr uint64_t kEach = 0x0101'0101'0101'0101, kTops = 0x80 * kEach, kLetters = 26;
+  const auto changes_in = [](uint64_t word) {
+    const uint64_t from_first = word + (0x80 - kFirstLetter) * kEach;
+    return (from_first & ~(from_first - kLetters * kEach) & kTops) >> 2;
+  };
+  if (value.length > jint{tuning::kMaxSmallObjectBytes}) return std::nullopt;
+  const std::span words(value.data<uint64_t>(), (value.length + sizeof(uint64_t) - 1) / sizeof(uint64_t));
+  uint64_t all_bits = 0, all_changes = 0;
+  for (const uint64_t word : words) {
+    all_bits |= word;
+    all_changes |= changes_in(word);
+  }
+  if ((all_bits & kTops) != 0) return std::nullopt;
+  if (all_changes == 0) return &string;
+  Array* changed = has_plain_letters(locale) ? new_array_or_decline(value.type(), value.length) : nullptr;
+  Object* result = changed != nullptr ? new_object_or_decline(string.type()) : nullptr;
+  if (result == nullptr) return std::nullopt;
+  std::ranges::transform(words, changed->data<uint64_t>(),
+                         [&](uint64_t word) { return word ^ changes_in(word); });
+  HeapRef<Array>(*result, library_layout.string_value) = changed;
+  return result;
+}
+
+// --- Accessors, each of which is several calls deep in Java ---
 
 template <typename Text>
 std::optional<jchar> char_in(Array& value, jint index) {
@@ -245,6 +283,10 @@ constexpr Binding kTable[] = {
     bind_static<"compareToUTF16", "([B[B)I", compare<Latin1, Utf16>>(),
     bind_static<"indexOfChar", "([BIII)I", index_of_char<Latin1>>(),
     bind_static<"indexOf", "([BI[BII)I", index_of<Latin1, Latin1>>(),
+    bind_static<"toLowerCase", "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;",
+                change_case<'A'>>(),
+    bind_static<"toUpperCase", "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;",
+                change_case<'a'>>(),
     bind_static<"inflate", "([BI[CII)V", widen<Latin1, Chars>>(),
     bind_static<"inflate", "([BI[BII)V", widen<Latin1, Utf16>>(),
 

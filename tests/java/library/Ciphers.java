@@ -6,12 +6,13 @@ import java.security.spec.AlgorithmParameterSpec;
 import java.util.Arrays;
 import java.util.Random;
 import javax.crypto.Cipher;
+import javax.crypto.spec.ChaCha20ParameterSpec;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import support.Check;
 
-/** AES in each mode and with each size of key: in pieces, in place, and where the counter carries. */
+/** ChaCha20, and AES in each mode and with each size of key: in pieces, in place, and where the counter carries. */
 public class Ciphers {
     static final byte[] BYTES = new byte[12_000];
 
@@ -65,6 +66,15 @@ public class Ciphers {
             gcm.updateAAD(BYTES, 1, i * 300);
             gcm.doFinal(in, out);
             return out.flip().hashCode();
+        });
+
+        Check.range("ChaCha20", 120, i -> {
+            Cipher chaCha = Cipher.getInstance(i % 4 == 0 ? "ChaCha20-Poly1305" : "ChaCha20");
+            byte[] nonce = Arrays.copyOfRange(BYTES, i, i + 12), text = Arrays.copyOf(BYTES, 4000);
+            chaCha.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(BYTES, i, 32, "ChaCha20"),
+                    i % 4 == 0 ? new IvParameterSpec(nonce) : new ChaCha20ParameterSpec(nonce, i % 40 - 30));
+            int written = inPieces(chaCha, i % 2 == 0 ? BYTES : text, 5, 200 + i * 29, text, 5 - i % 3, 60 + i * 4);
+            return Check.mix(written, Arrays.hashCode(text));
         });
 
         // The modes serve other ciphers too.

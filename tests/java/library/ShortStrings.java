@@ -9,6 +9,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Random;
 import support.Check;
 
@@ -99,6 +100,34 @@ public class ShortStrings {
         }
     }
 
+    static void cases() {
+        Locale[] locales = {Locale.ROOT, Locale.US, new Locale("tr"), new Locale("az"), new Locale("lt")};
+        Check.range("case", 256 * 20, i -> {
+            String text = marked((i % 3 == 0 ? "@AZ[Iiaz`{" : "0123456789").repeat(4), i % 37, i % 7, (char) (i % 256));
+            String lower = text.toLowerCase(locales[i % 5]), upper = text.toUpperCase(locales[i % 5]);
+            return Check.mix(lower.hashCode(), upper.hashCode()) + (lower == text ? 1 : 0) + (upper == text ? 2 : 0)
+                    + (lower.equals(new String(lower.toCharArray())) ? 4 : 0);
+        });
+    }
+
+    static StringBuilder kept;
+
+    static String append(StringBuilder builder) {
+        return Integer.toString(builder.capacity());
+    }
+
+    /** Only a builder that nothing can ask for its capacity may be given more. */
+    static void builders() {
+        Check.range("builders", Check.ROUNDS, i -> Arrays.hashCode(new Object[] {
+            new StringBuilder().append("number ").append(i).append(' ').append(LETTERS, 0, i % 70).toString(),
+            new StringBuilder().append(i).append(i).append(1.5 * (i % 3)).append(WIDE_LETTERS.charAt(i % 9)).toString(),
+            new StringBuilder().append(i).append(i).capacity(),
+            new StringBuilder().append(i).append(append(new StringBuilder().append(i).append(i))).toString(),
+            (kept = new StringBuilder()).append(i).append(i).toString(), kept.capacity(),
+            (kept = new StringBuilder().append(i).append(i)).toString(), kept.capacity(),
+            new StringBuilder().append(i).append(i).append(1000 / (i % 1000 - 999)).toString()}));
+    }
+
     public static void main(String[] args) {
         comparisons("Latin-1", LETTERS, '\u00e9');
         comparisons("zero", LETTERS, '\0');
@@ -107,6 +136,8 @@ public class ShortStrings {
         searches("Latin-1", LETTERS, '\u00e9');
         searches("zero", LETTERS, '\0');
         searches("UTF-16", WIDE_LETTERS, '\u6301');
+        cases();
+        builders();
         conversions('\u00e9');
         conversions('\u0161');
         Check.range("no prefix", Check.ROUNDS, i -> LETTERS.startsWith(i % 1000 == 999 ? null : "cccdd") ? 1 : 0);
