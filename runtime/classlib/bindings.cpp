@@ -8,19 +8,22 @@
 // clang-format off
 #define TAMP_BINDINGS(X) \
   X(kAccessControlBindings) \
+  X(kAesShortcuts) \
   X(kArrayBindings) \
   X(kArrayCopyBindings) \
   X(kArrayShortcuts) \
   X(kAssertionBindings) \
+  X(kBase64Shortcuts) \
   X(kBigIntegerShortcuts) \
   X(kCallSiteBindings) \
   X(kCallerBindings) \
+  X(kChaChaShortcuts) \
   X(kChecksumShortcuts) \
   X(kClassBindings) \
   X(kClassLoaderBindings) \
   X(kClassNestingBindings) \
   X(kConstantPoolBindings) \
-  X(kCryptographyShortcuts) \
+  X(kDigestShortcuts) \
   X(kFeatureBindings) \
   X(kIntrinsicBindings) \
   X(kVectorSupportBindings) \

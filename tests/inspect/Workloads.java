@@ -1,7 +1,7 @@
 import java.io.File;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.util.zip.Adler32;
+import java.util.zip.Deflater;
 
 /** Programs whose time goes to a known place. Each runs for as much CPU time as it is told, in any mode. */
 public class Workloads {
@@ -83,11 +83,19 @@ public class Workloads {
             case "inlined" -> () -> kept = divideOften(shapes[0], shapes);
             case "deep" -> () -> kept = descend(2000);
             case "sines" -> () -> kept = sines();
-            case "native" -> () -> new Adler32().update(bytes);
+            case "native" -> () -> deflate(bytes);
             case "garbage" -> () -> System.gc();
             case "threads" -> Workloads::inShortThread;
             default -> throw new IllegalArgumentException(name);
         };
+    }
+
+    static void deflate(byte[] bytes) {
+        Deflater deflater = new Deflater();
+        deflater.setInput(bytes);
+        deflater.finish();
+        for (byte[] buffer = new byte[4096]; !deflater.finished(); ) deflater.deflate(buffer);
+        deflater.end();
     }
 
     static void inOwnLoader(String[] args) throws Exception {

@@ -86,9 +86,9 @@ enum class Nature : uint8_t {
   X(Poll,                Effect)   /* heads each loop; its state is that of the loop's header */           \
   X(Initialize,          Effect)   /* `klass()` */                                                         \
   X(Call,                Effect)   /* the arguments; `callee()` */                                         \
+  X(FastPath,            Effect)   /* as Call, but it does the usual cases itself; `type` that it writes */\
   X(CallRuntime,         Effect)   /* the arguments; `service()` */                                        \
   X(TakeException,       Effect)   /* the pending one, which then is no longer pending */                  \
-  X(CopyShort,           Effect)   /* as System.arraycopy, but checked, and no longer than a vector */      \
   X(Broadcast,           Pure)     /* a scalar: it is in every lane of `vector` */                         \
   X(LaneConstants,       Pure)     /* `lane_constants()` */                                                \
   X(Lanewise,            Pure)     /* the operands of `operation()`; a shift's count may be a scalar */    \

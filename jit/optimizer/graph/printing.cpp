@@ -53,6 +53,7 @@ std::string detail_text(const Node& node) {
     case Opcode::NewArray:
     case Opcode::CloneArray:
     case Opcode::Initialize: return inspect::type_name(node.klass());
+    case Opcode::FastPath:
     case Opcode::Call: return inspect::short_name(*node.callee().target.method);
     case Opcode::Lanewise: return fmt::format("{} {}", kOpcodeNames[node.bits], vector_text(node.vector));
     case Opcode::CompareLanes: return fmt::format("{} {}", test_text(node), vector_text(node.vector));

@@ -85,6 +85,18 @@ class Region {
   Refusal obstacle_;  // the most frequent
 };
 
+// Its header only tests the counter, and both ways from there are kept.
+bool is_plainly_counted(const Loop& inner, const Region& region) {
+  const Block& header = *inner.header;
+  const std::optional<Counter> counter = main_counter(inner);
+  const auto is_pure = [](const Node* node) {
+    return node->nature() == Nature::Pure || node->is(Poll) || node->is(Anchor);
+  };
+  return counter && counter->test == &header && counter->step->is_constant() &&
+         std::ranges::all_of(header.nodes, is_pure) && region.keeps(*header.successors[0]) &&
+         region.keeps(*header.successors[1]);
+}
+
 // A null condition always holds.
 class Flattener {
  public:
@@ -108,10 +120,11 @@ class Flattener {
       for (Node* node : block->nodes) add(*node, way_to(*block).condition);
       if (block->end->is(Branch)) add_exit(*block);
       if (inner_ != nullptr && block == &inner_->latch()) end_inner_loop();
+      if (refusal_) return refusal_;
     }
     close(*loop_.header, flat_.before);
     remove_unused_nodes();
-    return refusal_;
+    return std::nullopt;
   }
 
  private:
@@ -247,13 +260,6 @@ class Flattener {
     close(header, flat_.inner);
     code_.block = &flat_.after;
     const std::optional<Counter> counter = main_counter(*inner_);
-    const auto is_pure = [](const Node* node) {
-      return node->nature() == Nature::Pure || node->is(Poll) || node->is(Anchor);
-    };
-    if (!counter || counter->test != &header || !counter->step->is_constant() ||
-        !std::ranges::all_of(header.nodes, is_pure) || !region_.keeps(*header.successors[0]) ||
-        !region_.keeps(*header.successors[1]))
-      return refuse("its inner loop is not a plain counted one", *header.end);
     flat_.inner_test = guard(going_to(header, *counter->body));
     flat_.inner_start = copy_of(counter->start());
     flat_.inner_limit = copy_of(counter->limit);
@@ -322,6 +328,8 @@ Refusal flatten(Graph& graph, const Loop& loop, const Loop* inner, RarePaths rar
   const Region region(loop, rare_paths);
   if (const Refusal refusal = region.refusal()) return refusal;
   if (inner != nullptr && !region.keeps(inner->latch())) return Obstacle{"its inner loop has no vector form"};
+  if (inner != nullptr && !is_plainly_counted(*inner, region))
+    return Obstacle{"its inner loop is not a plain counted one", inner->header->end};
   return Flattener(graph, loop, inner, region, flat).run();
 }
 

@@ -16,6 +16,14 @@ public class LockedMonitors {
         }
     }
 
+    static volatile Object published;
+
+    // Neither VM reports a lock that it has removed.
+    static Object shared(Object lock) {
+        published = lock;
+        return lock;
+    }
+
     static Object monitorsOf(Thread thread) {
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(new long[] {thread.getId()}, true, false)[0];
         return Arrays.stream(info.getLockedMonitors())
@@ -60,12 +68,12 @@ public class LockedMonitors {
         }));
         ofAnother("waiting", Thread.State.WAITING, () -> block(first, () -> waitOn(first, 0)));
         ofAnother("waiting on one entered twice", Thread.State.WAITING,
-                () -> twoBlocks(new Second(), first, () -> block(first, () -> waitOn(first, 0))));
+                () -> twoBlocks(shared(new Second()), first, () -> block(first, () -> waitOn(first, 0))));
         ofAnother("waiting on a caller's", Thread.State.WAITING,
-                () -> block(first, () -> block(new Second(), () -> waitOn(first, 0))));
+                () -> block(first, () -> block(shared(new Second()), () -> waitOn(first, 0))));
         synchronized (second) {
-            ofAnother("blocked", Thread.State.BLOCKED, () -> twoBlocks(new First(), second, () -> null));
-            ofAnother("blocked at a method", Thread.State.BLOCKED, () -> block(new First(), () -> second.method(() -> null)));
+            ofAnother("blocked", Thread.State.BLOCKED, () -> twoBlocks(shared(new First()), second, () -> null));
+            ofAnother("blocked at a method", Thread.State.BLOCKED, () -> block(shared(new First()), () -> second.method(() -> null)));
         }
     }
 

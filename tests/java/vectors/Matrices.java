@@ -139,6 +139,18 @@ public class Matrices {
                 c[0][j] = sum / a.length;
             }
         });
+        check("inner loop that tests at its end", Elements.DOUBLES, (a, b, c, tall, deep, wide) -> {
+            for (int j = 0; j < wide; j++) {
+                double sum = 0;
+                int k = 0;
+                do {
+                    if (b[k][j] < 0) sum -= a[0][k];
+                    else if (b[k][j] > 1) sum += a[1][k];
+                    else break;
+                } while (++k < deep);
+                c[0][j] = sum;
+            }
+        });
         check("convolution", Elements.FLOATS, (a, b, c, tall, deep, wide) -> {
             float[] signal = a[2];
             float[] taps = b[2];
