@@ -61,6 +61,12 @@ public class KnownConditions {
             for (int i = 0; i < (y & 31); i++) value *= 3;
             return bits(value >= 0, value < 256);
         });
+        check("a counter and its start", (x, y) -> {
+            int digest = 0;
+            for (int i = x >> 2; i < (x >> 2) + (y & 7); i++) digest = 3 * digest + (i > x >> 2 ? 1 : 2);
+            for (int i = y >> 2; i > (y >> 2) - (x & 7); i--) digest = 3 * digest + (i < y >> 2 ? 1 : 2);
+            return digest;
+        });
         check("array length", (x, y) -> {
             int[] array = new int[y & 7];
             return x >= 0 && x + 1 < array.length ? array[x] : x - 1 < array.length && x > 1 ? array[x - 1] + 1 : -1;

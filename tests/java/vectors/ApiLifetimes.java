@@ -160,6 +160,16 @@ public class ApiLifetimes {
             }
         }
 
+        static long carriedFromOutside(IntVector carried, int trips) {
+            for (int trip = 0; trip < trips; trip++) carried = ints(trip).add(carried);
+            return carried == null ? -1 : carried.reduceLanes(XOR);
+        }
+
+        static long changingStart(int n) {
+            IntVector other = IntVector.broadcast(I.length() == 4 ? IntVector.SPECIES_256 : IntVector.SPECIES_128, n);
+            return n < LATE ? carriedFromOutside(ints(n), 20) : carriedFromOutside(n % 2 == 0 ? null : other, 0);
+        }
+
         static long changingOperator(int n) {
             return weigh(ints(n).lanewise(n < LATE ? ADD : n % 2 == 0 ? MIN : XOR, CONSTANT));
         }
@@ -210,6 +220,7 @@ public class ApiLifetimes {
             check("changing operator", Plugin::changingOperator);
             check("many alive", Plugin::manyAlive);
             Check.once(SHAPE.name().concat(" on-stack replacement"), Plugin::onStackReplacement);
+            check("changing start", Plugin::changingStart);
             check("changing species", Plugin::changingSpecies);
         }
     }
