@@ -78,7 +78,8 @@ inline constexpr int kVectorIterationsBetweenPolls = 16384;
 inline constexpr int kOuterIterationsBetweenPolls = 64, kLongestInnerLoop = 32768;
 // The tests at the entry, and a reduction at the end, cost as much as this many scalar iterations.
 inline constexpr float kIterationsBeforeVectors = 5;
-inline constexpr int kFewestVectorIterations = 6;
+inline constexpr int kFewestVectorIterations = 6, kFewestPolynomialIterations = 14,
+                     kFewestStoredIterations = 16;
 inline constexpr float kShareOfFewestIterations = 0.8F;
 // Below this, lanes are better spent on the loop around.
 inline constexpr float kIterationsBeforeInnerVectors = 24;

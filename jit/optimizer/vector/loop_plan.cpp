@@ -239,13 +239,15 @@ bool may_run_in_part(const LoopPlan& plan, const Work& work) {
          (plan.loop.inner_test == nullptr || !plan.has_exits_in_lanes);
 }
 
-// A short array that is updated in place may well be loaded again at once, and a load waits long for a
-// vector's store.
+// A short array may well be loaded right after it is stored, above all if it is updated in place, and a load
+// waits long for a masked store.
 void choose_least_counts(LoopPlan& plan) {
+  const auto stores_stream = [](const Access& access) {
+    return access.pattern == Pattern::Stream && writes_memory(*access.node);
+  };
   const bool updates_in_place =
       plan.loop.inner_test == nullptr && std::ranges::any_of(plan.accesses, [&](const Access& store) {
-        return store.pattern == Pattern::Stream && writes_memory(*store.node) &&
-               std::ranges::any_of(plan.accesses, [&](const Access& load) {
+        return stores_stream(store) && std::ranges::any_of(plan.accesses, [&](const Access& load) {
                  return reads_memory(*load.node) &&
                         unrefined(load.node->left()) == unrefined(store.node->left());
                });
@@ -253,6 +255,16 @@ void choose_least_counts(LoopPlan& plan) {
   const int operations = std::max(plan.operations, 1);
   plan.fewest_iterations = plan.has_partial_rounds ? tuning::kFewestVectorIterations : plan.lanes;
   plan.fewest_in_part = 2;
+  const auto is_polynomial = [](const Variable& variable) {
+    return variable.role == Role::Reduction && variable.factor != 1;
+  };
+  if (std::ranges::any_of(plan.variables.all, is_polynomial))
+    plan.fewest_iterations = std::max(plan.fewest_iterations, tuning::kFewestPolynomialIterations);
+  if (plan.has_partial_rounds && plan.loop.inner_test == nullptr &&
+      std::ranges::any_of(plan.accesses, stores_stream))
+    plan.fewest_iterations =
+        std::max(plan.fewest_iterations,
+                 std::min(tuning::kFewestStoredIterations, tuning::kStalledLoadOperations / 2 / operations));
   if (!updates_in_place) return;
   plan.fewest_iterations = std::max(plan.fewest_iterations, tuning::kStalledLoadOperations / operations);
   plan.fewest_in_part = std::clamp(tuning::kStalledLoadOperations / 2 / operations, 2, plan.lanes);

@@ -183,12 +183,9 @@ class PathWriter {
   bool write() {
     Values firsts;
     for (const Node* phi : loop_.header->phis) firsts.push_back(phi->left());
-    const NewLoop outer(code_, with(firsts, {code_.number(0)}));
-    starts_ = outer.phis().first(firsts.size());
+    const NewLoop outer(code_, firsts);
+    starts_ = outer.phis();
     for (size_t i = 0; i < firsts.size(); i++) starts_[i]->facts = loop_.header->phis[i]->facts;
-    Node* wait = outer.phis().back();
-    const BlockWriter waiting = code_.at(code_.fork({kEqual, wait, code_.number(0)}, 0.5F));
-    scalar_.add(waiting, with(starts_, {waiting.compute(Add, wait, -1)}));
     if (!write_path()) return false;
     install(outer);
     return true;
@@ -241,7 +238,7 @@ class PathWriter {
         store_last(entry, *access.node, values);
     }
     again_.add(code_.at(code_.fork({kNotEqual, done, code_.number(run_length())}, tuning::kVectorLoopChance)),
-               with(values, {code_.number(0)}));
+               values);
     scalar_.add(code_, with(values, {wait}));
   }
 
@@ -254,29 +251,34 @@ class PathWriter {
     copy_scalar(code_, store, operands);
   }
 
-  // The old header becomes the join before the loop's own code, so its phis keep all their uses.
+  // The old loop stays, so its phis keep all their uses. It goes round only `wait` times, and needs no poll.
   void install(const NewLoop& outer) {
     Block& old_header = *loop_.header;
-    const BlockWriter preheader = code_.at(loop_.preheader()), latch = code_.at(loop_.latch());
+    const BlockWriter preheader = code_.at(loop_.preheader());
+    BlockWriter latch = code_.at(loop_.latch());
     preheader.block->successors.clear();
     latch.block->successors.clear();
     const Values joined = scalar_.enter(code_);
-    Values next;
-    for (size_t i = 0; i < starts_.size(); i++) {
-      next.push_back(old_header.phis[i]->right());
-      old_header.phis[i]->inputs[0] = starts_[i];
-    }
+    for (size_t i = 0; i < starts_.size(); i++) old_header.phis[i]->inputs[0] = starts_[i];
     Node& poll = poll_of(loop_);
     poll.state = state_at_entry(loop_);
     old_header.nodes.erase(old_header.nodes.begin());
     outer.header().append(&poll);
+
+    Values next;
     for (size_t i = 0; i < starts_.size(); i++) {
-      old_header.phis[i]->inputs = old_header.phis[i]->inputs.first(1);
       old_header.phis[i]->inputs[0] = joined[i];
+      next.push_back(old_header.phis[i]->right());
     }
+    Node* const waits[] = {joined.back(), joined.back()};
+    Node* wait = code_.graph.add_phi(old_header, Kind::Long, waits);
+    wait->inputs[1] = latch.compute(Add, wait, -1);
+    again_.add(latch.at(latch.fork({kNotLess, wait->right(), latch.number(0)}, tuning::kVectorLoopChance)),
+               next);
     old_header.predecessors.clear();
     code_.jump(old_header);
-    again_.add(latch, with(next, {joined.back()}));
+    latch.jump(old_header);
+
     const Values around = again_.enter(code_);
     outer.close(preheader, code_, around);
     analyze_control_flow(code_.graph);
@@ -286,8 +288,8 @@ class PathWriter {
   const LoopPlan& plan_;
   BlockWriter code_;
   std::span<Node* const> starts_;
-  // The paths to the loop's own code, and those to the next iteration. Each brings the variables and the
-  // wait.
+  // The paths to the loop's own code bring the variables and the wait. Those to the next try bring the
+  // variables.
   Confluence scalar_, again_;
 };
 

@@ -1,13 +1,13 @@
-// Gives a loop a path that does many of its iterations at once, and that each iteration may take first:
+// Gives a loop a path that does many of its iterations at once, and that it tries again and again:
 //
 //   for (;;) {
 //     poll;
-//     if (--wait < 0 && the entry's tests pass) {
+//     if (the entry's tests pass) {
 //       while (count - done >= 4 * lanes) four rounds;
 //       while (count - done > 1) a partial round;
 //       bring the variables up to date;
 //     }
-//     the loop's own test and body;
+//     do the loop's own test and body; while (--wait >= 0);
 //   }
 //
 // So the loop's own code does whatever lanes cannot: the last iterations, an exit, an exception, a rare path.
