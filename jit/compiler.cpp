@@ -2,6 +2,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/code_keeper.h"
+#include "jit/code/dormant_guards.h"
 #include "jit/code/frame_roots.h"
 #include "jit/code/null_traps.h"
 #include "jit/plan/arena.h"
@@ -25,6 +26,8 @@ class Jit final : public Compiler {
   void drop_queued_work(Thread& thread, CallerHolds holds) override {
     optimizer_thread().drop_queued_jobs(thread, holds);
   }
+
+  void wake_guards() override { jit::wake_guards(); }
 
   void shut_down() override { optimizer_thread().shut_down(); }
 

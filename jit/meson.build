@@ -3,6 +3,7 @@ vm_sources += files(
   'code/code_keeper.cpp',
   'code/compiled_code.cpp',
   'code/deoptimization.cpp',
+  'code/dormant_guards.cpp',
   'code/frame_roots.cpp',
   'code/installation.cpp',
   'code/null_traps.cpp',

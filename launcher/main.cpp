@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "launcher/jli.h"
+#include "runtime/base/core_sync.h"
 
 namespace {
 
@@ -118,6 +119,7 @@ int run_comparison(std::string home, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  tamp::prepare_core_sync();
   const std::string home = find_home();
   if (home.empty()) {
     std::fputs(

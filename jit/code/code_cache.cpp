@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <atomic>
 #include "jit/code/compiled_code.h"
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/free_ranges.h"
@@ -79,6 +80,10 @@ void free_code(const CompiledCode& code) {
   while (code_at(code.start + bytes) == &code) bytes += kLineBytes;
   set_owner(code.start - executable, bytes, nullptr);
   unused->add(code.start - executable, bytes);
+}
+
+void patch_code(const uint8_t* address, uint8_t byte) {
+  if (*address != byte) std::atomic_ref(writable[address - executable]).store(byte);
 }
 
 CompiledCode* code_at(const void* address) {

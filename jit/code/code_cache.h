@@ -1,8 +1,7 @@
 // The memory that holds machine code. It is written through one mapping and run through another.
 //
-// Code is never changed once it is published, so no CPU runs bytes that another is writing. Space is reused
-// only after a collection has found no thread in it, and the signal that stopped each thread has serialised
-// its CPU.
+// Published code changes only where a dormant guard wakes. Space is reused only after a collection has found
+// no thread in it.
 #pragma once
 
 #include <cstddef>
@@ -22,6 +21,7 @@ void create_code_cache();
 // `owner` is null for a stub. Both take the compiler's lock.
 CodeSpace allocate_code(size_t bytes, CompiledCode* owner);
 void free_code(const CompiledCode& code);
+void patch_code(const uint8_t* address, uint8_t byte);
 
 // Null unless the address lies in a compiled method. It takes no lock, so a signal handler may ask.
 CompiledCode* code_at(const void* address);

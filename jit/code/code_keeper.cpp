@@ -6,6 +6,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/installation.h"
 #include "jit/plan/jit_record.h"
+#include "runtime/base/core_sync.h"
 #include "runtime/base/options.h"
 #include "runtime/heap/unloading.h"
 #include "runtime/meta/class.h"
@@ -37,7 +38,7 @@ struct Keeper final : unloading::CodeKeeper {
 
   void free_stale_code(const heap::SurvivorOf& survivor_of) override {
     const std::lock_guard guard(compiler_lock);
-    std::erase_if(all_code, [&](CompiledCode* code) {
+    const size_t freed = std::erase_if(all_code, [&](CompiledCode* code) {
       if (std::exchange(code->is_running, false)) return false;
       if (!code->is_discarded && !ClassOwner::is_dead(code)) {
         if (std::ranges::all_of(code->dependencies, survivor_of)) return false;
@@ -48,6 +49,7 @@ struct Keeper final : unloading::CodeKeeper {
       compiler_totals.code_bytes -= code->size;
       return true;
     });
+    if (freed != 0) sync_cores();
   }
 
   void forget(Class& unloaded) override {
@@ -73,5 +75,7 @@ void hand_to_keeper(CompiledCode& code, const Dependencies& dependencies) {
   for (Object* object : objects) pin_until_old(*object);
   keeper->all_code.push_back(&code);
 }
+
+std::span<CompiledCode* const> all_code() { return keeper->all_code; }
 
 }  // namespace tamp::jit

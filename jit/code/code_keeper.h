@@ -12,4 +12,7 @@ void install_code_keeper();
 // For finished code. The caller is inside Java, and holds the compiler's lock.
 void hand_to_keeper(CompiledCode& code, const Dependencies& dependencies);
 
+// Discarded code too, as long as it may be running. The caller holds the compiler's lock.
+std::span<CompiledCode* const> all_code();
+
 }  // namespace tamp::jit

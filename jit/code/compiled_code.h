@@ -1,10 +1,10 @@
 // A compiled method, and the side tables that make its frames readable. Each table is sorted by offset.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
-#include <array>
 #include "jit/code/calling_convention.h"
 #include "runtime/meta/method.h"
 #include "runtime/vm/execution/tiers.h"
@@ -38,8 +38,15 @@ struct NullTrap {
   uint32_t handler;
 };
 
+// See dormant_guards.h.
+struct DormantGuard {
+  uint32_t offset;
+  Assumption* assumption;
+};
+
 enum class ExitReason : uint8_t {
-  Unreached,  // leaves Note::Reached
+  Unreached,   // leaves Note::Reached
+  Subclassed,  // leaves nothing, since the class itself says so
   // These leave Note::GuardFailed.
   UnexpectedClass,
   Overridden,
@@ -148,6 +155,7 @@ struct CompiledCode {
   std::span<const Site> sites;
   std::span<const uint64_t> reference_cells;  // sets of them, with a bit for each
   std::span<const NullTrap> null_traps;
+  std::span<const DormantGuard> dormant_guards;
   std::span<const Exit> exits;
   std::span<const ExitValue> exit_values;
   std::span<const Slot> constants;

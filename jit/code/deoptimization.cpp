@@ -27,6 +27,7 @@ void leave_notes(const CompiledCode& code, const Exit& exit) {
   };
   switch (exit.reason) {
     case Unreached: return note(*exit.position, Note::Reached);
+    case Subclassed: return;
     case UnexpectedClass:
     case Overridden:
     case NowResolved:
@@ -120,6 +121,7 @@ const char* describe(ExitReason reason) {
   switch (reason) {
     case ExitReason::Unreached: return "a new path was taken";
     case ExitReason::UnexpectedClass: return "a new class turned up";
+    case ExitReason::Subclassed: return "a class got its first subclass";
     case ExitReason::Overridden: return "an inlined method was overridden";
     case ExitReason::NowResolved: return "its references are resolved now";
     case ExitReason::OutOfBounds: return "an index may be out of bounds";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jit/code/dormant_guards.h"
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/options.h"
@@ -22,6 +23,7 @@ void retire(CompiledCode& code) {
 void install(CompiledCode& code) {
   Method& method = *code.method;
   JitRecord& record = JitRecord::of(method);
+  watch_assumptions(code);
   if (CompiledCode* superseded = installed_code(method, code.entry_bci)) retire(*superseded);
   code.next = std::exchange(record.code, &code);
   if (code.entry_bci != kMethodEntry) return;

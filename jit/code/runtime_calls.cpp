@@ -208,7 +208,11 @@ Result<Slot> record_receiver(Thread& /*thread*/, InlineCache& cache, Object& rec
 
 Result<Slot> member_target(Thread& thread, Object& member_name, Object* receiver) {
   if (receiver == nullptr) return throw_null_pointer(thread);
-  return as_slot(select_method(thread, virtual_call_to(target_of_member(member_name)), receiver->type()));
+  return selected(thread, target_of_member(member_name), *receiver);
+}
+
+Result<Slot> selected(Thread& thread, Method& method, Object& receiver) {
+  return as_slot(select_method(thread, virtual_call_to(method), receiver.type()));
 }
 
 Result<Slot> long_bytes_equal(Thread& thread, Array& first, Array& second) {

@@ -66,6 +66,7 @@ Result<Slot> record_receiver(Thread& thread, InlineCache& cache, Object& receive
 
 // The Method that a MemberName selects for a receiver.
 Result<Slot> member_target(Thread& thread, Object& member_name, Object* receiver);
+Result<Slot> selected(Thread& thread, Method& method, Object& receiver);
 
 // Byte arrays of one length, which is too great to compare between two safepoints.
 Result<Slot> long_bytes_equal(Thread& thread, Array& first, Array& second);

@@ -49,7 +49,7 @@ constexpr Member kClassMembers[] = {
     SCALAR(Class, state), SCALAR(Class, flags), SCALAR(Class, type), SCALAR(Class, element_type),
     SCALAR(Class, mirror), SCALAR(Class, component),
 };
-constexpr Member kMethodMembers[] = {SCALAR(Method, entry), SCALAR(Method, is_overridden)};
+constexpr Member kMethodMembers[] = {SCALAR(Method, entry), SCALAR(Method, no_override.has_failed)};
 // clang-format on
 
 std::string member_name(std::span<const Member> members, size_t offset) {

@@ -57,6 +57,7 @@ vm_sources += files(
   'passes/predication.cpp',
   'passes/simplification.cpp',
   'passes/store_elimination.cpp',
+  'passes/unread_traces.cpp',
   'passes/unrolling.cpp',
   'passes/unswitching.cpp',
   'passes/vector_boxes.cpp',

@@ -28,6 +28,7 @@ struct Pass {
 constexpr Pass kPasses[] = {
     {Optimization::KnownLoads,       eliminate_loads},
     {Optimization::EscapeAnalysis,   renew_vector_boxes},
+    {Optimization::EscapeAnalysis,   drop_unread_traces},
     {Optimization::EscapeAnalysis,   replace_scalars},
     {Optimization::JumpThreading,    thread_jumps},
     {Optimization::Conditions,       propagate_branches},

@@ -36,8 +36,8 @@ Candidate candidate_for(const CallTarget& target, KnownType receiver) {
 }
 
 bool is_not_overridden(const Method& candidate) {
-  return !candidate.is_overridden && !candidate.flags.is_abstract() && !candidate.holder->is_interface() &&
-         !candidate.is_selection_failure;
+  return candidate.no_override.holds() && !candidate.flags.is_abstract() &&
+         !candidate.holder->is_interface() && !candidate.is_selection_failure;
 }
 
 LikelyReceivers likely_receivers(const InlineCache& cache, const CallTarget& target, KnownType receiver,

@@ -22,7 +22,7 @@ struct Candidate {
 };
 Candidate candidate_for(const CallTarget& target, KnownType receiver);
 
-// Whether a candidate is the callee for as long as its `is_overridden` stays clear.
+// Whether a candidate is the callee for as long as its `no_override` holds.
 bool is_not_overridden(const Method& candidate);
 
 // --- By the profile. These add the classes that they give to the dependencies ---

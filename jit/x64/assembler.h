@@ -92,6 +92,8 @@ class Assembler : public x86::Assembler {
   }
   using x86::Assembler::jmp;
   void jmp(Label target);
+  // The instruction ends in 32 bits for the distance.
+  void long_jump(std::span<const uint8_t> instruction, Label target);
   void j(CondCode condition, Label target);
   void ja(Label target) { j(CondCode::kA, target); }
   void jae(Label target) { j(CondCode::kAE, target); }
@@ -145,7 +147,6 @@ class Assembler : public x86::Assembler {
   };
 
   bool try_short_jump(uint8_t opcode, Label target);
-  void long_jump(std::span<const uint8_t> instruction, Label target);
   Mem begin_data(uint32_t alignment);
   void fill_links(uint8_t* code) const;
   void switch_to(int section_index);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <bit>
+#include "jit/code/dormant_guards.h"
 #include "jit/x64/stubs.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_owner.h"
@@ -61,6 +62,11 @@ void SideTables::add_null_trap(Mark access, Label handler) {
   null_traps_.push_back({access, static_cast<uint32_t>(handler.index)});
 }
 
+void SideTables::emit_dormant_guard(Assumption& assumption, Label exit) {
+  dormant_guards_.push_back({as_.mark(), &assumption});
+  as_.long_jump(kDormantJump, exit);
+}
+
 bool SideTables::finish(CompiledCode& code) {
   code.start = as_.finish(&code);
   if (code.start == nullptr) return false;
@@ -73,6 +79,7 @@ bool SideTables::finish(CompiledCode& code) {
   code.sites = copy_into(memory, lay_out(sites_, as_));
   code.reference_cells = copy_into(memory, reference_cells_);
   code.null_traps = copy_into(memory, lay_out(null_traps_, as_));
+  code.dormant_guards = copy_into(memory, lay_out(dormant_guards_, as_));
   code.exits = copy_into(memory, lay_out(exits_, as_));
   code.exit_values = copy_into(memory, exit_values_);
   code.constants = copy_into(memory, constants_);

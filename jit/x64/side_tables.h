@@ -20,6 +20,7 @@ class SideTables {
   // The instruction at `access` faults on null, and execution then goes on at `handler`, which may be bound
   // later.
   void add_null_trap(Mark access, Label handler);
+  void emit_dormant_guard(Assumption& assumption, Label exit);
 
   // Lays the code out, and fills in its address, its sizes and its tables. `code.method` is set. False if the
   // code cache is full.
@@ -32,6 +33,7 @@ class SideTables {
   ArenaVector<Site> sites_;
   ArenaVector<uint64_t> reference_cells_;
   ArenaVector<NullTrap> null_traps_;
+  ArenaVector<DormantGuard> dormant_guards_;
   ArenaVector<Exit> exits_;
   ArenaVector<ExitValue> exit_values_;
   ArenaVector<Slot> constants_;

@@ -64,6 +64,8 @@ constexpr Binding kTable[] = {
     bind_intrinsic("getCallerClass", "()" CLASS, CallerClass),
     in_class("jdk/internal/util/Preconditions"),
     bind_intrinsic("checkIndex", "(IILjava/util/function/BiFunction;)I", CheckIndex),
+    in_class("java/lang/Throwable"),
+    bind_intrinsic("fillInStackTrace", "(I)Ljava/lang/Throwable;", FillInStackTrace),
     in_class("java/lang/StringBuilder"),
     bind_intrinsic("<init>", "()V", NewStringBuilder),
     in_class("java/lang/String"),

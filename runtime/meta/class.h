@@ -9,6 +9,7 @@
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/attribute_table.h"
 #include "runtime/classfile/symbol.h"
+#include "runtime/meta/assumption.h"
 
 namespace tamp {
 
@@ -102,6 +103,7 @@ struct Class {
   bool is_record = false;
   bool needs_verifying = false;
   bool declares_default_methods = false;
+  Assumption no_subclass;
   uint32_t vtable_length = 0;  // with the interfaces' blocks; for an interface, the length of its block
   uint32_t mirror_size = 0;    // as `instance_size`, with the static fields
   std::span<const uint32_t> static_reference_offsets;  // in the mirror

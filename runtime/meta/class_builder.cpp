@@ -133,7 +133,7 @@ void build_method(Method& method, Class& type, const MemberInfo& member) {
   method.return_type = type_of(parameter.rest[1]);
 
   // No receiver ever runs an abstract method.
-  if (method.flags.is_abstract()) method.is_overridden.store(true, std::memory_order_relaxed);
+  if (method.flags.is_abstract()) method.no_override.has_failed.store(true, std::memory_order_relaxed);
   if (const std::optional<Bytes> code = member.attributes.find(*type.constants, "Code"))
     attach_code(method, CodeAttribute(*code));
 }

@@ -77,6 +77,7 @@ enum class Intrinsic : uint8_t {
   GetArrayLength,
   Power,
   MultiplyExact,
+  FillInStackTrace,
   NewStringBuilder,
   StartsWith,
   MatchesIgnoringCase,

@@ -11,6 +11,7 @@
 #include "runtime/classfile/attribute_table.h"
 #include "runtime/classfile/bytecode.h"
 #include "runtime/classfile/symbol.h"
+#include "runtime/meta/assumption.h"
 #include "runtime/meta/intrinsic.h"
 #include "runtime/object/slot.h"
 
@@ -50,8 +51,7 @@ struct Method {
   AccessFlags flags;
   Type return_type = Type::Void;
   Intrinsic intrinsic = Intrinsic::None;
-  // Set, for good, before any instance can exist of a class that selects another method in this one's place.
-  std::atomic<bool> is_overridden = false;
+  Assumption no_override;  // that no class selects another method in this one's place
 
   // From the JDK's own annotations, which count only in trusted classes.
   bool is_hidden : 1 = false;  // left out of stack traces

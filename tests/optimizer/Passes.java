@@ -82,6 +82,17 @@ public class Passes {
         }
     }
 
+    static int ownException(int value) {
+        try {
+            if (value % 2 == 0) throw new IllegalStateException("even");
+            return value;
+        } catch (IllegalStateException e) {
+            return -1;
+        }
+    }
+
+    static float floatRoot(float value) { return (float) Math.sqrt(value); }
+
     static int privateLock(int value) {
         Tally tally = new Tally();
         tally.add(value);
@@ -164,7 +175,7 @@ public class Passes {
                     + carriedObject(i) + mergedObjects(i) + varargs(i) + boxes(i) + unreadException(values, i * 7 % 600)
                     + privateLock(i) + invariantLoad(tally, i) + stridedAccess(values, 1, 200)
                     + invariantBranch(values, i % 2 == 0) + longLoop(others) + choice(i) + sharedHelper(i)
-                    + quotientAndRemainder(i, i % 9 + 1) + testedFlag(i);
+                    + quotientAndRemainder(i, i % 9 + 1) + testedFlag(i) + ownException(i) + (int) floatRoot(i);
         }
         System.out.println(sum + " " + reals[SIZE - 1]);
     }

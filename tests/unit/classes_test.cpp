@@ -225,10 +225,10 @@ TEST_F(ClassTest, TablesSelectOverridesAndDefaults) {
   EXPECT_EQ(selected(method_of("Other", "other"), nested("Base")), nullptr);
   EXPECT_EQ(virtual_call_to(method_of("Base", "fixed")).dispatch, Dispatch::Direct);
 
-  EXPECT_TRUE(method_of("Base", "open").is_overridden);
-  EXPECT_TRUE(method_of("Port", "replaced").is_overridden);
-  EXPECT_FALSE(method_of("Base", "alone").is_overridden);
-  EXPECT_FALSE(method_of("Port", "kept").is_overridden);
+  EXPECT_TRUE(method_of("Base", "open").no_override.has_failed);
+  EXPECT_TRUE(method_of("Port", "replaced").no_override.has_failed);
+  EXPECT_FALSE(method_of("Base", "alone").no_override.has_failed);
+  EXPECT_FALSE(method_of("Port", "kept").no_override.has_failed);
 }
 
 TEST_F(ClassFileTest, AFailedDefinitionKeepsNoMetadata) {

@@ -40,6 +40,7 @@ class WatchingCompiler final : public Compiler {
   }
 
   void drop_queued_work(Thread& thread, CallerHolds holds) override { real->drop_queued_work(thread, holds); }
+  void wake_guards() override {}
   void shut_down() override { real->shut_down(); }
   Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) override {
     return real->run(thread, method, arguments);

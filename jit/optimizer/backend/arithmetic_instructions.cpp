@@ -288,7 +288,8 @@ void emit_floating_operation(Context& c) {
     case Abs: return static_cast<void>(c.as.andps(floating_in_place(c), c.as.constant(sign - 1)));
     case SquareRoot: {
       const Xmm value = floating_in_place(c);
-      return static_cast<void>(c.as.sqrtsd(value, value));
+      return static_cast<void>(
+          c.as.emit(c.node->kind == Kind::Float ? Inst::kIdSqrtss : Inst::kIdSqrtsd, value, value));
     }
     case Floor: return round(c, x86::RoundImm::kDown);
     case Ceiling: return round(c, x86::RoundImm::kUp);

@@ -1,12 +1,33 @@
 #include "jit/optimizer/backend/block_layout.h"
 
+#include "jit/optimizer/backend/liveness.h"
 #include "jit/optimizer/optimizer_tuning.h"
+#include "jit/plan/jit_tuning.h"
+#include "runtime/base/options.h"
 
 namespace tamp::jit::optimizer {
+namespace {
+
+// In line, the likely way has to jump over it. Out of line, it takes two jumps itself.
+bool begins_detour(const Block& block) {
+  const Block& from = *block.predecessors.front();
+  if (block.predecessors.size() > 1 || !from.end->is(Opcode::Branch) || from.loop != block.loop) return false;
+  const bool stay_in_loop = from.successors[0]->loop == from.successors[1]->loop;
+  return stay_in_loop && block.chance < tuning::kRareEdgeShare;
+}
+
+}  // namespace
 
 BlockLayout::BlockLayout(Assembler& assembler, const Graph& graph)
     : as_(assembler), targets_(graph.blocks.size()) {
-  for (Target& target : targets_) target.label = as_.new_label();
+  for (const Block* block : graph.blocks) {
+    Target& target = targets_[block->index];
+    target.label = as_.new_label();
+    if (block->dominator == nullptr || !options.jit.allows(Optimization::BlockLayout)) continue;
+    const Block& dominator = *block->dominator;
+    const bool continues_detour = targets_[dominator.index].is_aside && dominator.loop == block->loop;
+    target.is_aside = continues_detour || begins_detour(*block);
+  }
 }
 
 const Block* BlockLayout::destination(const Block* block) const {
@@ -33,11 +54,12 @@ void BlockLayout::close_jump(const Block* next) {
 
 // The slow paths of hot code come between two runs of cold blocks, so no jump stays open from one to the
 // next.
-void BlockLayout::begin(const Block& block, Section section) {
-  if (section == Section::Hot && cold_) {
+void BlockLayout::begin(const Block& block) {
+  const bool is_out_of_line = is_cold(block) || targets_[block.index].is_aside;
+  if (!is_out_of_line && cold_) {
     close_jump(nullptr);
     cold_.reset();
-  } else if (section == Section::Cold && !cold_) {
+  } else if (is_out_of_line && !cold_) {
     cold_.emplace(as_);
   }
   close_jump(&block);

@@ -1,4 +1,5 @@
-// The labels of blocks and the jumps between them. Cold blocks go to a section of their own.
+// The labels of blocks and the jumps between them. Cold blocks, and unlikely detours, go to a section of
+// their own.
 //
 // Invariant: the last jump of each section stays *open*, and is not emitted until it is clear which block
 // comes next there. So a block that turns out to need no code costs no jump either.
@@ -15,8 +16,7 @@ class BlockLayout {
  public:
   BlockLayout(Assembler& assembler, const Graph& graph);
 
-  enum class Section : uint8_t { Hot, Cold };
-  void begin(const Block& block, Section section);
+  void begin(const Block& block);
   // In place of `begin`, for a block without code: what leads there goes on to `next`.
   void pass_over(const Block& block, const Block& next);
   void align(const Block& block) { targets_[block.index].is_aligned = true; }
@@ -33,7 +33,7 @@ class BlockLayout {
     Label label;
     ArenaVector<Label> aliases;  // of blocks that have been passed over
     const Block* passes_to = nullptr;
-    bool is_bound = false, is_aligned = false;
+    bool is_bound = false, is_aligned = false, is_aside = false;
   };
 
   struct OpenJump {

@@ -27,7 +27,7 @@ void pass_arguments(Context& c, RegisterSet lost, int in_registers) {
   }
   moves.emit(c.as);
   c.registers.forget(lost, call);
-  c.end_vectors();
+  c.end_vectors_of_api();
 }
 
 // If it declines, the real method runs, and keeps none of the registers that C++ does.
@@ -60,7 +60,7 @@ void call_java(Context& c, const Callee& callee) {
     case Through::Cache: emit::look_up_in_cache(c, call, *callee.cache, if_thrown); break;
     case Through::Handle: emit::load_handle_target(c.as, kRax, kArgumentRegisters[0]); break;
     case Through::Member: emit::load_member_target(c.as, kRax, kRax); break;
-    case Through::Selection:
+    case Through::Selection: emit::look_up_member(c, if_thrown); break;
     case Through::Shortcut: break;
   }
   emit::call_selected(c, if_thrown);
@@ -116,7 +116,6 @@ void emit_runtime_call(Context& c) {
     case Service::NewObject: c.call_runtime<runtime::new_object>(input(0)); break;
     case Service::NewMultiArray: new_multi_array(c); break;
     case Service::Copy: c.call_runtime<runtime::copy>(input(0)); break;
-    case Service::MemberTarget: c.call_runtime<runtime::member_target>(input(0), input(1)); break;
     case Service::NullPointer: return c.call_runtime<runtime::null_pointer>();
     case Service::DivisionByZero: return c.call_runtime<runtime::division_by_zero>();
     case Service::IndexOutOfBounds: return c.call_runtime<runtime::index_out_of_bounds>(input(0), input(1));

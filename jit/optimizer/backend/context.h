@@ -25,6 +25,10 @@ class Context final : public Emitter {
 
   // Older SSE instructions are slow on some processors until the upper halves of all registers are clear.
   void end_vectors();
+  // Before a call or a return. A vectorised loop has seen to it already, but the Vector API has not.
+  void end_vectors_of_api() {
+    if (uses_vector_api) end_vectors();
+  }
 
   void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments) override;
   void record_runtime_call() override;
@@ -34,6 +38,7 @@ class Context final : public Emitter {
   const Position* lasting(const Position* position);
 
   CompiledCode& code;
+  bool uses_vector_api = false;
   Registers registers;
   SideTables tables;
   const Label throw_to_caller;

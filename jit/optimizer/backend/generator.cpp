@@ -44,7 +44,9 @@ class Generator {
         liveness_(graph),
         steps_(c_, decisions),
         entries_(graph.blocks.size()),
-        saved_at_end_(graph.blocks.size()) {}
+        saved_at_end_(graph.blocks.size()) {
+    c_.uses_vector_api = graph.uses_vector_api;
+  }
 
   Compilation generate() {
     const emit::FrameSizeField frame_size = emit::enter_frame(as_);
@@ -111,21 +113,19 @@ class Generator {
     }
     if (block.is_loop_header() && block.loop->is_innermost)
       layout_.align(is_repeated_at_latch(block) ? *graph_.blocks[block.index + 1] : block);
-    const bool holds_rare_moves =
-        is_empty && block.predecessors.size() == 1 && block.chance < tuning::kRareEdgeShare &&
-        block.successors.front()->predecessors.size() > 1 && !block.successors.front()->is_loop_header();
-    layout_.begin(
-        block, is_cold(block) || holds_rare_moves ? BlockLayout::Section::Cold : BlockLayout::Section::Hot);
-    emit_code_of(block);
+    layout_.begin(block);
+    emit_code_of(block, is_repeated_at_latch(block) ? Polls::No : Polls::Yes);
   }
 
-  void emit_code_of(const Block& block) {
+  enum class Polls : bool { No, Yes };
+
+  void emit_code_of(const Block& block, Polls polls) {
     steps_.note_block();
     for (Node* node : block.nodes) {
       if (block.end->is(Opcode::Catch) && node == block.nodes.back())
         c_.edge_to_handler = [&] { return edge_to(block, 1); };
       begin(*node);
-      emit_node(c_);
+      if (!node->is(Opcode::Poll) || polls == Polls::Yes) emit_node(c_);
       c_.registers.finish(*node);
     }
     c_.edge_to_handler = nullptr;
@@ -163,7 +163,7 @@ class Generator {
     moves_on_edge(block, next).emit(as_);
     if (next.index > block.index || !is_repeated_at_latch(next)) return layout_.jump(next);
     c_.registers.enter(next, *entries_[next.index]);
-    emit_code_of(next);
+    emit_code_of(next, Polls::Yes);
   }
 
   // A repeated header mostly leaves its values just where it did the first time, and needs no moves.
@@ -206,7 +206,7 @@ class Generator {
           as_.move_immediate(kRax, 0);
         else
           c_.registers.copy_to(kRax, *end.left());
-        c_.end_vectors();
+        c_.end_vectors_of_api();
         return emit::return_to_caller(as_);
       default:
         if (!end.inputs.empty())

@@ -24,6 +24,13 @@ void emit_poll(Context& c) {
   c.deoptimize(ExitReason::Discarded);
 }
 
+void emit_guard(Context& c) {
+  if (Assumption* assumption = c.node->assumption(); assumption != nullptr && !c.node->test.is_negated)
+    return c.tables.emit_dormant_guard(*assumption, c.cold_exit(c.node->reason));
+  const CondCode holds = emit_test(c);
+  c.as.j(x86::negateCond(holds), c.cold_exit(c.node->reason));
+}
+
 // While an exception is on its way there is no state, and a lock that is not held is passed over.
 void emit_unlock(Context& c) {
   const Reg object = c.registers.use(c.node->left());
@@ -55,10 +62,7 @@ void emit_node(Context& c) {
   switch (node.op) {
     case Parameter: case OrderingFence: case KeepAlive: case Blackhole: return;
     case KeptConstant: return;  // the loop's header loads it, if it has a register to spare
-    case Guard: {
-      const CondCode holds = emit_test(c);
-      return c.as.j(x86::negateCond(holds), c.cold_exit(node.reason));
-    }
+    case Guard: return emit_guard(c);
     case Select: return emit_select(c);
     case Compare: return emit_compare(c);
 

@@ -110,6 +110,9 @@ bool is_simple_cast(const Node& node) {
 // A fault costs microseconds, but happens once: the next compilation knows that a null has come.
 void fuse_null_checks(Block& block) {
   for (size_t i = 0; i + 1 < block.nodes.size(); i++) {
+    if (is_null_check(*block.nodes[i]) && block.nodes[i + 1]->assumption() != nullptr &&
+        block.nodes[i]->state == block.nodes[i + 1]->state)
+      std::swap(block.nodes[i], block.nodes[i + 1]);
     Node& first = *block.nodes[i];
     Node& second = *block.nodes[i + 1];
     if (is_null_check(first) && first.reason == ExitReason::NullCheck && can_trap(second, first)) {
@@ -136,6 +139,22 @@ void leave_sums_to_exit(FrameState& state) {
     if (state.addends.empty()) state.addends = copy_to_arena<jint>(ArenaVector<jint>(state.values.size()));
     state.values[i] = base;
     state.addends[i] = static_cast<jint>(offset);
+  }
+}
+
+// An inlined `boolean` method leaves its outcome in the state of the guard on it, where it is a constant.
+void leave_outcome_to_exit(Node& guard) {
+  const auto is_outcome = [&](const Node* value) {
+    return value->is(Select) && value->test.relation == guard.test.relation && value->bits == guard.bits &&
+           value->left() == guard.left() && value->right() == guard.right();
+  };
+  if (guard.reason != ExitReason::Unreached || std::ranges::none_of(guard.state->values, is_outcome)) return;
+  guard.state = arena().create(*guard.state);
+  guard.state->values = copy_to_arena<Node*>(guard.state->values);
+  guard.state->addends = copy_to_arena<jint>(guard.state->addends);
+  guard.state_is_past_failure = true;
+  for (Node*& value : guard.state->values) {
+    if (is_outcome(value)) value = value->inputs[value->test == guard.test ? 3 : 2];
   }
 }
 
@@ -233,7 +252,8 @@ void lower(Graph& graph) {
   for (const Block* block : graph.blocks) block->for_each_node(use_facts);
   for (const Loop* loop : graph.loops) remove_needless_poll(*loop);
   for (const Block* block : graph.blocks) {
-    for (const Node* node : block->nodes) {
+    for (Node* node : block->nodes) {
+      if (node->is(Guard)) leave_outcome_to_exit(*node);
       if (node->state != nullptr && block->loop != nullptr) leave_sums_to_exit(*node->state);
     }
   }

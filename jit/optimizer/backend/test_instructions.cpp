@@ -85,7 +85,8 @@ CondCode test_relation(Context& c) {
     case Relation::IsInstance:
     case Relation::IsNullOrInstance: test_class(c); break;
     case Relation::CanStore: test_store(c); break;
-    case Relation::IsNotOverridden: c.as.cmp(metadata_field(c.node->method().is_overridden), 0); break;
+    case Relation::HasNoSubclass:
+    case Relation::IsNotOverridden: c.as.cmp(metadata_field(c.node->assumption()->has_failed), 0); break;
   }
   return CondCode::kEqual;
 }

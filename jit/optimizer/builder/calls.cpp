@@ -9,6 +9,7 @@
 #include "jit/optimizer/builder/inlining_policy.h"
 #include "jit/optimizer/builder/intrinsics.h"
 #include "jit/optimizer/builder/string_builders.h"
+#include "jit/optimizer/optimizer_tuning.h"
 #include "jit/plan/callees.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/receiver_profiles.h"
@@ -56,7 +57,9 @@ void real_call(Arm& arm, const Callee& callee, const char* reason) {
                    .kind = kind_of(method.return_type),
                    .bits = bits_of(arena().create(callee)),
                    .facts = facts};
-  arm.finish(add_call(arm.p, model, arm.arguments));
+  const bool only_allocates = method.intrinsic == Intrinsic::FillInStackTrace;
+  arm.finish(only_allocates ? add_allocation(arm.p, model, arm.arguments)
+                            : add_call(arm.p, model, arm.arguments));
 }
 
 // A method handle has checked its arguments in ways of its own, and passes them on as plain objects.
@@ -100,17 +103,11 @@ void call_method_handle_primitive(Arm& arm, Method& primitive) {
     if (which == Intrinsic::LinkToVirtual && call_virtual_member(arm, target_of_member(selector->object())))
       return;
   }
-  Callee callee{which == Intrinsic::InvokeBasic ? Callee::Through::Handle : Callee::Through::Member,
-                {&primitive}};
-  if (which == Intrinsic::LinkToVirtual || which == Intrinsic::LinkToInterface) {
-    Node* const inputs[] = {selector, arm.receiver()};
-    callee.through = Callee::Through::Selection;
-    arm.arguments.back() = add_call(
-        p,
-        {.op = Opcode::CallRuntime, .kind = Kind::Int, .bits = static_cast<uint64_t>(Service::MemberTarget)},
-        inputs);
-  }
-  real_call(arm, callee, "its target is not a constant");
+  const bool selects = which == Intrinsic::LinkToVirtual || which == Intrinsic::LinkToInterface;
+  const Callee::Through through = which == Intrinsic::InvokeBasic ? Callee::Through::Handle
+                                  : selects                       ? Callee::Through::Selection
+                                                                  : Callee::Through::Member;
+  real_call(arm, {through, {&primitive}}, "its target is not a constant");
 }
 
 // The callee is certain, and its receiver is not null.
@@ -160,7 +157,7 @@ bool call_hinted_receiver(Arm& arm, const CallTarget& target) {
   return true;
 }
 
-// Once the flag has been read after the receiver, it says all about that receiver. So the guard is shared by
+// A guard that has been passed after the receiver was found says all about that receiver. So it is shared by
 // all calls on it, and leaves a loop with it.
 bool call_if_not_overridden(Arm& arm, Method& candidate) {
   Parser& p = arm.p;
@@ -183,7 +180,8 @@ bool call_likely_receivers(Arm& arm, const CallTarget& target, const InlineCache
   for (const LikelyReceiver& guess : likely.all()) {
     if (excludes_others && &guess == &likely.all().back()) {
       const ExitReason reason = is_shared ? ExitReason::UnexpectedClass : ExitReason::WrongTypeHint;
-      call_guarded(arm, guard_class(p, arm.receiver(), *guess.type, reason), *guess.method, guess.type);
+      Node* receiver = guard_class(p, arm.receiver(), *guess.type, reason, target.method->holder);
+      call_guarded(arm, receiver, *guess.method, guess.type);
       return true;
     }
     const float chance = std::min(guess.share / remaining, 1 - tuning::kExceptionShare);
@@ -216,8 +214,10 @@ void dispatch(Arm& arm, const CallTarget& target) {
   const InlineCache& cache = receivers_under(*p.position());
   const InlineCache::State seen = cache.state();
   if (call_hinted_receiver(arm, target)) return;
-  // A class guard says more than that a method is not overridden, but fails sooner.
-  const bool prefers_class = seen == InlineCache::State::Monomorphic && may_guess(p);
+  // A class guard says more than that a method is not overridden, but fails sooner, and may cost a test.
+  const bool prefers_class =
+      seen == InlineCache::State::Monomorphic && may_guess(p) &&
+      (candidate.method == nullptr || std::ssize(candidate.method->code) > tuning::kAlwaysInlinedBytes);
   if (candidate.method != nullptr && !prefers_class && call_if_not_overridden(arm, *candidate.method)) return;
   if (seen == InlineCache::State::Empty && p.scope->speculates && !p.scope->has(Note::Reached)) {
     arm.note(target.method, CallOutcome::Unreached, "no receiver has come here yet");

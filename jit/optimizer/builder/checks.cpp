@@ -82,9 +82,13 @@ void parse_cast(Parser& p) {
   p.push(p.refine(object, proof, Facts::instance_of(*type)));
 }
 
-Node* guard_class(Builder& b, Node* object, Class& type, ExitReason reason) {
-  return b.refine(object, b.guard(b.about_class(Relation::HasClass, object, type), reason),
-                  Facts::exactly(type));
+Node* guard_class(Builder& b, Node* object, Class& type, ExitReason reason, const Class* verified) {
+  const bool is_only_choice =
+      (object->facts.type == &type || verified == &type) && !type.is_array() && type.no_subclass.holds();
+  Node* proof = is_only_choice
+                    ? b.guard(b.about_class(Relation::HasNoSubclass, object, type), ExitReason::Subclassed)
+                    : b.guard(b.about_class(Relation::HasClass, object, type), reason);
+  return b.refine(object, proof, Facts::exactly(type));
 }
 
 bool may_guess(const Builder& b) {

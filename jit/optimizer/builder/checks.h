@@ -18,7 +18,8 @@ void check_array_store(Parser& p, Node* array, Node* element);
 void parse_cast(Parser& p);
 
 // Guesses the class of an object that is not null, and gives it with that class.
-Node* guard_class(Builder& b, Node* object, Class& type, ExitReason reason);
+// The verifier may have shown the object to be an instance of a class that the graph does not know.
+Node* guard_class(Builder& b, Node* object, Class& type, ExitReason reason, const Class* verified = nullptr);
 // Whether no guess at this bytecode has been wrong so far.
 bool may_guess(const Builder& b);
 

@@ -268,6 +268,7 @@ Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
     case Box: return box(p, callee, arguments[0]);
     case ProfileBoolean: return profile_boolean(p, arguments[0], arguments[1]);
     case GetArrayLength: return array_length(p, arguments[0]);
+    case FillInStackTrace: return nullptr;  // see passes/unread_traces.cpp
     case NewStringBuilder: return nullptr;  // see string_builders.h
     case StartsWith:
     case MatchesIgnoringCase:

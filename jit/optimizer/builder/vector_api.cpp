@@ -118,6 +118,7 @@ class Operation {
                         .members = copy_to_arena<Layout::Member>({&member, 1}),
                         .vector = is_mask ? vector.with(LaneType::I8) : vector,
                         .payload_class = &primitive_array_class(is_mask ? Type::Boolean : element->type)};
+    p_.graph.uses_vector_api = true;
     return Species{p_.graph.shared_layout(layout), vector};
   }
   std::optional<Species> species_at(int class_index) { return species_at(class_index, class_index + 1); }

@@ -304,6 +304,20 @@ Node* simplify_choice(Graph& graph, Node& node) {
   return &node;
 }
 
+Node* simplify_conversion(Node& node) {
+  const auto was_widened = [&](const Node* value) {
+    return value->is(Convert) && value->left()->kind == node.kind;
+  };
+  Node* value = node.left();
+  if (node.kind == Kind::Int && value->kind == Kind::Long && was_widened(value)) return value->left();
+  // A double has more than twice a float's digits, so rounding the root twice does no harm.
+  if (node.kind == Kind::Float && value->is(SquareRoot) && was_widened(value->left())) {
+    node.op = SquareRoot;
+    node.inputs[0] = value->left()->left();
+  }
+  return &node;
+}
+
 Node* simplify(Graph& graph, Node& node) {
   if (node.has_test()) return simplify_choice(graph, node);
   if (node.is(NewArray)) return simplify_new_array(graph, node);
@@ -314,11 +328,7 @@ Node* simplify(Graph& graph, Node& node) {
     case Narrow: return value->facts.lies_within(Facts::of(node.type)) ? value : &node;
     case Abs: return node.is_integer() && value->facts.is_non_negative() ? value : &node;
     case RawBits: return value->is(RawBits) && value->left()->kind == node.kind ? value->left() : &node;
-    case Convert: {
-      const bool undoes_widening = node.kind == Kind::Int && value->kind == Kind::Long &&
-                                   value->is(Convert) && value->left()->kind == Kind::Int;
-      return undoes_widening ? value->left() : &node;
-    }
+    case Convert: return simplify_conversion(node);
     case UnboxVector: {
       const Node& box = *unrefined(value);
       return box.is(New) && box.bits == node.bits ? box.left() : &node;

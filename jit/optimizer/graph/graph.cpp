@@ -21,6 +21,11 @@ bool Graph::has_failed(const Position& position) const {
 
 // --- Blocks ---
 
+Assumption* Node::assumption() const {
+  if (test.relation == Relation::HasNoSubclass) return &klass().no_subclass;
+  return test.relation == Relation::IsNotOverridden ? &method().no_override : nullptr;
+}
+
 int Block::index_of(const Block& predecessor) const {
   const auto found = std::ranges::find(predecessors, &predecessor);
   CHECK(found != predecessors.end());

@@ -129,6 +129,7 @@ class Graph {
   const int entry_bci;
   ArenaVector<Block*> blocks;
   ArenaVector<Loop*> loops;  // each before the one around it
+  bool uses_vector_api = false;
 
  private:
   template <typename T>

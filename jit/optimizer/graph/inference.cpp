@@ -155,10 +155,12 @@ std::optional<bool> holds(const Node& node, const Facts& a, const Facts& b) {
     case Relation::IsNullOrHasClass: return test_object(left, a, true, has_class(a, node.klass()));
     case Relation::IsInstance: return test_object(left, a, false, is_instance(a, node.klass()));
     case Relation::IsNullOrInstance: return test_object(left, a, true, is_instance(a, node.klass()));
+    case Relation::HasNoSubclass:
+      return has_class(a, node.klass()) == true ? std::optional(true) : std::nullopt;
     case Relation::CanStore: return can_store(left, right, a, b);
-    case Relation::IsNotOverridden:  // linking its class would have set the flag
-      return a.is_exact && a.type->is_linked() && !node.method().is_overridden ? std::optional(true)
-                                                                               : std::nullopt;
+    case Relation::IsNotOverridden:  // linking its class would have failed the assumption
+      return a.is_exact && a.type->is_linked() && node.method().no_override.holds() ? std::optional(true)
+                                                                                    : std::nullopt;
     case Relation::LessOrEqual: return std::nullopt;
   }
   return std::nullopt;

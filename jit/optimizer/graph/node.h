@@ -13,8 +13,9 @@
 #include "runtime/vm/linking/resolution.h"
 
 namespace tamp {
+struct Assumption;
 struct InlineCache;
-}
+}  // namespace tamp
 
 namespace tamp::jit::optimizer {
 
@@ -32,6 +33,7 @@ enum class Relation : uint8_t {
   IsNullOrHasClass,
   IsInstance,
   IsNullOrInstance,
+  HasNoSubclass,    // it is an instance of that class, which has none yet
   CanStore,         // the array on the left accepts the element on the right
   IsNotOverridden,  // for the receiver on the left, the node's `method()` is the one that runs
 };
@@ -91,7 +93,8 @@ struct Callee {
   enum class Through : uint8_t { Entry, Shortcut, Table, Cache, Handle, Member, Selection };
 
   Through through;
-  // For the last three it is a method handle primitive. For Selection the last input is the Method to call.
+  // For the last three it is a method handle primitive. For Selection the receiver's class selects the
+  // method.
   CallTarget target;
   const InlineCache* cache = nullptr;
 };
@@ -101,7 +104,6 @@ enum class Service : uint8_t {
   NewObject,      // class
   NewMultiArray,  // class, lengths
   Copy,           // object
-  MemberTarget,   // MemberName, receiver
   NullPointer,
   DivisionByZero,
   IndexOutOfBounds,   // array, index
@@ -150,6 +152,8 @@ struct Node {
   bool is_integer() const { return kind == Kind::Int || kind == Kind::Long; }
   bool is_proof() const { return is(Opcode::Guard) || is(Opcode::Proof) || is(Opcode::Anchor); }
   bool has_test() const { return is(Opcode::Guard) || is(Opcode::Branch) || is(Opcode::Select); }
+  // For a test that can fail only when a class is linked; otherwise null.
+  Assumption* assumption() const;
   // Whether it is an object that did not exist before.
   bool is_fresh() const {
     return (is(Opcode::New) && !layout().is_box()) || is(Opcode::NewArray) || is(Opcode::CloneArray);

@@ -9,9 +9,18 @@
 namespace tamp::jit::optimizer {
 namespace {
 
-constexpr std::string_view kRelationNames[] = {"equal",         "less",      "less or equal",        "below",
-                                               "has no bit of", "has class", "is null or has class", "is an",
-                                               "is null or an", "can store", "does not override"};
+constexpr std::string_view kRelationNames[] = {"equal",
+                                               "less",
+                                               "less or equal",
+                                               "below",
+                                               "has no bit of",
+                                               "has class",
+                                               "is null or has class",
+                                               "is an",
+                                               "is null or an",
+                                               "has no subclass of",
+                                               "can store",
+                                               "does not override"};
 
 std::string names(std::span<Node* const> values);
 

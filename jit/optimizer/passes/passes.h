@@ -12,6 +12,7 @@ void remove_unused_nodes(Graph& graph);
 
 bool eliminate_loads(Graph& graph);
 bool eliminate_stores(Graph& graph);
+bool drop_unread_traces(Graph& graph);
 bool replace_scalars(Graph& graph);
 bool renew_vector_boxes(Graph& graph);
 // Into the objects and arrays that they really are. None may be left for lowering.

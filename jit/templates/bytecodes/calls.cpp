@@ -100,7 +100,7 @@ void call_method(Context& c, Method& callee, Call call) {
 void call_unless_overridden(Context& c, Method& method, Value* receiver, Call call) {
   c.journal.guard(c.scope(), nullptr);
   c.null_check(receiver);
-  c.as.cmp(metadata_field(method.is_overridden), 0);
+  c.as.cmp(metadata_field(method.no_override.has_failed), 0);
   c.as.jne(c.guard_failure(ExitReason::Overridden));
   call_method(c, method, call);
 }

@@ -302,6 +302,7 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case GetArrayLength:
     case Power:
     case MultiplyExact:
+    case FillInStackTrace:
     case NewStringBuilder:
     case StartsWith:
     case MatchesIgnoringCase:

@@ -104,6 +104,39 @@ void load_member_target(Assembler& as, Reg result, Reg member_name) {
   as.mov(gp64(result), field_of(kR11, library_layout.resolved_method_target));
 }
 
+void look_up_member(Emitter& e, Label if_thrown) {
+  Assembler& as = e.as;
+  const Label has_slot = as.new_label();
+  const Label is_missing = as.new_label();
+  const Label done = as.new_label();
+  const Gp slot = x86::r10d;
+  load_member_target(as, kRax, kRax);
+  as.mov(slot, MEMBER(x86::rax, Method, table_index));
+  as.test(slot, slot);
+  as.js(done);
+  as.mov(kScratch, MEMBER(x86::rax, Method, holder));
+  as.test(MEMBER(kScratch, Class, flags), AccessFlags::kInterface);
+  as.jz(has_slot);
+  as.mov(slot, MEMBER(kScratch, Class, interface_id));
+  load_class(as, kR11, kReceiver);
+  as.and_(slot, MEMBER(kScratch, Class, interface_mask));
+  as.mov(kScratch, MEMBER(kScratch, Class, interface_table));
+  as.lea(kScratch, x86::ptr(kScratch, slot.r64(), 3));
+  as.mov(slot, MEMBER(kScratch, InterfaceEntry, interface_address));
+  as.cmp(slot.r64(), MEMBER(x86::rax, Method, holder));
+  as.jne(is_missing);
+  as.mov(slot, MEMBER(kScratch, InterfaceEntry, first_method));
+  as.add(slot, MEMBER(x86::rax, Method, table_index));
+  as.bind(has_slot);
+  load_class(as, kR11, kReceiver);
+  as.mov(kScratch, MEMBER(kScratch, Class, vtable));
+  as.mov(x86::rax, x86::ptr(kScratch, slot.r64(), 3));
+  as.bind(done);
+  const ColdPath cold(as, is_missing);
+  e.call_runtime<runtime::selected>(kRax, kReceiver);  // which throws the right error
+  as.jmp(if_thrown);
+}
+
 void call_selected(Emitter& e, Label if_thrown) { call_entry(e, MEMBER(x86::rax, Method, entry), if_thrown); }
 
 void call_direct(Emitter& e, const Method& callee, Label if_thrown) {

@@ -23,6 +23,8 @@ void look_up_in_cache(Emitter& e, const VirtualCall& call, const InlineCache& ca
 // From a method handle or a MemberName, not null, to its Method. Any registers will do, the scratch register
 // too.
 void load_handle_target(Assembler& as, Reg result, Reg handle);
+// From the MemberName in rax and the receiver, which is not null.
+void look_up_member(Emitter& e, Label if_thrown);
 void load_member_target(Assembler& as, Reg result, Reg member_name);
 
 // Each leaves the result in rax, and keeps no other register.

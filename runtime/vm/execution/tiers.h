@@ -65,6 +65,9 @@ class Compiler {
   // The operand stack there is empty.
   virtual const void* loop_entry(Method& method, int bci) = 0;
 
+  // For when a watched Assumption has failed. Afterwards no running code relies on it for a new object.
+  virtual void wake_guards() = 0;
+
   // Forgets the methods that wait for the optimiser, and waits for the one that it is working on. Until then
   // they keep their classes alive. It may come to a safepoint.
   virtual void drop_queued_work(Thread& thread, CallerHolds holds) = 0;

@@ -6,6 +6,7 @@
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/method.h"
 #include "runtime/vm/execution/finalization.h"
+#include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/linking/linkage_errors.h"
 #include "runtime/vm/linking/loader_constraints.h"
 #include "runtime/vm/linking/method_tables.h"
@@ -42,12 +43,13 @@ Result<void> constrain_override(Thread& thread, const Class& type, const Foreign
 }
 
 Result<void> prepare_dispatch(Thread& thread, Class& type) {
-  std::vector<ForeignOverride> overrides;
+  TableEffects effects;
   {
     const SpinLock::Guard guard(tables_lock);
-    overrides = build_method_table(type);
+    effects = build_method_table(type);
   }
-  for (const ForeignOverride& pair : overrides) TRY(constrain_override(thread, type, pair));
+  if (effects.must_wake_guards) tiers.compiler->wake_guards();
+  for (const ForeignOverride& pair : effects.foreign_overrides) TRY(constrain_override(thread, type, pair));
   return {};
 }
 

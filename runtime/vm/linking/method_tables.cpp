@@ -19,13 +19,14 @@ class TableBuilder {
     if (super_) slots_.assign(super_->vtable, super_->vtable + super_->vtable_length);
   }
 
-  std::vector<ForeignOverride> build() && {
+  TableEffects build() && {
+    if (super_) fail(super_->no_subclass);
     for (Method& method : type_.methods)
       if (method.is_virtual()) place(method);
     if (!type_.flags.is_abstract()) replace_abstract_methods();
     for (const Class* interface : type_.all_interfaces) fill_block(*interface);
     if (!type_.vtable) install();
-    return std::move(foreign_);
+    return std::move(effects_);
   }
 
  private:
@@ -111,16 +112,19 @@ class TableBuilder {
     Method* selected = select_interface_method(type_, resolved);
     if (selected && selected != &resolved) note_override(*selected, resolved);
     if (selected && selected->flags.is_public() && !selected->flags.is_abstract()) return *selected;
-    resolved.is_overridden = true;
+    fail(resolved.no_override);
     // An abstract class has no instances, and its subclasses select afresh where they find an abstract
     // method.
     if (type_.flags.is_abstract() && resolved.flags.is_abstract()) return resolved;
     return new_selection_failure(type_, resolved, selected);
   }
 
+  void fail(Assumption& assumption) { effects_.must_wake_guards |= assumption.fail(); }
+
   void note_override(const Method& selected, Method& overridden) {
-    if (!overridden.is_overridden) overridden.is_overridden = true;
-    if (selected.holder->loader != overridden.holder->loader) foreign_.push_back({&selected, &overridden});
+    fail(overridden.no_override);
+    if (selected.holder->loader != overridden.holder->loader)
+      effects_.foreign_overrides.push_back({&selected, &overridden});
   }
 
   void install() {
@@ -135,15 +139,15 @@ class TableBuilder {
   }
 
   Class& type_;
-  const Class* super_;
+  Class* super_;
   std::vector<Method*> slots_;
   std::vector<Method*> overridden_;  // nearest first
-  std::vector<ForeignOverride> foreign_;
+  TableEffects effects_;
 };
 
 }  // namespace
 
-std::vector<ForeignOverride> build_method_table(Class& type) { return TableBuilder(type).build(); }
+TableEffects build_method_table(Class& type) { return TableBuilder(type).build(); }
 
 Method* select_interface_method(const Class& type, const Method& resolved) {
   for (const Class* holder = &type; holder; holder = holder->super) {

@@ -20,8 +20,14 @@ struct ForeignOverride {
   const Method* overridden;
 };
 
+// What is left to do before the class counts as linked.
+struct TableEffects {
+  std::vector<ForeignOverride> foreign_overrides;
+  bool must_wake_guards = false;
+};
+
 // The superclass has its vtable. Building it again changes nothing.
-std::vector<ForeignOverride> build_method_table(Class& type);
+TableEffects build_method_table(Class& type);
 
 // What a call of an interface's method runs for instances of `type` (JVMS 5.4.6). It may be abstract, and is
 // null unless a class declares it or there is exactly one default.
