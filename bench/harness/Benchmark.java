@@ -1,5 +1,7 @@
 package harness;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 
 /** A piece of work with a known result, and the loop that warms it up and times it. */
@@ -8,6 +10,7 @@ public abstract class Benchmark {
     private static final long SAMPLE_NANOS = 100_000_000;
     /** A sample that is below this fraction of the best so far shows that the VM is still warming up. */
     private static final double IMPROVEMENT = 0.98;
+    private static final long GROWTH_PAGES = 256;
 
     private record Durations(double leastWarmUp, double measure, double longestWarmUp) {
         static Durations parse(String... seconds) {
@@ -69,7 +72,10 @@ public abstract class Benchmark {
         return samples[0];
     }
 
-    /** The timings have settled when none has improved on the best for half of the least warm-up. */
+    /**
+     * The timings have settled when none has improved on the best for half of the least warm-up. A heap that is
+     * still growing is steadily slow, since the kernel must find each page, so that counts as improving.
+     */
     private String warmUp(Durations durations) throws Exception {
         long start = System.nanoTime();
         double best = Double.POSITIVE_INFINITY;
@@ -77,15 +83,20 @@ public abstract class Benchmark {
         double seconds;
         boolean hasSettled;
         do {
+            long pages = residentPages();
             double sample = millisPerIteration(durations.sampleNanos());
             seconds = (System.nanoTime() - start) / 1e9;
-            if (sample < best * IMPROVEMENT) {
-                best = sample;
+            if (sample < best * IMPROVEMENT || residentPages() > pages + GROWTH_PAGES) {
+                best = Math.min(best, sample);
                 improvedAt = seconds;
             }
             hasSettled = seconds - improvedAt >= durations.leastWarmUp() / 2;
         } while (seconds < durations.leastWarmUp() || !hasSettled && seconds < durations.longestWarmUp());
         return "warm-up: " + rounded(seconds) + " s, " + (hasSettled ? "settled" : "still improving");
+    }
+
+    private static long residentPages() throws Exception {
+        return Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
     }
 
     private double[] measure(Durations durations) throws Exception {
