@@ -132,6 +132,8 @@ void LaneTypes::visit(const Node& node) {
   if (node.is_integer() && (node.is(Select) || node.left()->is_integer()))
     return assign(node, visit_integer(node, std::min(demands_.get(&node), width_of(node.kind))));
   assign(node, lane_for(node.kind));
+  if (node.is(Convert) || node.is(RawBits))  // an operand with a stride has no lanes of its own to be counted
+    widest_bytes_ = std::max(widest_bytes_, lane_bytes(lane_for(node.left()->kind)));
   for (const Node* input : node.inputs.subspan(node.is(Select) ? 2 : 0)) demand(input, kAllBits);
 }
 

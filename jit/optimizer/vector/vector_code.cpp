@@ -19,6 +19,7 @@ VectorPlace VectorPlace::at_offset(Node* base, Node* offset) {
 }
 
 Node* VectorCode::add(Opcode op, VectorType type, std::initializer_list<Node*> inputs, uint64_t bits) const {
+  is_possible_ &= type.bytes() <= vector_bytes();
   return code_.add({.op = op, .kind = Kind::Vector, .vector = type, .bits = bits}, inputs);
 }
 

@@ -6,6 +6,10 @@ import static support.Sweep.*;
 /** Loops whose lanes change width or type. */
 public class Conversions {
     static void fromBytes() {
+        map("long counter to float", INTS, FLOATS, (a, b, c, lo, hi, k) -> {
+            long start = k * 5_000_000_007L;
+            for (int i = lo; i < hi; i++) c[i] = start + i;
+        });
         map("byte to short", BYTES, SHORTS, (a, b, c, lo, hi, k) -> {
             for (int i = lo; i < hi; i++) c[i] = a[i];
         });
