@@ -91,7 +91,8 @@ class Origins {
     return state;
   }
 
-  void pass_on(const Bytecode& bytecode, const State& state) {
+  // As on HotSpot, what one successor already had also reaches those after it.
+  void pass_on(const Bytecode& bytecode, State state) {
     const Flow flow = bytecode.flow();
     if (flow == Flow::Next || flow == Flow::MayThrow || flow == Flow::Branch) merge(bytecode.next_bci, state);
     if (info(bytecode.op).operand == Operand::Offset2) merge(bytecode.operand, state);
@@ -101,7 +102,7 @@ class Origins {
     for (int i = 0; i < table.size(); i++) merge(table.target(i), state);
   }
 
-  void merge(int bci, State state) {
+  void merge(int bci, State& state) {
     if (const std::optional<State>& old = states_[bci]) {
       for (size_t i = 0; i < state.operands.size(); i++)
         if (state.operands[i] != old->operands[i]) state.operands[i] = kNoOrigin;
@@ -109,7 +110,7 @@ class Origins {
     } else {
       reached_++;
     }
-    states_[bci] = std::move(state);
+    states_[bci] = state;
   }
 
   const Method& method_;
