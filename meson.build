@@ -73,14 +73,16 @@ quick_loading = ['-static-libstdc++', '-static-libgcc', '-Wl,--gc-sections']
 
 libjvm = shared_library('jvm', dependencies: vm, link_args: quick_loading + '-Wl,-Bsymbolic',
                         link_depends: 'launcher/exports.map')
-jli = declare_dependency(
-  link_args: ['-L' + jdk_home / 'lib', '-ljli', '-Wl,--disable-new-dtags,-rpath,' + jdk_home / 'lib'])
-java = executable('tamp-java', 'launcher/main.cpp', dependencies: jli, link_args: quick_loading)
+# Each home has the libjli of its own JDK. With the last folder, a copy outside any home can still say so.
+jli = declare_dependency(link_args: ['-L' + jdk_home / 'lib', '-ljli',
+                                     '-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:' + jdk_home / 'lib'])
+java = executable('tamp-java', 'launcher/main.cpp', 'launcher/jdks.cpp', dependencies: jli, link_args: quick_loading)
 
 subdir('launcher/compare')
 
 make_home = [find_program('launcher/make-home'), jdk_home, java, libjvm, compare]
-tamp_home = custom_target('home', output: ['home', 'tamp'], command: make_home + '@OUTPUT@', build_by_default: true)
+tamp_home = custom_target('home', output: ['home', 'tamp'], command: make_home + '@OUTPUT@', build_by_default: true,
+                          depend_files: ['launcher/find-jdk', 'launcher/jlink'])
 tamp = tamp_home[1]
 meson.add_install_script(make_home, 'lib/tamp', get_option('bindir') / 'tamp')
 

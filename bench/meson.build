@@ -17,10 +17,7 @@ benchmark_sources = files(
   'StackMachine.java',
   'WordCount.java',
   'growth/LiveHeap.java',
-  'growth/LoadedClasses.java',
   'growth/ManyThreads.java',
-  'growth/MethodLength.java',
-  'growth/Operators.java',
   'growth/SharedMaps.java',
   'growth/SharedTrees.java',
   'growth/SharedWork.java',
@@ -53,6 +50,11 @@ benchmark_sources = files(
   'startup/HelloLambda.java',
 )
 
+asm = get_option('jars') / 'asm.jar'
+if import('fs').exists(asm)
+  benchmark_sources += files('growth/LoadedClasses.java', 'growth/MethodLength.java', 'growth/Operators.java')
+endif
+
 # A section with a folder of its own adds its files to benchmark_sources.
 foreach section : ['library', 'loops', 'vectors']
   if import('fs').is_dir(section)
@@ -63,8 +65,7 @@ endforeach
 benchmark_classes = custom_target(
   input: benchmark_sources,
   output: 'classes',
-  command: [javac, '-g', '--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED',
-            '--add-modules=jdk.incubator.vector', '-nowarn', '-XDignore.symbol.file',
+  command: [javac, '-g', '-cp', asm, '--add-modules=jdk.incubator.vector', '-nowarn', '-XDignore.symbol.file',
             '-d', '@OUTPUT@', '@INPUT@'],
   build_by_default: true,
 )

@@ -72,7 +72,8 @@ class RegisterInterpreter final : public Interpreter {
     return execute(thread, boundary, code.start());
   }
 
-  Result<Slot> resume(Thread& thread, std::span<const FrameImage> images) override {
+  Result<Slot> resume(Thread& thread, std::span<const FrameImage> images, Resumption resumption,
+                      Slot returned) override {
     CHECK(has_room_for(thread, images));
     const Boundary scope(thread, first_free_slot(thread));
     Frame& boundary = prepare_boundary(thread);
@@ -91,6 +92,12 @@ class RegisterInterpreter final : public Interpreter {
       thrower.bci = last.bci;
       thread.top_frame->position = &thrower;
       return execute(thread, boundary, unwind(thread).ip);
+    }
+    if (resumption == Resumption::AtEntry)
+      return execute(thread, boundary, TranslatedCode::of(*last.method).start());
+    if (resumption == Resumption::AfterCall) {
+      Landing landing = landing_for(last);
+      return execute(thread, boundary, finish_call(*thread.top_frame, landing.call, returned).ip);
     }
     const int depth = static_cast<int>(last.operands.size());
     return execute(thread, boundary, TranslatedCode::of(*last.method).entry_at(last.bci, depth));

@@ -2,6 +2,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/code_keeper.h"
+#include "jit/code/deoptimization.h"
 #include "jit/code/dormant_guards.h"
 #include "jit/code/frame_roots.h"
 #include "jit/code/null_traps.h"
@@ -47,6 +48,12 @@ class Jit final : public Compiler {
     return code != nullptr ? code->site_at(return_address)->position : nullptr;
   }
 
+  std::span<Method* const> inlined_at(const void* return_address) const override {
+    return code_at(return_address)->inlined;
+  }
+
+  bool deoptimize_caller(const MachineFrame& callee) override { return jit::deoptimize_caller(callee); }
+
   void add_roots(const MachineFrame& exit, RootSet& roots) const override { add_frame_roots(exit, roots); }
 
  private:
@@ -62,6 +69,7 @@ Compiler& make_compiler() {
   jit::install_code_keeper();
   jit::install_null_trap_handler();
   Method::uncompiled_entry = jit::uncompiled_entry_stub().code;
+  MachineFrame::detour = jit::make_detour_stub().code;
   return *new jit::Jit;
 }
 

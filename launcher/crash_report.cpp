@@ -69,8 +69,9 @@ void print_activation(const Activation& activation) {
     print("(Native Method)\n");
   } else {
     print("(%s:%d) bci %d, %s\n", file.c_str(), method.line_at(activation.bci), activation.bci,
-          activation.tier == Tier::Interpreted ? "interpreted"
-                                               : adjective_for(*jit::code_at(activation.return_address)));
+          activation.tier == Tier::Interpreted
+              ? "interpreted"
+              : adjective_for(*jit::code_at(activation.callee->place_in_caller())));
   }
 }
 
@@ -98,7 +99,7 @@ const jit::CompiledCode* suspect_code(const uint8_t* pc) {
   if (!tiers.compiler) return nullptr;
   const jit::CompiledCode* code = jit::code_at(pc);
   const MachineFrame* exit = Thread::current_or_null ? Thread::current().compiled_exit : nullptr;
-  if (!code && exit) code = jit::code_at(exit->return_address);
+  if (!code && exit) code = jit::code_at(exit->place_in_caller());
   return code;
 }
 

@@ -7,10 +7,12 @@
 #include <climits>
 
 #include "launcher/start.h"
+#include "runtime/base/java_version.h"
 #include "runtime/base/tuning.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/inspect/recorder.h"
 #include "runtime/jni/environment.h"
+#include "runtime/jni/function_table.h"
 #include "runtime/vm/execution/stack_walk.h"
 #include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/threads/handshake.h"
@@ -23,9 +25,11 @@ namespace {
 enum class Life : uint8_t { Unborn, Starting, Running, Destroyed };
 std::atomic<Life> life = Life::Unborn;
 
+// Java's version is not known before the options are read, so a VM is created for any version of JNI
+// from 1.2.
 bool is_supported(jint version) {
-  return version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 || version == JNI_VERSION_1_6 ||
-         version == JNI_VERSION_1_8 || version == JNI_VERSION_9 || version == JNI_VERSION_10;
+  return version != JNI_VERSION_1_1 &&
+         is_jni_version(version, life == Life::Unborn ? kNewestJava : java_version);
 }
 
 jint get_env(JavaVM* /*vm*/, void** env, jint version) {

@@ -4,11 +4,15 @@
 
 #include <climits>
 #include <cstdio>
+#include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "launcher/jdks.h"
 #include "launcher/jli.h"
 #include "runtime/base/core_sync.h"
+#include "runtime/base/java_version.h"
 
 namespace {
 
@@ -19,18 +23,6 @@ std::string find_home() {
   const std::string path(executable, length < 0 ? 0 : length);
   const std::string home = path.substr(0, path.rfind("/bin/"));
   return access((home + "/lib/libjava.so").c_str(), F_OK) == 0 ? home : "";
-}
-
-// What -fullversion prints.
-std::string jdk_version(const std::string& home) {
-  char version[128] = "17";
-  if (FILE* release = std::fopen((home + "/release").c_str(), "r")) {
-    char line[256];
-    while (std::fgets(line, sizeof line, release))
-      std::sscanf(line, "JAVA_RUNTIME_VERSION=\"%127[^\"]", version);
-    std::fclose(release);
-  }
-  return version;
 }
 
 // Adds JDK_JAVA_OPTIONS and expands @argfiles.
@@ -49,6 +41,10 @@ JliList& expand_arguments(int argc, char** argv) {
 
 constexpr const char* kHelp = R"(tamp also takes these options:
 
+    --jdk=<version or folder>
+                  as the first argument: run on another installed JDK, which is
+                  17, 21 or 25. The variable TAMP_JDK does the same
+    --print-home  print the home of tamp on that JDK, for JAVA_HOME
     --compare [--runs <n>] [--with <java>] [--json <file>] [--html <file>]
               [--sources <path>] <java arguments>
                   as the first argument: time and profile the program under -Xint
@@ -107,13 +103,31 @@ FILE* help_stream(const JliList& arguments) {
   return nullptr;
 }
 
+// Null if none is asked for. A home's `java` stays on its own JDK, whatever TAMP_JDK says.
+const char* take_jdk_option(int& argc, char**& argv) {
+  constexpr std::string_view kOption = "--jdk=";
+  if (argc > 1 && std::string_view(argv[1]).starts_with(kOption)) {
+    const char* value = std::exchange(argv[1], argv[0]) + kOption.size();
+    argc--;
+    argv++;
+    return value;
+  }
+  const char* variable = std::getenv("TAMP_JDK");
+  return variable != nullptr && *variable != '\0' && std::string_view(basename(argv[0])) != "java" ? variable
+                                                                                                   : nullptr;
+}
+
+int run(std::string program, char** argv) {
+  argv[0] = program.data();
+  execv(argv[0], argv);
+  std::perror(argv[0]);
+  return 1;
+}
+
 // The arguments after --compare go to a program of their own.
 int run_comparison(std::string home, char** argv) {
-  const std::string program = home + "/lib/compare";
   argv[1] = home.data();
-  execv(program.c_str(), argv);
-  std::perror(program.c_str());
-  return 1;
+  return run(home + "/lib/compare", argv);
 }
 
 }  // namespace
@@ -127,13 +141,19 @@ int main(int argc, char** argv) {
         stderr);
     return 1;
   }
+  if (const char* jdk = take_jdk_option(argc, argv)) {
+    const std::optional<std::string> chosen = tamp::home_for_jdk(jdk, home);
+    if (!chosen) return 1;
+    if (*chosen != home) return run(*chosen + "/bin/java", argv);
+  }
+  if (argc == 2 && std::string_view(argv[1]) == "--print-home") return std::puts(home.c_str()) < 0 ? 1 : 0;
   if (argc > 1 && std::string_view(argv[1]) == "--compare") return run_comparison(home, argv);
-  const std::string version = jdk_version(home);
+  const std::string version = tamp::release_property(home, "JAVA_RUNTIME_VERSION");  // for -fullversion
   JliList& arguments = expand_arguments(argc, argv);
   const int count = static_cast<int>(arguments.size);
   FILE* help = help_stream(arguments);
   JLI_List_add(&arguments, nullptr);
-  const int status = JLI_Launch(count, arguments.elements, 0, nullptr, 0, nullptr, version.c_str(), "17",
+  const int status = JLI_Launch(count, arguments.elements, 0, nullptr, 0, nullptr, version.c_str(), "0.0",
                                 "java", "openjdk", false, true, false, 0);
   if (help) std::fputs(kHelp, help);
   return status;

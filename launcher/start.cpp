@@ -16,6 +16,8 @@
 #include "launcher/crash_report.h"
 #include "launcher/options/command_line.h"
 #include "launcher/options/jit_options.h"
+#include "launcher/options/option_text.h"
+#include "runtime/base/java_version.h"
 #include "runtime/base/log.h"
 #include "runtime/base/machine.h"
 #include "runtime/classlib/boot.h"
@@ -62,21 +64,21 @@ Refusal read_options(CommandLine& line, std::span<const JavaVMOption> given) {
 }
 
 // The home is the one that holds this code. A program with the VM linked into it names one with -Djava.home.
-Refusal find_home() {
+Refusal find_home(std::span<const JavaVMOption> given) {
   constexpr std::string_view kPlaceInHome = "/lib/server/libjvm.so";
   Dl_info library;
   char buffer[PATH_MAX];
   const bool is_known =
       dladdr(reinterpret_cast<void*>(find_home), &library) && realpath(library.dli_fname, buffer);
   const std::string_view path = is_known ? buffer : "";
-  if (path.ends_with(kPlaceInHome)) {
-    options.java_home = path.substr(0, path.size() - kPlaceInHome.size());
-  } else if (const std::string* named = options.find_property("java.home")) {
-    options.java_home = *named;
-  } else {
-    return "This libjvm.so is not in the lib/server folder of tamp's home";
+  for (const JavaVMOption& option : given) {
+    if (std::string_view rest = option.optionString; consume(rest, "-Djava.home=")) options.java_home = rest;
   }
-  return {};
+  if (path.ends_with(kPlaceInHome)) options.java_home = path.substr(0, path.size() - kPlaceInHome.size());
+  if (options.java_home.empty()) return "This libjvm.so is not in the lib/server folder of tamp's home";
+  java_version = java_version_of(options.java_home);
+  if (is_supported_java(java_version)) return {};
+  return options.java_home + "/release names no Java that tamp runs on. It supports " + kJavaVersionsInWords;
 }
 
 Refusal open_log(Log& log, const std::string& file) {
@@ -109,9 +111,10 @@ jint configure(const JavaVMInitArgs& arguments) {
   options.set_property("java.class.path", class_path ? class_path : "");
 
   CommandLine line = {.options = options, .ignore_unrecognized = arguments.ignoreUnrecognized != JNI_FALSE};
-  Refusal refusal = read_options(line, {arguments.options, static_cast<size_t>(arguments.nOptions)});
+  const std::span<const JavaVMOption> given(arguments.options, arguments.nOptions);
+  Refusal refusal = find_home(given);
+  if (!refusal) refusal = read_options(line, given);
   if (!line.recording.is_empty()) options.unload_classes = false;  // samples point to methods and code
-  if (!refusal) refusal = find_home();
   if (!refusal) refusal = open_log(jit_log, options.jit.log_file);
   if (!refusal) refusal = open_log(trace_log, options.trace.log_file);
   if (!refusal) refusal = open_event_logs(line.logs);
@@ -134,8 +137,8 @@ Thread& start_vm() {
     inspect::finish_recording();
     if (exit_hook) exit_hook(status);
   };
-  add_vm_functions(jni_functions);
-  add_library_functions(jni_functions);
+  add_vm_functions(jni_functions.table);
+  add_library_functions(jni_functions.table);
   tiers.interpreter = &make_interpreter();
   if (options.jit.enabled) tiers.compiler = &make_compiler();
   inspect::start_recording(command_line->recording, options.jit.enabled ? is_compiled_code : nullptr);

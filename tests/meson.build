@@ -14,6 +14,18 @@ foreach suite : ['command-line', 'diagnostics', 'inspect', 'install', 'jni', 'ja
     timeout: 1200)
 endforeach
 
+foreach version : ['17', '21', '25']
+  if import('fs').read(jdk_home / 'release').contains('JAVA_VERSION="' + version)
+    continue
+  endif
+  test('java-' + version, find_program('run-java'),
+    args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / 'java', '--java', version],
+    depends: tamp_home,
+    protocol: 'tap',
+    is_parallel: false,
+    timeout: 1200)
+endforeach
+
 # Slices of the Java programs again: with collections all the time, with a check of the write barrier, and with references of 64 bits.
 stressed_programs = [
   'bytecode/', 'dispatch/', 'language/', 'optimizations/', 'CoreReflection', 'DynamicLinkage',

@@ -1,6 +1,8 @@
 """What the test runners share: their options, running a VM, and reporting in TAP."""
 
 import argparse
+import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -12,7 +14,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-EXPORT_ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
+JARS = Path(os.environ.get("TAMP_JARS", "/usr/share/java"))  # the libraries that tests use
+ASM = JARS / "asm.jar"
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]  # for HotSpot
 REPORTED_STDERR_LINES = 15
 VM_NAME = "tamp VM for OpenJDK"
@@ -50,6 +53,10 @@ def home_of(tamp: Path) -> Path:
     return tamp.resolve().parent.parent
 
 
+def java_version(home: Path) -> int:
+    return int(re.findall(r'^JAVA_VERSION="(\d+)', (home / "release").read_text(), re.MULTILINE)[0])
+
+
 def add_common_options(parser: argparse.ArgumentParser, suite: str) -> None:
     def absolute(path: str) -> Path:
         return Path(path).absolute()
@@ -58,10 +65,32 @@ def add_common_options(parser: argparse.ArgumentParser, suite: str) -> None:
     parser.add_argument("patterns", nargs="*", default=[""], help="run the tests whose names contain one")
     parser.add_argument("--tamp", type=absolute, default=BUILD / "tamp", help="default: build/tamp")
     parser.add_argument("--jdk", type=absolute, default=javac.parent.parent,
-                        help="the home of HotSpot 17 (default: that of javac on the PATH)")
+                        help="the home of HotSpot, of tamp's version (default: that of javac on the PATH)")
+    parser.add_argument("--java", type=int, metavar="VERSION", help="test on another JDK that tamp finds")
     parser.add_argument("--classes", type=absolute, default=BUILD / "tests" / suite,
                         help=f"where to compile the programs (default: build/tests/{suite})")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each run (default: 60)")
+
+
+def parse_common_options(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """With --java, tamp and HotSpot are those of that version, and the tests are skipped if there is none."""
+    options = parser.parse_args()
+    os.environ.pop("TAMP_JDK", None)
+    os.environ["XDG_CACHE_HOME"] = str(options.tamp.parent / "tests/cache")
+    options.default_java = java_version(options.jdk)
+    if options.java is not None:
+        fetched = options.tamp.parent / f"jdks/{options.java}/lib/jvm"
+        jdk = fetched if fetched.is_dir() else options.java
+        found = execute([options.tamp, f"--jdk={jdk}", "--print-home"], 60)
+        if "No JDK" in found.stderr:
+            print(f"1..0 # SKIP there is no JDK {options.java}")
+            sys.exit(0)
+        assert found.exit_code == 0, found
+        options.tamp = Path(found.stdout.strip(), "bin/java")
+        options.jdk = (home_of(options.tamp) / "lib/modules").resolve().parent.parent
+        options.classes = options.classes.with_name(f"{options.classes.name}-{options.java}")
+    options.java = java_version(options.jdk)
+    return options
 
 
 def report(count: int, results: Iterable[tuple[str, str | None]]) -> int:

@@ -10,7 +10,7 @@ from .table import Table
 from .vms import CLASSES, CPP, ROOT, RunFailed, Vm, execute
 
 # Further options for every VM, by package.
-FLAGS = {"vectors": ["--add-modules=jdk.incubator.vector"]}
+FLAGS = {"vectors": ["--add-modules=jdk.incubator.vector"], "newer": ["--enable-native-access=ALL-UNNAMED"]}
 # The programs that have the same cases in C++, by package.
 IN_CPP = {"loops": ROOT / "build/bench/loops/loops-in-cpp"}
 USUAL_LENGTH = 4000  # as in harness.Kernels

@@ -15,7 +15,7 @@ from . import heap, repeated
 from .cases import Cases, cases_in
 from .sampling import Samples, durations, fill, numbers, samples_in, summary
 from .table import Table
-from .vms import CLASSES, JAVA_25, PRESETS, ROOT, TEMPLATES, RunFailed, Vm, execute
+from .vms import CLASSES, JAVA_25, PRESETS, ROOT, TEMPLATES, RunFailed, Vm, execute, java_version
 
 STARTUP_RUNS = 10
 PROGRAM_RUNS = 3
@@ -38,7 +38,7 @@ GROWTH = {
     "ManyThreads": ("threads", 20, 200),
 }
 SHARED_WORK = ["SharedMaps", "SharedTrees"]
-ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
+ASM = Path(os.environ.get("TAMP_JARS", "/usr/share/java"), "asm.jar")
 
 
 # --- Warmed-up speed ---
@@ -169,7 +169,7 @@ def growth(names: list[str], vms: list[Vm], options: Namespace) -> list[Table]:
 
     def run_sizes(name: str, sizes: dict[str, int], tables: list[Table]) -> list[str]:
         def measure(label: str, vm: Vm) -> Samples:
-            run = vm.run(ASM, "-cp", str(CLASSES), f"growth.{name}", str(sizes[label]))
+            run = vm.run("-cp", f"{CLASSES}:{ASM}", f"growth.{name}", str(sizes[label]))
             return [samples_in(run.output), [run.peak_megabytes]]
 
         fill(tables, list(sizes), vms, PROGRAM_RUNS, measure)
@@ -200,6 +200,13 @@ def section_of(cases: Cases, presets: list[str]) -> Section:
     return Section(cases.measure, cases.names(), presets, PROGRAM_RUNS)
 
 
+def compile_for_java_25() -> Cases:
+    """The build leaves these out, as its JDK may be older."""
+    classes = CLASSES.with_name("classes-25")
+    execute(["javac", "-cp", str(CLASSES), "-d", str(classes), *map(str, ROOT.glob("bench/newer/*.java"))])
+    return Cases("newer", classes)
+
+
 def sections(options: Namespace) -> dict[str, Section]:
     """Those that need a folder are there only if it is given."""
     suite = sorted(path.stem for path in ROOT.glob("bench/*.java"))
@@ -216,6 +223,8 @@ def sections(options: Namespace) -> dict[str, Section]:
     for name, presets in CASE_SECTIONS.items():
         if (ROOT / "bench" / name).is_dir():
             found[name] = section_of(Cases(name, CLASSES), presets)
+    if options.jdk and java_version(options.jdk) >= 25:
+        found["java-25"] = section_of(compile_for_java_25(), ["jit", "c2"])
     found["start-up"] = Section(start_up, ["Hello", "HelloLambda"], on_17)
     if options.apps:
         workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))

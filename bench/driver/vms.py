@@ -78,19 +78,21 @@ def parse_vm(name: str, command: str, tamp_flags: str, jdk_25: Path | None) -> V
     if program == "tamp":
         return Vm(name, [str(ROOT / "build/tamp"), *flags, *shlex.split(tamp_flags)])
     if program == PRESETS[JAVA_25]:
-        if jdk_25 is None or not is_jdk_25(jdk_25):
+        if jdk_25 is None or java_version(jdk_25) != 25:
             raise RunFailed(f"{name} needs a JDK 25: give its home with --jdk25")
         return Vm(name, [str(jdk_25 / "bin/java"), *flags])
     return Vm(name, [program, *flags])
 
 
-def is_jdk_25(home: Path) -> bool:
+def java_version(home: Path) -> int:
+    """0 for a folder that is no JDK."""
     release = home / "release"
-    return release.is_file() and bool(re.search(r'^JAVA_VERSION="25\b', release.read_text(), re.MULTILINE))
+    found = release.is_file() and re.search(r'^JAVA_VERSION="(\d+)', release.read_text(), re.MULTILINE)
+    return int(found[1]) if found else 0
 
 
 def find_jdk_25() -> Path | None:
-    return next((home for home in sorted(INSTALLED_JDKS.glob("*")) if is_jdk_25(home)), None)
+    return next((home for home in sorted(INSTALLED_JDKS.glob("*")) if java_version(home) == 25), None)
 
 
 def installed_presets(jdk_25: Path | None) -> list[str]:

@@ -1,10 +1,10 @@
 package growth;
 
 import java.util.function.IntUnaryOperator;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Writes and loads classes whose one method is a row of steps, each with a branch and a short loop. */
 final class Operators extends ClassLoader implements Opcodes {

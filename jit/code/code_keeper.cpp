@@ -62,17 +62,25 @@ struct Keeper final : unloading::CodeKeeper {
 
 Keeper* keeper = nullptr;
 
+template <typename T>
+std::span<T*> copy_without_repeats(MetadataArena& arena, std::span<T* const> pointers) {
+  std::vector<T*> sorted(pointers.begin(), pointers.end());
+  std::sort(sorted.begin(), sorted.end());
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  const std::span<T*> copy = arena.create_array<T*>(sorted.size());
+  std::ranges::copy(sorted, copy.begin());
+  return copy;
+}
+
 }  // namespace
 
 void install_code_keeper() { unloading::code_keeper = keeper = new Keeper(); }
 
 void hand_to_keeper(CompiledCode& code, const Dependencies& dependencies) {
-  std::vector<Object*> objects(dependencies.objects().begin(), dependencies.objects().end());
-  std::sort(objects.begin(), objects.end());
-  objects.erase(std::unique(objects.begin(), objects.end()), objects.end());
-  code.dependencies = code.method->holder->owner->metadata.create_array<Object*>(objects.size());
-  std::copy(objects.begin(), objects.end(), code.dependencies.begin());
-  for (Object* object : objects) pin_until_old(*object);
+  MetadataArena& arena = code.method->holder->owner->metadata;
+  code.inlined = copy_without_repeats(arena, dependencies.inlined());
+  code.dependencies = copy_without_repeats(arena, dependencies.objects());
+  for (Object* object : code.dependencies) pin_until_old(*object);
   keeper->all_code.push_back(&code);
 }
 

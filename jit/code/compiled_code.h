@@ -66,9 +66,14 @@ enum class ExitReason : uint8_t {
   HoistedGuard,
   WrongTypeHint,
   // Nothing is learnt from these, and they discard nothing.
-  Discarded,
   Stress,
+  // These have no code. They describe the frame at a Site, for `deoptimize_caller`.
+  AfterCall,
+  AtPoll,
+  AtEntry,
 };
+
+constexpr bool is_at_site(ExitReason reason) { return reason >= ExitReason::AfterCall; }
 
 constexpr bool blames_other_position(ExitReason reason) {
   return reason == ExitReason::HoistedGuard || reason == ExitReason::WrongTypeHint;
@@ -115,7 +120,7 @@ struct Exit {
   // failed a guard.
   static constexpr int kCarrier = 0, kCulprit = 1, kFixedTemporaries = 2;
 
-  uint32_t offset;  // of the return address of its call to the exit stub
+  uint32_t offset;  // of the return address of its call to the exit stub, or of its Site
   uint32_t first_value;
   uint32_t value_count;
   uint16_t slot_count;
@@ -159,6 +164,7 @@ struct CompiledCode {
   std::span<const Exit> exits;
   std::span<const ExitValue> exit_values;
   std::span<const Slot> constants;
+  std::span<Method*> inlined;       // each once
   std::span<Object*> dependencies;  // by address; see code_keeper.h
 
   // Each gives null if there is none at that address.

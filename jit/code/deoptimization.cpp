@@ -45,14 +45,16 @@ void leave_notes(const CompiledCode& code, const Exit& exit) {
     case WrongTypeHint:
       return JitRecord::of(*code.method)
           .add_failure(*reinterpret_cast<const Method*>(uintptr_t{exit.blamed_method}), exit.blamed_bci);
-    case Discarded:
-    case Stress: UNREACHABLE();
+    case Stress:
+    case AfterCall:
+    case AtPoll:
+    case AtEntry: UNREACHABLE();
   }
 }
 
 // `culprit` may be null.
 void learn_from(CompiledCode& code, const Exit& exit, const Object* culprit) {
-  if (exit.reason == ExitReason::Discarded || exit.reason == ExitReason::Stress) return;
+  if (is_at_site(exit.reason) || exit.reason == ExitReason::Stress) return;
   const std::lock_guard guard(compiler_lock);
   leave_notes(code, exit);
   if (code.is_discarded) return;
@@ -134,8 +136,10 @@ const char* describe(ExitReason reason) {
     case ExitReason::Exception: return "an exception was thrown";
     case ExitReason::HoistedGuard: return "a check that was moved out of a loop failed";
     case ExitReason::WrongTypeHint: return "a value had another class than expected";
-    case ExitReason::Discarded: return "this code has been discarded";
     case ExitReason::Stress: return "-Xjit:stress=guards";
+    case ExitReason::AfterCall:
+    case ExitReason::AtPoll:
+    case ExitReason::AtEntry: return "it was asked to";
   }
   UNREACHABLE();
 }
@@ -146,6 +150,7 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
   CompiledCode& code = *code_at(stub_frame.return_address);
   const Exit& exit = *code.exit_at(stub_frame.return_address);
 
+  if (exit.reason == ExitReason::AtEntry && thread.pending_exception != nullptr) return Thrown{};
   thread.compiled_exit = &frame;  // so that stack walks go on from its caller
 
   // No safepoint comes, and nothing fails, before the interpreter has its frames. So no handler is passed
@@ -159,8 +164,20 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
   const size_t depth = inlining_depth(*exit.position) + 1;
   const std::span images(static_cast<FrameImage*>(alloca(depth * sizeof(FrameImage))), depth);
   split(slots.first(exit.slot_count), *exit.position, images);
-  CHECK((thread.pending_exception != nullptr) == (exit.reason == ExitReason::Exception));
-  return tiers.interpreter->resume(thread, images);
+  CHECK(is_at_site(exit.reason) ||
+        (thread.pending_exception != nullptr) == (exit.reason == ExitReason::Exception));
+  const Resumption resumption = exit.reason == ExitReason::AfterCall ? Resumption::AfterCall
+                                : exit.reason == ExitReason::AtEntry ? Resumption::AtEntry
+                                                                     : Resumption::BeforeBytecode;
+  return tiers.interpreter->resume(thread, images, resumption, cell_of(stub_frame, kRax));
+}
+
+bool deoptimize_caller(const MachineFrame& callee) {
+  const void* place = callee.place_in_caller();
+  if (code_at(place)->exit_at(place) == nullptr) return false;
+  callee.saved_address() = place;
+  const_cast<MachineFrame&>(callee).return_address = MachineFrame::detour;
+  return true;
 }
 
 }  // namespace tamp::jit

@@ -15,6 +15,9 @@ namespace tamp::jit {
 // result, which the stub returns to the activation's caller.
 Result<Slot> leave_to_interpreter(Thread& thread);
 
+// See Compiler::deoptimize_caller.
+[[nodiscard]] bool deoptimize_caller(const MachineFrame& callee);
+
 const char* describe(ExitReason reason);
 
 }  // namespace tamp::jit

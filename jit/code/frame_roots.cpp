@@ -19,9 +19,10 @@ void add_cells(const MachineFrame& frame, int first_cell, uint64_t cells, RootSe
 
 void add_frame_roots(const MachineFrame& exit, RootSet& roots) {
   const MachineFrame* callee = &exit;
-  for (const CompiledCode* previous = nullptr; const CompiledCode* code = code_at(callee->return_address);) {
+  for (const CompiledCode* previous = nullptr;
+       const CompiledCode* code = code_at(callee->place_in_caller());) {
     if (code != std::exchange(previous, code)) roots.add_metadata(code->start);
-    const Site& site = *code->site_at(callee->return_address);
+    const Site& site = *code->site_at(callee->place_in_caller());
     add_cells(*callee, 0, site.reference_registers, roots);
     for (int word = 0; word < site.cell_word_count; word++)
       add_cells(*callee->caller, word * UINT64_WIDTH, code->reference_cells[site.first_cell_word + word],

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "jit/code/code_cache.h"
+#include "jit/code/deoptimization.h"
 #include "jit/code/installation.h"
 #include "jit/diagnostics/log.h"
 #include "jit/plan/jit_record.h"
@@ -15,6 +16,7 @@
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/calls.h"
 #include "runtime/vm/execution/exceptions.h"
+#include "runtime/vm/execution/stack_walk.h"
 #include "runtime/vm/linking/initialization.h"
 #include "runtime/vm/linking/loading.h"
 #include "runtime/vm/linking/resolution.h"
@@ -34,10 +36,10 @@ Result<Slot> as_slot(Result<T> result) {
     return Slot::of(result.value());
 }
 
-CompiledCode& calling_code(const Thread& thread) { return *code_at(thread.compiled_exit->return_address); }
+CompiledCode& calling_code(const Thread& thread) { return *code_at(thread.compiled_exit->place_in_caller()); }
 
 const Position& calling_position(const Thread& thread) {
-  return *calling_code(thread).site_at(thread.compiled_exit->return_address)->position;
+  return *calling_code(thread).site_at(thread.compiled_exit->place_in_caller())->position;
 }
 
 void discard_calling_code(const Thread& thread, const char* event) {
@@ -63,10 +65,23 @@ Object* allocate_unless_full(Thread& thread, Allocate allocate) {
   return nullptr;
 }
 
+void deoptimize_now_and_then(const Thread& thread) {
+  constexpr unsigned kPollsBetween = 23;
+  static std::atomic<unsigned> polls = 0;
+  if (++polls % kPollsBetween != 0) return;
+  for (StackWalk walk(thread); !walk.done(); walk.next()) {
+    if (walk->callee != nullptr) (void)deoptimize_caller(*walk->callee);
+  }
+}
+
 }  // namespace
 
 // A dispatch block that heads a loop polls with its exception pending, and goes on with whichever is then.
+// Optimised code that has been discarded leaves here, should it still be running.
 Result<Slot> poll(Thread& thread) {
+  if (const CompiledCode& code = calling_code(thread); code.is_discarded && code.tier == Tier::Optimizer)
+    (void)deoptimize_caller(*thread.compiled_exit);
+  if (options.jit.stress.polls && options.jit.stress.guards) deoptimize_now_and_then(thread);
   if (thread.pending_exception == nullptr) return as_slot(thread.poll(CallerHolds::Nothing));
   serve_requests(thread, CallerHolds::Nothing);
   return Slot{};

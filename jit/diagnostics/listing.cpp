@@ -155,7 +155,7 @@ Lister::Label Lister::label_for(size_t index) const {
     return {kThrowLabel};
   while (index + 1 < instructions_.size() && instructions_[index].flow == MachineFlow::Next) index++;
   const MachineInstruction& last = instructions_[index];
-  if (const Exit* exit = code_.exit_at(code_.start + last.end))
+  if (const Exit* exit = code_.exit_at(code_.start + last.end); exit && !is_at_site(exit->reason))
     return {"exit", fmt::format("guard: to the interpreter if {}", describe(exit->reason))};
   return {std::string(called_stub(last).empty() ? "cold" : called_stub(last))};
 }
@@ -259,7 +259,8 @@ std::string Lister::link_and_comment(MachineInstruction& instruction) const {
   }
   if (const NullTrap* trap = code_.null_trap_at(code_.start + instruction.address))
     return "null check: a fault goes to " + labels_.at(trap->handler).name;
-  if (const Exit* exit = code_.exit_at(code_.start + instruction.end)) return describe(exit->reason);
+  if (const Exit* exit = code_.exit_at(code_.start + instruction.end); exit && !is_at_site(exit->reason))
+    return describe(exit->reason);
   return {};
 }
 

@@ -39,8 +39,8 @@ struct Member {
 
 constexpr Member kThreadMembers[] = {
     SCALAR(Thread, stack_limit), SCALAR(Thread, compiled_exit), SCALAR(Thread, pending_exception),
-    SCALAR(Thread, object), SCALAR(Thread, locks.top), SCALAR(Thread, locks.end),
-    SCALAR(Thread, long_shortcut), SCALAR(Thread, mutator.buffer.top), SCALAR(Thread, mutator.buffer.limit),
+    SCALAR(Thread, java_thread), SCALAR(Thread, locks.top), SCALAR(Thread, locks.end),
+    SCALAR(Thread, long_shortcut), SCALAR(Thread, buffer.top), SCALAR(Thread, buffer.limit),
     ARRAY(Thread, arguments, Slot),
 };
 constexpr Member kClassMembers[] = {

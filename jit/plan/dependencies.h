@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include <vector>
 #include "runtime/heap/roots.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_owner.h"
@@ -23,10 +24,14 @@ class Dependencies {
     if (type.owner->can_unload()) add(*type.mirror);
   }
 
+  void add_inlined(Method& method) { inlined_.push_back(&method); }
+
+  std::span<Method* const> inlined() const { return inlined_; }  // with repeats
   std::span<Object* const> objects() const { return objects_; }  // with repeats
 
  private:
   RootVector<Object*> objects_;
+  std::vector<Method*> inlined_;
 };
 
 }  // namespace tamp::jit

@@ -58,7 +58,7 @@ Value* Context::take_runtime_result(int operands, Kind kind, const Facts* facts)
 // --- Deoptimisation ---
 
 void Context::emit_exit(int bci, ExitReason reason, const Value* culprit) {
-  CHECK(!frame.has_consumed_operands());
+  CHECK(is_at_site(reason) || !frame.has_consumed_operands());
   ExitBuilder exit(tables_, frame.size());
   frame.for_each_slot(0, frame.size(), [&](int slot) { exit.set_slot(slot, frame.at(slot)->location()); });
   if (culprit != nullptr) exit.set_culprit(culprit->location());

@@ -85,6 +85,7 @@ class Context final : public Emitter {
 
   void record_runtime_call() override;
   void record_java_call() override;
+  void describe_site(ExitReason reason) override { emit_exit(bytecode().bci, reason, nullptr); }
 
   CompiledCode& code;
   Dependencies& dependencies;

@@ -45,7 +45,8 @@ void enter_loop(Context& c, Join& join, const Loop& loop) {
   c.as.bind(join.loop_start);
   c.frame.restore(header);
   c.paths.set_frequency(c.paths.frequency() * tuning::kAssumedIterations);
-  emit::poll(c, c.exception_target());
+  emit::poll(c, c.scope().block->is_dispatch() ? std::nullopt : std::optional(ExitReason::AtPoll),
+             c.exception_target());
 }
 
 }  // namespace tamp::jit::templates

@@ -73,7 +73,7 @@ Compilation MethodCompiler::compile(const FlowGraph& graph) {
   c.frame.resize(scope.first_operand());
   if (c.code.entry_bci == kMethodEntry) {
     receive_arguments(c);
-    emit::poll(c, c.throw_to_caller);
+    emit::poll(c, ExitReason::AtEntry, c.throw_to_caller);
     count_call(c);
     lock_if_synchronized(c);
   } else {
@@ -102,6 +102,7 @@ InlineDecision MethodCompiler::consider_inlining(Method& callee, float frequency
 
 void MethodCompiler::compile_inlined(Method& callee, Join& after) {
   inlined_.add(callee);
+  context_.dependencies.add_inlined(callee);
   Scope scope =
       make_scope(callee, JitRecord::graph_of(callee), context_.frame.size() - callee.argument_slots, &after);
   after.rank = (1 - scope.depth) * kRanksPerScope;

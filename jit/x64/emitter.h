@@ -11,6 +11,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "jit/code/compiled_code.h"
 #include "jit/code/runtime_calls.h"
 #include "jit/x64/assembler.h"
 #include "jit/x64/location.h"
@@ -50,6 +51,8 @@ class Emitter {
   // references. No register outlives a call to Java.
   virtual void record_runtime_call() = 0;
   virtual void record_java_call() = 0;
+  // Adds an exit for the last site, so that the frame can be deoptimised there.
+  virtual void describe_site(ExitReason reason) = 0;
 
   Assembler& as;
 

@@ -151,9 +151,9 @@ void ExitBuilder::set_culprit(Location object) { copy(slot_count_ + Exit::kCulpr
 void ExitBuilder::leave(const Position* position, ExitReason reason, const CodePosition* blamed) {
   CHECK(slot_count_ + temporary_count_ <= UINT16_MAX && (blamed != nullptr) == blames_other_position(reason));
   Assembler& as = tables_.as_;
-  as.call(metadata_field(exit_stub().code));
+  if (!is_at_site(reason)) as.call(metadata_field(exit_stub().code));
   tables_.exits_.push_back(
-      {.offset = as.mark(),
+      {.offset = is_at_site(reason) ? tables_.sites_.back().offset : as.mark(),
        .first_value = static_cast<uint32_t>(first_value_),
        .value_count = static_cast<uint32_t>(tables_.exit_values_.size() - first_value_),
        .slot_count = static_cast<uint16_t>(slot_count_),

@@ -77,7 +77,8 @@ class ExitBuilder {
   // The object that has failed a class guard, so that the log can name its class.
   void set_culprit(Location object);
 
-  // Emits the call that leaves the code. `blamed` is for the reasons that say so.
+  // Emits the call that leaves the code, unless the exit is for the site just added. `blamed` is for the
+  // reasons that say so.
   void leave(const Position* position, ExitReason reason, const CodePosition* blamed = nullptr);
 
  private:

@@ -1,5 +1,6 @@
 #include "jit/x64/stubs.h"
 
+#include <map>
 #include "jit/code/deoptimization.h"
 #include "jit/code/runtime_calls.h"
 #include "jit/x64/assembler.h"
@@ -111,6 +112,59 @@ const Stub& make_exit_stub() {
   return finish_stub(as, "leave_to_interpreter");
 }
 
+void move_result_of_c(Assembler& as, Type type) {
+  switch (type) {
+    case Type::Boolean:
+      as.test(x86::al, x86::al);
+      as.setnz(x86::al);
+      as.movzx(eax, x86::al);
+      break;
+    case Type::Byte: as.movsx(eax, x86::al); break;
+    case Type::Char: as.movzx(eax, x86::ax); break;
+    case Type::Short: as.movsx(eax, x86::ax); break;
+    case Type::Int: as.mov(eax, eax); break;
+    case Type::Float: as.movd(eax, x86::xmm0); break;
+    case Type::Double: as.movq(rax, x86::xmm0); break;
+    default: break;
+  }
+}
+
+void enter_java(Thread& thread) { thread.enter_java(); }
+
+const Stub& make_downcall_stub(Type result, bool leaves_java) {
+  constexpr int kVectorArguments = 8;  // what a variadic function may have to save
+  Assembler as;
+  const Label is_stopped = as.new_label();
+  const Label done = as.new_label();
+  push_frame(as);
+  as.mov(MEMBER(kThread, Thread, compiled_exit), rbp);
+  if (leaves_java) as.mov(MEMBER(kThread, Thread, activity), static_cast<int>(Activity::Outside));
+  as.mov(eax, kVectorArguments);
+  as.call(r10);
+  move_result_of_c(as, result);
+  if (leaves_java) {
+    as.mov(ecx, static_cast<int>(Activity::InJava));
+    as.xchg(MEMBER(kThread, Thread, activity), x86::cl);
+    as.mov(rcx, &safepoint_target);
+    as.cmp(x86::qword_ptr(rcx), 0);
+    as.jne(is_stopped);
+  }
+  as.bind(done);
+  as.mov(MEMBER(kThread, Thread, compiled_exit), 0);
+  as.clc();
+  as.pop(rbp);
+  as.ret();
+
+  as.bind(is_stopped);
+  as.mov(rbx, rax);
+  as.mov(rdi, kThread);
+  as.mov(rax, enter_java);
+  as.call(rax);
+  as.mov(rax, rbx);
+  as.jmp(done);
+  return finish_stub(as, "downcall");
+}
+
 const Stub& make_instance_test_stub() {
   constexpr int kArity = 2, kObject = 3 * kWord, kType = 4 * kWord;  // above two saved registers
   const Gpq& type = kScratch;
@@ -185,6 +239,22 @@ const Stub& make_runtime_stub(const void* function, int arity, std::string_view 
 const Stub& exit_stub() {
   static constinit LazyStub stub;
   return stub.get(make_exit_stub);
+}
+
+// To the exit stub, it then looks as if the site had called it.
+const Stub& make_detour_stub() {
+  const Stub& exit = exit_stub();
+  Assembler as;
+  as.push(x86::qword_ptr(rsp));
+  as.jmp(metadata_field(exit.code));
+  return finish_stub(as, "detour");
+}
+
+const Stub& downcall_stub(Type result, bool leaves_java) {
+  static auto& made = *new std::map<std::pair<Type, bool>, const Stub*>();
+  const std::lock_guard guard(compiler_lock);
+  const Stub*& stub = made[{result, leaves_java}];
+  return *(stub = stub != nullptr ? stub : &make_downcall_stub(result, leaves_java));
 }
 
 const Stub& instance_test_stub() {

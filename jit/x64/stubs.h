@@ -52,6 +52,10 @@ class LazyStub {
 const Stub& make_runtime_stub(const void* function, int arity, std::string_view name);
 // Leaves to the interpreter, and returns from the caller's frame.
 const Stub& exit_stub();
+// See MachineFrame::detour.
+const Stub& make_detour_stub();
+// Calls the C function in r10, whose arguments are in place, and gives its result as a Java method would.
+const Stub& downcall_stub(Type result, bool leaves_java);
 // As the runtime stub for `is_instance` with an object that is not null, but it settles the common cases
 // without saving registers.
 const Stub& instance_test_stub();

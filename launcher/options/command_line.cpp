@@ -9,6 +9,7 @@
 #include "launcher/options/jit_options.h"
 #include "launcher/options/log_options.h"
 #include "launcher/options/option_text.h"
+#include "runtime/base/java_version.h"
 
 namespace tamp {
 namespace {
@@ -32,6 +33,7 @@ constexpr ModuleOption kModuleOptions[] = {
     {"--add-opens=", "jdk.module.addopens", true},
     {"--add-reads=", "jdk.module.addreads", true},
     {"--enable-native-access=", "jdk.module.enable.native.access", true},
+    {"--illegal-native-access=", "jdk.module.illegal.native.access", false},
     {"--limit-modules=", "jdk.module.limitmods", false},
     {"--module-path=", "jdk.module.path", false},
     {"--patch-module=", "jdk.module.patch", true},
@@ -208,6 +210,24 @@ Refusal ignore_illegal_access(CommandLine& line, std::string_view value) {
   return {};
 }
 
+Refusal set_finalization(CommandLine& line, std::string_view value) {
+  if (value != "enabled" && value != "disabled")
+    return fmt::format("Invalid finalization value '{}', must be 'disabled' or 'enabled'.", value);
+  line.options.finalization = value == "enabled";
+  return {};
+}
+
+Refusal set_unsafe_access(CommandLine& line, std::string_view value) {
+  if (!is_listed(value, " allow warn debug deny "))
+    return fmt::format("Value specified to --sun-misc-unsafe-memory-access not recognized: '{}'", value);
+  line.options.set_property("sun.misc.unsafe.memory.access", value);
+  return {};
+}
+
+Refusal refuse_late_jdk(CommandLine& /*line*/, std::string_view /*rest*/) {
+  return "--jdk must be the first argument";
+}
+
 Refusal ignore_value(CommandLine& /*line*/, std::string_view /*value*/) { return {}; }
 
 Refusal refuse_late_comparison(CommandLine& /*line*/, std::string_view /*rest*/) {
@@ -217,6 +237,7 @@ Refusal refuse_late_comparison(CommandLine& /*line*/, std::string_view /*rest*/)
 struct ValueOption {
   std::string_view prefix;
   Refusal (*apply)(CommandLine& line, std::string_view value);
+  int first_java = kOldestJava;
 };
 
 constexpr ValueOption kValueOptions[] = {
@@ -226,6 +247,7 @@ constexpr ValueOption kValueOptions[] = {
     {"-Xtrace:", parse_trace_options},
     {"-Xprof", select_profile},
     {"--compare", refuse_late_comparison},
+    {"--jdk=", refuse_late_jdk},
     {"-Xmx", set_max_heap},
     {"-Xms", set_initial_heap},
     {"-Xmn", check_young_size},
@@ -238,6 +260,8 @@ constexpr ValueOption kValueOptions[] = {
     {"-Xmaxf", ignore_value},
     {"-Xbootclasspath/a:", append_to_boot_class_path},
     {"--illegal-access=", ignore_illegal_access},
+    {"--finalization=", set_finalization, 21},
+    {"--sun-misc-unsafe-memory-access=", set_unsafe_access, 25},
 };
 
 constexpr std::string_view kAgentPrefixes[] = {"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"};
@@ -247,7 +271,7 @@ Refusal parse_option(CommandLine& line, const std::string_view option) {
   if (option == "-Xlog") return parse_log_option(line, "");
   std::string_view value = option;
   for (const ValueOption& known : kValueOptions)
-    if (consume(value, known.prefix)) return known.apply(line, value);
+    if (java_version >= known.first_java && consume(value, known.prefix)) return known.apply(line, value);
   for (const ModuleOption& known : kModuleOptions)
     if (consume(value, known.prefix)) return set_module_option(line.options, known, value);
   for (const PlainOption& known : kPlainOptions) {

@@ -14,11 +14,12 @@ struct UnmetFlags {
 
 inline constexpr UnmetFlags kUnmetFlags[] = {
     {"tamp writes no heap dumps",
-     " +HeapDumpAfterFullGC +HeapDumpBeforeFullGC +HeapDumpOnOutOfMemoryError HeapDumpGzipLevel= "
-     "HeapDumpPath= "},
+     " +HeapDumpAfterFullGC +HeapDumpBeforeFullGC +HeapDumpOnOutOfMemoryError FullGCHeapDumpLimit= "
+     "HeapDumpGzipLevel= HeapDumpPath= "},
     {"tamp has no class data archive",
-     " +DynamicDumpSharedSpaces +PrintSharedArchiveAndExit +PrintSharedDictionary +RecordDynamicDumpInfo "
-     "+RequireSharedSpaces +VerifySharedSpaces ArchiveClassesAtExit= DumpLoadedClassList= "},
+     " +AutoCreateSharedArchive +DynamicDumpSharedSpaces +PrintSharedArchiveAndExit +PrintSharedDictionary "
+     "+RecordDynamicDumpInfo +RequireSharedSpaces +VerifySharedSpaces AOTCache= AOTCacheOutput= "
+     "AOTConfiguration= AOTMode= ArchiveClassesAtExit= DumpLoadedClassList= "},
     {"tamp does not write this file",
      " +LogCompilation +LogVMOutput +PerfDataSaveToFile +UsePerfData +DumpReplayDataOnError "
      "JVMCILibDumpJNIConfig= LogFile= PerfDataSaveFile= ReplayDataFile= "},
@@ -26,37 +27,44 @@ inline constexpr UnmetFlags kUnmetFlags[] = {
     {"tamp does not redirect its messages",
      " +DisplayVMOutputToStderr +DisplayVMOutputToStdout -DisplayVMOutput "},
     {"tamp does not print this",
-     " +CIPrintCompileQueue +CITime +CompilerDirectivesPrint +EnableThreadSMRStatistics "
-     "+ExtensiveErrorReports +JVMCIPrintProperties +LogTouchedMethods +NUMAStats +PrintAdapterHandlers "
-     "+PrintBiasedLockingStatistics +PrintClassHistogram +PrintCodeCache +PrintCodeCacheOnCompilation "
-     "+PrintCodeHeapAnalytics +PrintCommandLineFlags +PrintCompilation2 +PrintConcurrentLocks "
-     "+PrintExtendedThreadInfo +PrintFlagsFinal +PrintFlagsInitial +PrintFlagsRanges +PrintHeapAtSIGBREAK "
-     "+PrintInterpreter +PrintIntrinsics +PrintMetaspaceStatisticsAtExit +PrintMethodData "
-     "+PrintMethodFlushingStatistics +PrintMethodHandleStubs +PrintNMTStatistics +PrintNMethods "
-     "+PrintNativeNMethods +PrintOptoAssembly +PrintPreciseBiasedLockingStatistics "
-     "+PrintPreciseRTMLockingStatistics +PrintSignatureHandlers +PrintStringTableStatistics +PrintStubCode "
-     "+PrintTieredEvents +PrintTouchedMethodsAtExit +PrintVMOptions +SafepointTimeout +ThreadPriorityVerbose "
-     "+TimeLinearScan +TraceCompilerThreads +TraceSpilling +TraceTypeProfile BCEATraceLevel= "
-     "G1SummarizeRSetStatsPeriod= JVMCITraceLevel= QueuedAllocationWarningCount= TraceJVMTI= "},
+     " +AOTPrintTrainingInfo +CIPrintCompileQueue +CIPrintCompilerName +CITime +CompilerDirectivesPrint "
+     "+EnableThreadSMRStatistics +ExtensiveErrorReports +JVMCIPrintProperties +LogTouchedMethods +NUMAStats "
+     "+PrintAdapterHandlers +PrintBiasedLockingStatistics +PrintClassHistogram +PrintCodeCache "
+     "+PrintCodeCacheOnCompilation +PrintCodeHeapAnalytics +PrintCommandLineFlags +PrintCompilation2 "
+     "+PrintCompilerMemoryStatisticsAtExit +PrintConcurrentLocks +PrintExtendedThreadInfo +PrintFlagsFinal "
+     "+PrintFlagsInitial +PrintFlagsRanges +PrintHeapAtSIGBREAK +PrintInterpreter +PrintIntrinsics "
+     "+PrintMemoryMapAtExit +PrintMetaspaceStatisticsAtExit +PrintMethodData +PrintMethodFlushingStatistics "
+     "+PrintMethodHandleStubs +PrintNMTStatistics +PrintNMethods +PrintNativeNMethods +PrintOptoAssembly "
+     "+PrintPreciseBiasedLockingStatistics +PrintPreciseRTMLockingStatistics +PrintSignatureHandlers "
+     "+PrintStringTableStatistics +PrintStubCode +PrintTieredEvents +PrintTouchedMethodsAtExit "
+     "+PrintVMInfoAtExit +PrintVMOptions +SafepointTimeout +ThreadPriorityVerbose +TimeLinearScan "
+     "+TraceCompilerThreads +TraceDeoptimization +TraceSpilling +TraceTypeProfile BCEATraceLevel= "
+     "G1SummarizeRSetStatsPeriod= JVMCITraceLevel= LogClassLoadingCauseFor= QueuedAllocationWarningCount= "
+     "TraceJVMTI= "},
     {"tamp does not have this service",
      " +BootstrapJVMCI +DTraceAllocProbes +DTraceMethodProbes +DTraceMonitorProbes +EnableJVMCIProduct "
      "+ExtendedDTraceProbes +FlightRecorder +StartAttachListener +UseJVMCINativeLibrary +UseOprofile "
      "FlightRecorderOptions= NativeMemoryTracking= "},
     {"tamp does not make this check",
-     " +BytecodeVerificationLocal +CheckJNICalls +G1VerifyHeapRegionCodeRoots +G1VerifyRSetsDuringFullGC "
-     "+RestoreMXCSROnJNICalls +ShenandoahVerify +VerifyAdapterCalls +VerifyAfterGC +VerifyBeforeExit "
-     "+VerifyBeforeGC +VerifyBeforeIteration +VerifyDuringGC +VerifyDuringStartup +VerifyMethodHandles "
-     "+VerifyReceiverTypes +VerifyRememberedSets +VerifyStringTableAtExit +ZVerifyForwarding +ZVerifyMarking "
-     "+ZVerifyObjects +ZVerifyRoots +ZVerifyViews DiagnoseSyncOnValueBasedClasses= VerifyArchivedFields= "},
+     " +AOTVerifyTrainingData +BytecodeVerificationLocal +CheckJNICalls +G1VerifyHeapRegionCodeRoots "
+     "+G1VerifyRSetsDuringFullGC +RestoreMXCSROnJNICalls +ShenandoahVerify +VerifyAdapterCalls "
+     "+VerifyAfterGC +VerifyBeforeExit +VerifyBeforeGC +VerifyBeforeIteration +VerifyDuringGC "
+     "+VerifyDuringStartup +VerifyMethodHandles +VerifyReceiverTypes +VerifyRememberedSets "
+     "+VerifySecondarySupers +VerifyStringTableAtExit +ZVerifyForwarding +ZVerifyMarking +ZVerifyObjects "
+     "+ZVerifyRemembered +ZVerifyRoots +ZVerifyViews DiagnoseSyncOnValueBasedClasses= VerifyArchivedFields= "
+     "VerifyConstraintCasts= "},
     {"tamp does not stop for this",
-     " +AbortVMOnCompilationFailure +AbortVMOnSafepointTimeout +AbortVMOnVMOperationTimeout +PauseAtExit "
-     "+PauseAtStartup +ShowMessageBoxOnError AbortVMOnException= AbortVMOnExceptionMessage= "
-     "HandshakeTimeout= PauseAtStartupFile= SelfDestructTimer= "},
+     " +AbortVMOnAOTCodeFailure +AbortVMOnCompilationFailure +AbortVMOnSafepointTimeout "
+     "+AbortVMOnVMOperationTimeout +PauseAtExit +PauseAtStartup +ShowMessageBoxOnError AbortVMOnException= "
+     "AbortVMOnExceptionMessage= AbortVMOnSafepointTimeoutDelay= HandshakeTimeout= PauseAtStartupFile= "
+     "SelfDestructTimer= "},
     {"tamp does not have this limit",
      " +UseGCOverheadLimit CompressedClassSpaceSize= ErrorLogTimeout= GCHeapFreeLimit= GCTimeLimit= "
      "MallocMaxTestWords= MaxJNILocalCapacity= "},
     {"tamp collects whenever the heap needs it, and only then",
-     " +UseEpsilonGC G1PeriodicGCInterval= ShenandoahGuaranteedGCInterval= ZCollectionInterval= "},
+     " +UseEpsilonGC G1PeriodicGCInterval= ShenandoahGuaranteedGCInterval= "
+     "ShenandoahGuaranteedOldGCInterval= ShenandoahGuaranteedYoungGCInterval= ZCollectionInterval= "
+     "ZCollectionIntervalMajor= ZCollectionIntervalMinor= "},
     {"tamp does not treat memory so",
      " +AlwaysPreTouch +UseHugeTLBFS +UseLargePages +UseSHM -DumpPrivateMappingsInCore "
      "-DumpSharedMappingsInCore AllocateHeapAt= TrimNativeHeapInterval= "},
@@ -67,8 +75,9 @@ inline constexpr UnmetFlags kUnmetFlags[] = {
      "JavaPriority9_To_OSPriority= JavaPriority10_To_OSPriority= ThreadPriorityPolicy= "},
     {"tamp keeps the usual behaviour",
      " +AdjustStackSizeForTLS +AllowParallelDefineClass +AlwaysLockClassLoader +IgnoreEmptyClassPaths "
-     "+PreserveAllAnnotations +RelaxAccessControlCheck +ShowHiddenFrames -JavaMonitorsInStackTrace "
-     "-RegisterFinalizersAtInit -RestrictReservedStack -StackTraceInThrowable hashCode= "},
+     "+PreserveAllAnnotations +RelaxAccessControlCheck +ShowCarrierFrames +ShowHiddenFrames "
+     "-JavaMonitorsInStackTrace -RegisterFinalizersAtInit -RestrictReservedStack -StackTraceInThrowable "
+     "-VMContinuations hashCode= "},
 };
 
 }  // namespace tamp

@@ -99,6 +99,7 @@ struct Options {
   bool verify = true;  // classes of all loaders but the boot loader
   bool unload_classes = true;
   bool enable_preview = false;
+  bool finalization = true;
   bool handle_signals = true;  // false under -Xrs: leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone
   bool explicit_gc = true;     // whether System.gc() collects
   bool raise_open_file_limit = true;

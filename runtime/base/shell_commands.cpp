@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 #include <initializer_list>
+#include "runtime/base/java_version.h"
 
 namespace tamp {
 namespace {
@@ -47,13 +48,15 @@ std::string with_process_id(std::string_view text) {
 }
 
 void ShellCommands::add(std::string_view text) {
-  if (!text_.empty()) text_ += '\n';  // a repeated flag adds a line to the last command
+  if (!text_.empty())
+    text_ += '\n';  // a repeated flag adds a line, which before Java 25 joins the last command
   text_ += text;
   commands_.clear();
+  const char* const separators = java_version < 25 ? ";" : ";\n";
   for (size_t start = text_.find_first_not_of(" ;"); start != std::string::npos;) {
-    const size_t end = text_.find(';', start);
+    const size_t end = text_.find_first_of(separators, start);
     commands_.push_back(with_process_id(text_.substr(start, end - start)));
-    start = text_.find_first_not_of(" ;", end);
+    start = text_.find_first_not_of(" ;\n", end);
   }
 }
 

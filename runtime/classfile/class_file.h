@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/attribute_table.h"
 
@@ -13,8 +14,10 @@ namespace tamp {
 // The versions that brought a change of rules.
 namespace class_version {
 inline constexpr int kOldest = 45, kJava5 = 49, kJava6 = 50, kJava7 = 51, kJava8 = 52, kJava9 = 53,
-                     kJava11 = 55, kJava12 = 56, kJava16 = 60, kJava17 = 61, kNewest = kJava17;
-}
+                     kJava11 = 55, kJava12 = 56, kJava16 = 60, kJava17 = 61;
+constexpr int of_java(int version) { return kJava17 + version - 17; }
+inline int newest() { return of_java(java_version); }
+}  // namespace class_version
 
 // A field or a method.
 struct MemberInfo {

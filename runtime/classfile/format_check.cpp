@@ -79,19 +79,31 @@ class ClassChecker {
     if (magic != kMagic) return context_.fail("Incompatible magic value {1} in class file {0}", magic);
     const char* complaint = version_complaint(major, minor);
     if (!complaint) return {};
-    return context_.fail_as(FormatError::Kind::Version, complaint, major, minor, kNewest);
+    return context_.fail_as(FormatError::Kind::Version, complaint, major, minor, newest(),
+                            first_java_for(major));
+  }
+
+  // 0 if none will do.
+  static int first_java_for(int major) {
+    const int* found = std::ranges::lower_bound(kJavaVersions, major, {}, of_java);
+    return found != std::end(kJavaVersions) ? *found : 0;
   }
 
   const char* version_complaint(int major, int minor) const {
     if (major < kOldest) return "{0} (class file version {1}.{2}) was compiled with an invalid major version";
-    if (major > kNewest) {
+    if (major > newest() && first_java_for(major) != 0) {
+      return "{0} has been compiled by a more recent version of the Java Runtime (class file version "
+             "{1}.{2}), this version of the Java Runtime only recognizes class file versions up to {3}.0. "
+             "Run tamp with --jdk={4}";
+    }
+    if (major > newest()) {
       return "{0} has been compiled by a more recent version of the Java Runtime (class file version "
              "{1}.{2}), this version of the Java Runtime only recognizes class file versions up to {3}.0";
     }
     if (major < kJava12 || minor == 0) return nullptr;
     if (minor != kPreviewMinorVersion)
       return "{0} (class file version {1}.{2}) was compiled with an invalid non-zero minor version";
-    if (major != kNewest) {
+    if (major != newest()) {
       return "{0} (class file version {1}.{2}) was compiled with preview features that are unsupported. This "
              "version of the Java Runtime only recognizes preview features for class file version {3}.{2}";
     }

@@ -69,10 +69,10 @@ Result<Object*> stack_context(Thread& thread) {
   return new_context(thread, domains, privilege);
 }
 
-Object* inherited_context(Thread& thread) { return kInheritedContext(*thread.object); }
+Object* inherited_context(Thread& thread) { return kInheritedContext(*thread.java_thread); }
 
 constexpr Binding kTable[] = {
-    in_class(known::kAccessController.name),
+    in_class(known::kAccessController.name).until(21),
     bind_static<"executePrivileged",
                 "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/Class;)"
                 "Ljava/lang/Object;",

@@ -22,7 +22,8 @@
 //   T f(...)                                         a Shortcut, and also the body if the method is native
 //   std::optional<T> f(...)                          a Shortcut that may decline; T is `Done` for `void`
 //
-// A method may have several bindings, such as a body and a declining Shortcut.
+// A method may have several bindings, such as a body and a declining Shortcut. A binding, or a whole heading,
+// is for every Java version unless it ends in `.since(21)` or `.until(21)`.
 #pragma once
 
 #include <optional>
@@ -31,6 +32,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/method.h"
@@ -48,15 +50,32 @@ enum class Purpose : uint8_t {
 };
 
 struct Binding {
+  static constexpr std::string_view kAnyDescriptor = "*";  // for a name that has no overloads
+
   std::string_view name;
   std::string_view descriptor;
   NativeFunction native = nullptr;
   Shortcut shortcut = nullptr;
+  void (*annotate)(Method&) = nullptr;
   Intrinsic intrinsic = Intrinsic::None;
   uint8_t argument_slots = 0;  // that the function reads, with the receiver
   Purpose purpose = Purpose::Required;
+  uint8_t first_java = kOldestJava, last_java = kNewestJava;
+
+  constexpr Binding since(int java) const {
+    Binding limited = *this;
+    limited.first_java = java;
+    return limited;
+  }
+  constexpr Binding until(int java) const {
+    Binding limited = *this;
+    limited.last_java = java;
+    return limited;
+  }
 
   bool is_heading() const { return descriptor.empty(); }
+  Method* find_in(const Class& type) const;  // null if it has none
+  bool suits_java() const { return java_version >= first_java && java_version <= last_java; }
 };
 
 using Bindings = std::span<const Binding>;
@@ -73,10 +92,10 @@ constexpr Binding speeding_up_interpreter(std::string_view class_name) {
 struct Done {};
 
 // Gives a new class of the boot loader its bindings. It is quick for the many classes that have none.
-// A binding whose method this update of the JDK lacks is passed over.
+// It stops the VM if a native method is not there under the name that its binding expects.
 void attach_bindings(Class& type);
 
-// Each is a heading, and the bindings under it.
+// Each is a heading for this Java, and the bindings under it.
 std::span<const Bindings> binding_sections();
 
 namespace binding {
@@ -258,6 +277,12 @@ constexpr Binding bind_instance() {
 
 constexpr Binding bind_intrinsic(std::string_view name, std::string_view descriptor, Intrinsic intrinsic) {
   return {.name = name, .descriptor = descriptor, .intrinsic = intrinsic};
+}
+
+// For a method that needs an annotation which the library has left off.
+constexpr Binding bind_annotation(std::string_view name, std::string_view descriptor,
+                                  void (*annotate)(Method&)) {
+  return {.name = name, .descriptor = descriptor, .annotate = annotate};
 }
 
 // For a class whose natives are all bound here, so that libjava has none to register.

@@ -1,7 +1,12 @@
 // The table of all bindings, from which each class of the boot loader takes its own when it is defined.
+#include <fmt/core.h>
+
 #include <vector>
 
+#include "runtime/base/check.h"
+#include "runtime/base/log.h"
 #include "runtime/classlib/binding.h"
+#include "runtime/classlib/fingerprints.h"
 #include "runtime/meta/method_selection.h"
 
 // One line for each file that defines a list.
@@ -24,9 +29,9 @@
   X(kClassNestingBindings) \
   X(kConstantPoolBindings) \
   X(kDigestShortcuts) \
+  X(kDowncallBindings) \
   X(kFeatureBindings) \
   X(kIntrinsicBindings) \
-  X(kVectorSupportBindings) \
   X(kInvocationBindings) \
   X(kMathShortcuts) \
   X(kMemberBindings) \
@@ -37,19 +42,26 @@
   X(kNumberBindings) \
   X(kObjectBindings) \
   X(kPerfBindings) \
+  X(kPolyShortcuts) \
   X(kPropertyBindings) \
   X(kReferenceBindings) \
   X(kRuntimeBeanBindings) \
   X(kRuntimeBindings) \
   X(kScopedMemoryBindings) \
+  X(kScopedValueBindings) \
   X(kSignalBindings) \
+  X(kSortShortcuts) \
   X(kStackTraceBindings) \
   X(kStackWalkerBindings) \
   X(kStringShortcuts) \
   X(kSystemBindings) \
   X(kThreadBeanBindings) \
   X(kThreadBindings) \
+  X(kThreadReportBindings) \
   X(kUnsafeBindings) \
+  X(kUpcallBindings) \
+  X(kVectorSupportBindings) \
+  X(kVirtualThreadBindings) \
   /* end */
 // clang-format on
 
@@ -80,17 +92,33 @@ void replace_bytecode(Method& method) {
   method.max_locals = method.argument_slots;
 }
 
-void attach(Class& type, const Binding& bound) {
-  Method* method = type.find_method(Symbol::intern(bound.name), Symbol::intern(bound.descriptor));
+void attach(Class& type, const Binding& bound, Purpose purpose) {
+  Method* method = bound.find_in(type);
+  if (!method && bound.native && purpose == Purpose::Required) {
+    fatal(fmt::format("this JDK {} has no method {}.{}{}, which tamp expects", java_version, type.java_name(),
+                      bound.name, bound.descriptor));
+  }
   if (!method) return;
   if (bound.native && !bound.shortcut && method->has_code()) replace_bytecode(*method);
   if (bound.native && method->flags.is_native()) method->native = bound.native;
+  if (bound.annotate) return bound.annotate(*method);
   if (is_traced(*method)) return;
+  if (!is_meaning_known(*method)) {
+    if (options.jit.verbose)
+      jit_log.write(fmt::format("[jit] no shortcut for {}: its body {:#010x} is not a reviewed one\n",
+                                method->qualified_name(), fingerprint(*method)));
+    return;
+  }
   if (bound.shortcut) method->shortcut = bound.shortcut;
   if (bound.intrinsic != Intrinsic::None) method->intrinsic = bound.intrinsic;
 }
 
 }  // namespace
+
+Method* Binding::find_in(const Class& type) const {
+  return descriptor == kAnyDescriptor ? type.find_method(Symbol::intern(name))
+                                      : type.find_method(Symbol::intern(name), Symbol::intern(descriptor));
+}
 
 std::span<const Bindings> binding_sections() {
   static const auto& sections = *[] {
@@ -101,6 +129,7 @@ std::span<const Bindings> binding_sections() {
         found->back() = Bindings(found->back().data(), &entry + 1);
       }
     }
+    std::erase_if(*found, [](Bindings section) { return !section.front().suits_java(); });
     return found;
   }();
   return sections;
@@ -110,7 +139,9 @@ void attach_bindings(Class& type) {
   const std::string_view name = type.name.text();
   for (const Bindings section : binding_sections()) {
     if (section.front().name != name || !is_wanted(section.front().purpose)) continue;
-    for (const Binding& bound : section.subspan(1)) attach(type, bound);
+    for (const Binding& bound : section.subspan(1)) {
+      if (bound.suits_java()) attach(type, bound, section.front().purpose);
+    }
   }
 }
 

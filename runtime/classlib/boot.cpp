@@ -70,6 +70,8 @@ Result<void> start_library(Thread& thread) {
   TRY(start_core_classes(thread));
   TRY(kStartCore.call(thread));
   TRY(prepare_exhaustion_errors(thread));
+  // Until then reflection does without method handles, and so without some of its checks.
+  if (java_version >= 21) TRY(known::kMethodHandleNatives.initialize(thread));
   const bool to_stderr = false, with_stack_trace = false;
   const bool has_reported_failure =
       TRY(kStartModules.call(thread, to_stderr, with_stack_trace)).as<jint>() != 0;

@@ -51,7 +51,7 @@ Object* latest_user_defined_loader(Thread& thread) {
 constexpr Binding kTable[] = {
     in_class(known::kReflection.name),
     bind_static<"getCallerClass", "()Ljava/lang/Class;", caller_class>(),
-    in_class("java/lang/SecurityManager"),
+    in_class("java/lang/SecurityManager").until(21),
     bind_instance<"getClassContext", "()[Ljava/lang/Class;", class_context>(),
     in_class(known::kVm.name),
     bind_static<"latestUserDefinedLoader0", "()Ljava/lang/ClassLoader;", latest_user_defined_loader>(),

@@ -1,5 +1,8 @@
 // The natives of Class that describe the class itself. Its members are in reflect/members.cpp, and the
 // classes around and inside it in class_nesting.cpp.
+#include "runtime/classlib/class.h"
+
+#include "runtime/classfile/class_file.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/values.h"
@@ -25,6 +28,10 @@ bool is_record(Class& self) { return self.is_record; }
 Class* superclass(Class& self) { return self.is_interface() ? nullptr : self.super; }
 Object* protection_domain(Class& self) { return self.protection_domain; }
 jint access_flags(Class& type) { return type.flags.bits; }
+
+jint class_file_version(Class& self) {
+  return self.is_primitive() ? class_version::newest() : self.minor_version << 16 | self.major_version;
+}
 
 // Finding them means searching the InnerClasses attribute, and `isEnum` and its like ask often.
 jint class_modifiers(Class& self) {
@@ -74,25 +81,28 @@ constexpr Binding kTable[] = {
     bind_register_natives(),
     bind_instance<"isInstance", "(Ljava/lang/Object;)Z", is_instance>(),
     bind_instance<"isAssignableFrom", "(Ljava/lang/Class;)Z", is_assignable_from>(),
-    bind_instance<"isInterface", "()Z", is_interface>(),
-    bind_instance<"isArray", "()Z", is_array>(),
-    bind_instance<"isPrimitive", "()Z", is_primitive>(),
+    bind_instance<"isInterface", "()Z", is_interface>().until(21),
+    bind_instance<"isArray", "()Z", is_array>().until(21),
+    bind_instance<"isPrimitive", "()Z", is_primitive>().until(21),
     bind_instance<"isHidden", "()Z", is_hidden>(),
     bind_instance<"isRecord0", "()Z", is_record>(),
     bind_instance<"getSuperclass", "()Ljava/lang/Class;", superclass>(),
-    bind_instance<"getProtectionDomain0", "()Ljava/security/ProtectionDomain;", protection_domain>(),
-    bind_instance<"getModifiers", "()I", class_modifiers>(),
+    bind_instance<"getProtectionDomain0", "()Ljava/security/ProtectionDomain;", protection_domain>().until(
+        21),
+    bind_instance<"getModifiers", "()I", class_modifiers>().until(21),
     bind_instance<"initClassName", "()Ljava/lang/String;", init_name>(),
     bind_instance<"getInterfaces0", "()[Ljava/lang/Class;", interfaces>(),
-    bind_instance<"getSigners", "()[Ljava/lang/Object;", signers>(),
-    bind_instance<"setSigners", "([Ljava/lang/Object;)V", set_signers>(),
+    bind_instance<"getSigners", "()[Ljava/lang/Object;", signers>().until(21),
+    bind_instance<"setSigners", "([Ljava/lang/Object;)V", set_signers>().until(21),
     bind_static<"getPrimitiveClass", "(Ljava/lang/String;)Ljava/lang/Class;", primitive_named>(),
     bind_instance<"getGenericSignature0", "()Ljava/lang/String;", signature>(),
     bind_instance<"getRawAnnotations", "()[B", annotations>(),
     bind_instance<"getRawTypeAnnotations", "()[B", type_annotations>(),
+    bind_instance<"getClassAccessFlagsRaw0", "()I", access_flags>().since(21),
+    bind_instance<"getClassFileVersion0", "()I", class_file_version>().since(21),
     in_class(known::kReflection.name),
     bind_static<"getClassAccessFlags", "(Ljava/lang/Class;)I", access_flags>(),
-    in_class(known::kAccessController.name),
+    in_class(known::kAccessController.name).until(21),
     bind_static<"getProtectionDomain", "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;",
                 protection_domain>(),
 };
@@ -100,5 +110,15 @@ constexpr Binding kTable[] = {
 }  // namespace
 
 extern constexpr Bindings kClassBindings = kTable;
+
+void describe_in_mirror(Class& type) {
+  static constexpr KnownField<jchar> kModifiers = {known::kClass, "modifiers"};
+  static constexpr KnownField<bool> kIsPrimitive = {known::kClass, "primitive"};
+  static constexpr KnownField<Object*> kProtectionDomain = {known::kClass, "protectionDomain"};
+  if (java_version < 25) return;
+  kModifiers(*type.mirror) = modifiers(type).bits;
+  kIsPrimitive(*type.mirror) = type.is_primitive();
+  kProtectionDomain(*type.mirror) = type.protection_domain;
+}
 
 }  // namespace tamp

@@ -217,6 +217,7 @@ Result<Object*> call_load_class(Thread& thread, ClassLoader& loader, Symbol name
 }
 
 Result<void> ask_security_manager(Thread& thread, ClassLoader& loader, const Class& type, Object& domain) {
+  if (java_version >= 25) return {};
   static const HeapRef<> manager = static_field<Object*>(*known::kSystem.cached, "security");
   thread_local bool is_asking = false;  // a program's own manager resolves classes too
   if (!manager || is_asking) return {};

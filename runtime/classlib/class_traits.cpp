@@ -3,6 +3,7 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/byte_reader.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_loader.h"
@@ -14,7 +15,8 @@ namespace tamp::classlib {
 namespace {
 
 // Reflection cannot open these to ordinary code, and they do not change their own final fields.
-constexpr std::string_view kPackagesWithTrueFinals[] = {"java/lang",
+constexpr std::string_view kPackagesWithTrueFinals[] = {"jdk/internal/foreign/layout",
+                                                        "java/lang",
                                                         "java/lang/invoke",
                                                         "sun/invoke",
                                                         "sun/invoke/util",
@@ -70,6 +72,8 @@ void for_each_annotation(const Member& member, Visit visit) {
 void apply_annotation(Method& method, std::string_view type) {
   if (type == "Ljdk/internal/vm/annotation/ForceInline;") method.force_inline = true;
   if (type == "Ljdk/internal/vm/annotation/DontInline;") method.dont_inline = true;
+  if (type == "Ljdk/internal/vm/annotation/ChangesCurrentThread;")
+    method.changes_current_thread = method.dont_inline = true;
   if (type == "Ljdk/internal/vm/annotation/Hidden;") method.is_hidden = true;
   if (type == "Ljdk/internal/vm/annotation/ReservedStackAccess;") method.may_use_reserved_stack = true;
   if (type == "Ljdk/internal/reflect/CallerSensitive;") method.is_caller_sensitive = true;
@@ -103,6 +107,10 @@ void make_volatile(Class& type, std::string_view field_name) {
   if (Field* field = type.find_field(Symbol::intern(field_name))) field->flags.bits |= AccessFlags::kVolatile;
 }
 
+void hide_natives(Class& type) {
+  for (Method& method : type.methods) method.is_hidden |= method.flags.is_native();
+}
+
 void mark_polymorphic_methods(Class& type) {  // JVMS 2.9.3
   for (Method& method : type.methods) {
     if (!method.flags.is_native() || !method.flags.has(AccessFlags::kVarargs)) continue;
@@ -129,7 +137,10 @@ void apply_class_traits(Class& type) {
     if (type.name == name) type.set_reference_kind(kind);
   if (type.name == "java/lang/invoke/MethodHandle" || type.name == "java/lang/invoke/VarHandle")
     mark_polymorphic_methods(type);
-  if (type.name == "jdk/internal/foreign/SharedScope") make_volatile(type, "state");
+  // Only Flight Recorder would set it.
+  if (type.name == "java/lang/Throwable" && java_version >= 25)
+    type.find_field(Symbol::intern("jfrTracing"))->is_trusted_final = true;
+  if (type.name == "jdk/internal/vm/Continuation") hide_natives(type);
   if (type.name == "java/lang/invoke/CallSite") make_volatile(type, "target");
 }
 

@@ -8,7 +8,9 @@
   bind_intrinsic("numberOfTrailingZeros", "(" T ")I", TrailingZeros),   \
   bind_intrinsic("reverseBytes", "(" T ")" T, ReverseBytes),            \
   bind_intrinsic("rotateLeft", "(" T "I)" T, RotateLeft),               \
-  bind_intrinsic("rotateRight", "(" T "I)" T, RotateRight)
+  bind_intrinsic("rotateRight", "(" T "I)" T, RotateRight),          \
+  bind_intrinsic("compress", "(" T T ")" T, CompressBits).since(21),    \
+  bind_intrinsic("expand", "(" T T ")" T, ExpandBits).since(21)
 
 #define ORDERING_OPERATIONS(T)                  \
   bind_intrinsic("abs", "(" T ")" T, Abs),      \
@@ -83,11 +85,12 @@ constexpr Binding kTable[] = {
     bind_intrinsic("indexOfChar", "([BIII)I", FindUtf16Char),
     bind_intrinsic("compress", "([CI[BII)I", NarrowToLatin1),
     bind_intrinsic("compress", "([BI[BII)I", NarrowToLatin1),
-    bind_intrinsic("equals", "([B[B)Z", BytesEqual),
+    bind_intrinsic("equals", "([B[B)Z", BytesEqual).until(21),
     bind_intrinsic("getChar", "([BI)C", GetUtf16Char),
     bind_intrinsic("putChar", "([BII)V", PutUtf16Char),
     in_class("java/lang/StringCoding"),
     bind_intrinsic("hasNegatives", "([BII)Z", HasNegatives),
+    bind_intrinsic("countPositives", "([BII)I", CountPositives).since(21),
     bind_intrinsic("implEncodeISOArray", "([BI[BII)I", NarrowToLatin1),
     bind_intrinsic("implEncodeAsciiArray", "([CI[BII)I", NarrowToAscii),
     in_class("sun/nio/cs/ISO_8859_1$Encoder"),
@@ -101,7 +104,7 @@ constexpr Binding kTable[] = {
 
     in_class("java/lang/Class"),
     bind_intrinsic("getSuperclass", "()" CLASS, GetSuperclass),
-    bind_intrinsic("getModifiers", "()I", GetModifiers),
+    bind_intrinsic("getModifiers", "()I", GetModifiers).until(21),
     bind_intrinsic("isInstance", "(" OBJECT ")Z", IsInstance),
     bind_intrinsic("isAssignableFrom", "(" CLASS ")Z", IsAssignableFrom),
     bind_intrinsic("isArray", "()Z", IsArray),
@@ -130,6 +133,8 @@ constexpr Binding kTable[] = {
     in_class("java/lang/Float"),
     bind_intrinsic("floatToRawIntBits", "(F)I", RawBits),
     bind_intrinsic("intBitsToFloat", "(I)F", RawBits),
+    bind_intrinsic("floatToFloat16", "(F)S", ToHalf).since(21),
+    bind_intrinsic("float16ToFloat", "(S)F", FromHalf).since(21),
     in_class("java/lang/Double"),
     bind_intrinsic("doubleToRawLongBits", "(D)J", RawBits),
     bind_intrinsic("longBitsToDouble", "(J)D", RawBits),

@@ -15,6 +15,7 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/stack_trace.h"
 #include "runtime/classlib/thread_snapshot.h"
+#include "runtime/classlib/virtual_threads.h"
 #include "runtime/jni/environment.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/strings.h"
@@ -32,11 +33,25 @@ using known::kThread, known::kThreadGroup;
 
 constexpr KnownField<std::atomic<Thread*>> kVmThread = {kThread, "eetop"};
 constexpr KnownField<Object*> kName = {kThread, "name"};
-constexpr KnownField<jint> kPriority = {kThread, "priority"};
-constexpr KnownField<bool> kIsDaemon = {kThread, "daemon"};
 constexpr KnownField<bool> kIsStillborn = {kThread, "stillborn"};
-constexpr KnownField<jlong> kStackSize = {kThread, "stackSize"};
 constexpr KnownField<jlong> kId = {kThread, "tid"};
+
+// From Java 21 a platform thread has these in an object of their own.
+constexpr KnownClass kSettings = {"java/lang/Thread$FieldHolder"};
+constexpr KnownField<Object*> kHolder = {kThread, "holder"};
+
+template <typename T>
+struct Setting {
+  constexpr explicit Setting(std::string_view name) : in_thread{kThread, name}, in_holder{kSettings, name} {}
+  T& operator()(Object& thread) const {
+    return java_version == 17 ? in_thread(thread) : in_holder(*kHolder(thread));
+  }
+
+  KnownField<T> in_thread, in_holder;
+};
+constexpr Setting<jint> kPriority("priority"), kStatus("threadStatus");
+constexpr Setting<bool> kIsDaemon("daemon");
+constexpr Setting<jlong> kStackSize("stackSize");
 
 constexpr KnownMethod kNewNamedThread = {kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 constexpr KnownMethod kNewThread = {kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
@@ -54,7 +69,7 @@ Object* system_group = nullptr;
 Object* main_group = nullptr;
 
 void bring_to_life(Thread& thread, Object& object) {
-  thread.object = &object;
+  thread.object = thread.java_thread = &object;
   kVmThread(object) = &thread;
   set_status(thread, ThreadStatus::Runnable);
   count_as_started(thread, kIsDaemon(object));
@@ -62,8 +77,8 @@ void bring_to_life(Thread& thread, Object& object) {
 
 // The constructor copies its settings from the current thread, which is the very object under construction.
 Result<void> construct_own_object(Thread& thread, const char* name, Object* group, bool is_daemon) {
-  Object& object = *(thread.object = TRY(kThread.allocate(thread)));
-  kPriority(object) = kNormalPriority;
+  Object& object = *(thread.object = thread.java_thread = TRY(kThread.allocate(thread)));
+  if (java_version == 17) kPriority(object) = kNormalPriority;
   if (name == nullptr) {
     TRY(kNewThread.call(thread, &object, group, nullptr));
   } else {
@@ -80,11 +95,17 @@ Result<void> launch(Thread& thread, Object& object, void (*body)(Thread&)) {
     bring_to_life(*started, object);
     if (start_thread(*started, body)) return {};
     kVmThread(object) = nullptr;
-    object.at<jint>(thread_layout.status) = 0;
+    kStatus(object) = 0;
   }
   return thread.raise(
       JavaError::OutOfMemory,
       "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+// Later groups do not list their threads.
+Result<void> add_to_group(Thread& thread, Object& group, Object& member) {
+  if (java_version == 17) TRY(kAddToGroup.call(thread, &group, &member));
+  return {};
 }
 
 void report_uncaught(Thread& thread, Object* exception) {
@@ -97,7 +118,23 @@ void report_uncaught(Thread& thread, Object* exception) {
 
 // --- Natives ---
 
-Object* current_thread() { return Thread::current().object; }
+Object* current_thread() { return Thread::current().java_thread; }
+Object* current_carrier() { return Thread::current().platform->object; }
+void set_current_thread(Object& /*carrier*/, Object& current) { Thread::current().java_thread = &current; }
+
+jlong address_of_next_id() {
+  static jlong next = 4;  // the main thread has 1 or 3
+  return reinterpret_cast<jlong>(&next);
+}
+
+Result<void> sleep_for_millis(Thread& thread, jlong millis) {
+  if (millis < 0) return thread.raise(JavaError::IllegalArgument, "timeout value is negative");
+  return sleep(thread, Deadline::after_millis(millis));
+}
+
+Result<void> sleep_for_nanos(Thread& thread, jlong nanos) {
+  return sleep(thread, Deadline::after_nanos(nanos));
+}
 
 void yield(Thread& thread) {
   const OutsideJava outside(thread, CallerHolds::Nothing);
@@ -113,7 +150,8 @@ void run_java_thread(Thread& thread) {
   Object& object = *thread.object;
   set_native_name(thread, object, *kName(object));
   const Slot receiver = Slot::of(&object);
-  if (const Result<Method*> run = kRun.select(thread, object); run.ok() && !kIsStillborn(object))
+  if (const Result<Method*> run = kRun.select(thread, object);
+      run.ok() && !(java_version == 17 && kIsStillborn(object)))
     (void)forward_call(thread, *run.value(), &receiver);
   end_java_thread(thread);
 }
@@ -168,12 +206,33 @@ Result<Array*> dump_threads(Thread& thread, Array& objects) {
   return traces;
 }
 
+// Null unless it is running on a system thread.
+Result<Object*> stack_trace(Thread& thread, Object& self) {
+  Object* carrier = carrier_of(self);
+  Thread* platform = carrier != nullptr ? vm_thread_of(*carrier) : nullptr;
+  if (platform == nullptr) return nullptr;
+  RootVector<Activation> stack;
+  {
+    const Safepoint stopped(thread, *platform);
+    const Thread& subject = carrier == &self ? *platform : *platform->running;
+    const bool is_there = carrier == &self ? vm_thread_of(self) != nullptr
+                                           : &subject != platform && subject.java_thread == &self;
+    if (!is_there) return nullptr;
+    stack = visible_activations(subject,
+                                options.max_stack_trace_depth > 0 ? options.max_stack_trace_depth : SIZE_MAX);
+  }
+  return TRY(new_stack_trace(thread, stack));
+}
+
 constexpr Binding kTable[] = {
     in_class("java/lang/Thread"),
     bind_register_natives(),
     bind_static<"currentThread", "()Ljava/lang/Thread;", current_thread>(),
-    bind_static<"yield", "()V", yield>(),
-    bind_static<"sleep", "(J)V", static_cast<Result<void> (*)(Thread&, jlong)>(sleep)>(),
+    bind_static<"yield", "()V", yield>().until(17),
+    bind_static<"yield0", "()V", yield>().since(21),
+    bind_static<"sleep", "(J)V", sleep_for_millis>().until(17),
+    bind_static<"sleep0", "(J)V", sleep_for_nanos>().since(21).until(21),
+    bind_static<"sleepNanos0", "(J)V", sleep_for_nanos>().since(25),
     bind_static<"holdsLock", "(Ljava/lang/Object;)Z", current_holds_lock>(),
     bind_static<"getThreads", "()[Ljava/lang/Thread;", live_java_threads>(),
     bind_static<"dumpThreads", "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dump_threads>(),
@@ -182,12 +241,21 @@ constexpr Binding kTable[] = {
     bind_instance<"setPriority0", "(I)V", set_priority>(),
     bind_instance<"setNativeName", "(Ljava/lang/String;)V", set_native_name>(),
     bind_instance<"interrupt0", "()V", if_alive<wake>>(),
+
+    in_class("java/lang/Thread").until(17),
     bind_instance<"stop0", "(Ljava/lang/Object;)V", stop>(),
     bind_instance<"suspend0", "()V", suspend_thread>(),
     bind_instance<"resume0", "()V", if_alive<resume>>(),
 
+    in_class("java/lang/Thread").since(21),
+    bind_static<"currentCarrierThread", "()Ljava/lang/Thread;", current_carrier>(),
+    bind_instance<"setCurrentThread", "(Ljava/lang/Thread;)V", set_current_thread>(),
+    bind_static<"getNextThreadIdOffset", "()J", address_of_next_id>(),
+    bind_instance<"getStackTrace0", "()Ljava/lang/Object;", stack_trace>(),
+
     in_class("java/lang/Object"),
-    bind_instance<"wait", "(J)V", monitor_wait>(),
+    bind_instance<"wait", "(J)V", monitor_wait>().until(17),
+    bind_instance<"wait0", "(J)V", monitor_wait>().since(21),
     bind_instance<"notify", "()V", monitor_notify>(),
     bind_instance<"notifyAll", "()V", monitor_notify_all>(),
 };
@@ -197,6 +265,10 @@ constexpr Binding kTable[] = {
 extern constexpr Bindings kThreadBindings = kTable;
 
 Thread* vm_thread_of(Object& java_thread) { return kVmThread(java_thread); }
+std::optional<ThreadStatus> platform_status(Object& java_thread) {
+  const jint status = kStatus(java_thread);
+  return status != 0 ? std::optional(static_cast<ThreadStatus>(status)) : std::nullopt;
+}
 jlong thread_id(Object& java_thread) { return kId(java_thread); }
 jint thread_priority(Object& java_thread) { return kPriority(java_thread); }
 std::string thread_name(Object& java_thread) { return to_utf8(*kName(java_thread)); }
@@ -210,7 +282,9 @@ Result<Array*> live_java_threads(Thread& thread) {
 
 Result<void> create_main_thread(Thread& thread) {
   const Class& thread_class = *TRY(kThread.load(thread));
-  thread_layout = {.status = field_offset(thread_class, "threadStatus"),
+  const Class& status_holder = java_version == 17 ? thread_class : *TRY(kSettings.load(thread));
+  thread_layout = {.holder = java_version == 17 ? 0 : field_offset(thread_class, "holder"),
+                   .status = field_offset(status_holder, "threadStatus"),
                    .interrupted = field_offset(thread_class, "interrupted")};
   system_group = keep_forever(TRY(kNewSystemGroup.construct(thread)));
   main_group = keep_forever(TRY(kNewGroup.construct(thread, system_group, TRY(new_string(thread, "main")))));
@@ -220,15 +294,14 @@ Result<void> create_main_thread(Thread& thread) {
 Result<void> create_thread_object(Thread& thread, const char* name, Object* group, bool is_daemon) {
   if (group == nullptr) group = main_group;
   TRY(construct_own_object(thread, name, group, is_daemon));
-  TRY(kAddToGroup.call(thread, group, thread.object));
-  return {};
+  return add_to_group(thread, *group, *thread.object);
 }
 
 Result<void> start_service_thread(Thread& thread, std::string_view name, void (*body)(Thread&)) {
   Object* object = TRY(kNewNamedThread.construct(thread, system_group, TRY(new_string(thread, name))));
   kIsDaemon(*object) = true;
   kPriority(*object) = kServicePriority;
-  TRY(kAddToGroup.call(thread, system_group, object));
+  TRY(add_to_group(thread, *system_group, *object));
   return launch(thread, *object, body);
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <optional>
 #include "runtime/base/java_types.h"
 #include "runtime/base/result.h"
 
@@ -12,6 +13,7 @@ namespace tamp {
 struct Array;
 struct Object;
 struct Thread;
+enum class ThreadStatus : jint;
 
 // Gives a thread that JNI has attached its object. A null name or group gets the default.
 Result<void> create_thread_object(Thread& thread, const char* name, Object* group, bool is_daemon);
@@ -24,7 +26,8 @@ void end_java_thread(Thread& thread);
 Result<void> start_service_thread(Thread& thread, std::string_view name, void (*body)(Thread&));
 
 Result<Array*> live_java_threads(Thread& thread);
-Thread* vm_thread_of(Object& java_thread);  // null unless it is alive
+Thread* vm_thread_of(Object& java_thread);                         // null unless it is alive
+std::optional<ThreadStatus> platform_status(Object& java_thread);  // nothing before it is started
 jlong thread_id(Object& java_thread);
 jint thread_priority(Object& java_thread);
 std::string thread_name(Object& java_thread);

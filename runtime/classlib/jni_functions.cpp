@@ -4,6 +4,7 @@
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/reflect/members.h"
 #include "runtime/classlib/values.h"
+#include "runtime/classlib/virtual_threads.h"
 #include "runtime/jni/function_table.h"
 #include "runtime/meta/field.h"
 #include "runtime/meta/method.h"
@@ -69,8 +70,7 @@ jobject to_reflected_field(JNIEnv* env, jclass /*holder*/, jfieldID id, jboolean
 constexpr KnownClass kDirectBuffer = {"sun/nio/ch/DirectBuffer"};
 
 jobject wrap_memory(JNIEnv* env, void* address, jlong capacity) {
-  return enter_vm(
-      env, [&](Thread& thread) { return new_direct_buffer(thread, address, static_cast<jint>(capacity)); });
+  return enter_vm(env, [&](Thread& thread) { return new_direct_buffer(thread, address, capacity); });
 }
 
 Object* as_direct_buffer(jobject reference) {
@@ -102,8 +102,8 @@ void describe_exception(JNIEnv* env) {
   Thread& thread = thread_of(env);
   const InsideJava inside(thread);
   Object* exception = thread.take_exception();
-  if (!exception || kThreadDeath.has_instance(exception)) return;
-  jio_fprintf(stderr, "Exception in thread \"%s\" ", thread_name(*thread.object).c_str());
+  if (!exception || (java_version == 17 && kThreadDeath.has_instance(exception))) return;
+  jio_fprintf(stderr, "Exception in thread \"%s\" ", thread_name(*thread.java_thread).c_str());
   if (kPrintStackTrace.call_virtual(thread, *exception).ok()) return;
   thread.take_exception();
   jio_fprintf(stderr, ". Uncaught exception of type %s.\n", exception->type().java_name().c_str());
@@ -127,6 +127,10 @@ void add_library_functions(JNINativeInterface_& table) {
   table.GetDirectBufferAddress = direct_buffer_address;
   table.GetDirectBufferCapacity = direct_buffer_capacity;
   table.ExceptionDescribe = describe_exception;
+  jni_functions.newer.is_virtual_thread = [](JNIEnv* env, jobject reference) -> jboolean {
+    const InsideJava inside(thread_of(env));
+    return is_virtual_thread(object_of(reference));
+  };
 }
 
 }  // namespace tamp

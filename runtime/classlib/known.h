@@ -11,6 +11,7 @@
 #include <atomic>
 #include <string_view>
 
+#include "runtime/base/java_version.h"
 #include "runtime/meta/class.h"
 #include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/calls.h"
@@ -100,11 +101,13 @@ inline constexpr KnownClass kAccessController = {"java/security/AccessController
 inline constexpr KnownClass kBootLoader = {"jdk/internal/loader/BootLoader"};
 inline constexpr KnownClass kClass = {"java/lang/Class"};
 inline constexpr KnownClass kClassLoader = {"java/lang/ClassLoader"};
+inline constexpr KnownClass kContinuation = {"jdk/internal/vm/Continuation"};
 inline constexpr KnownClass kLambdaForm = {"java/lang/invoke/LambdaForm"};
 inline constexpr KnownClass kMemberName = {"java/lang/invoke/MemberName"};
 inline constexpr KnownClass kMethod = {"java/lang/reflect/Method"};
 inline constexpr KnownClass kMethodHandle = {"java/lang/invoke/MethodHandle"};
 inline constexpr KnownClass kMethodHandleNatives = {"java/lang/invoke/MethodHandleNatives"};
+inline constexpr KnownClass kMethodType = {"java/lang/invoke/MethodType"};
 inline constexpr KnownClass kModule = {"java/lang/Module"};
 inline constexpr KnownClass kObject = {"java/lang/Object"};
 inline constexpr KnownClass kReflection = {"jdk/internal/reflect/Reflection"};

@@ -10,6 +10,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/base/machine.h"
+#include "runtime/classlib/jdk_libraries.h"
 
 namespace tamp::classlib {
 namespace {
@@ -56,7 +57,7 @@ struct ModuleImage::Location {
   uint64_t values[kKinds] = {};
 };
 
-ModuleImage::ModuleImage(const std::string& path) {
+ModuleImage::ModuleImage(const std::string& path) : path_(path) {
   const Header* header = map_image(path);
   redirects_ = {reinterpret_cast<const int32_t*>(header + 1), header->table_length};
   location_offsets_ = reinterpret_cast<const uint32_t*>(header + 1) + header->table_length;
@@ -76,6 +77,19 @@ ModuleImage::Location ModuleImage::location_at(uint32_t offset) const {
   return location;
 }
 
+// The result stays for good, as do the boot loader's classes.
+Bytes ModuleImage::decompress(uint32_t location_offset, size_t size) const {
+  jint error = 0;
+  static void* const image =
+      jdk_function<void*(const char*, jint*)>("jimage", "JIMAGE_Open")(path_.c_str(), &error);
+  static auto* const read =
+      jdk_function<jlong(void*, jlong, uint8_t*, jlong)>("jimage", "JIMAGE_GetResource");
+  if (image == nullptr) fatal("cannot read the JDK's classes in " + path_);
+  auto* bytes = new uint8_t[size];
+  read(image, location_offset, bytes, static_cast<jlong>(size));
+  return {bytes, size};
+}
+
 Bytes ModuleImage::find_class(std::string_view module, std::string_view name) const {
   // A redirect is the index, complemented, or else the seed of a second hash that gives it.
   const int32_t redirect = redirects_[hash_resource(kHashMultiplier, module, name) % redirects_.size()];
@@ -90,7 +104,7 @@ Bytes ModuleImage::find_class(std::string_view module, std::string_view name) co
       string_at(values[Location::kModule]) == module && string_at(values[Location::kExtension]) == "class";
   if (!is_match) return {};
   if (values[Location::kCompressedSize] != 0)
-    fatal("the JDK's module image is compressed; tamp needs one that is not");
+    return decompress(location_offsets_[index], values[Location::kSize]);
   return {resources_ + values[Location::kOffset], values[Location::kSize]};
 }
 

@@ -1,5 +1,5 @@
-// Reads the JDK's `lib/modules` file. It is mapped, so a class file is used where it lies; libjimage would
-// copy it.
+// Reads the JDK's `lib/modules` file. It is mapped, so a class file is used where it lies. Only a compressed
+// one goes through libjimage, which copies.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +23,9 @@ class ModuleImage {
   Location location_at(uint32_t offset) const;
   std::string_view string_at(uint64_t offset) const { return strings_ + offset; }
 
+  Bytes decompress(uint32_t location_offset, size_t size) const;
+
+  std::string path_;
   std::span<const int32_t> redirects_;
   const uint32_t* location_offsets_;
   const uint8_t* locations_;

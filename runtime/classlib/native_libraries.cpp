@@ -7,9 +7,11 @@
 #include <pthread.h>
 #include <xmmintrin.h>
 
+#include "runtime/base/java_version.h"
 #include "runtime/classlib/jdk_libraries.h"
 #include "runtime/classlib/known.h"
 #include "runtime/jni/environment.h"
+#include "runtime/jni/function_table.h"
 #include "runtime/jni/native_methods.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/vm/execution/strings.h"
@@ -19,11 +21,22 @@ namespace {
 
 constexpr KnownMethod kFindNative = {known::kClassLoader, "findNative",
                                      "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"};
+// It also checks that the method's module may use native code.
+constexpr KnownMethod kFindCheckedNative = {
+    known::kClassLoader, "findNative",
+    "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J"};
 
 // The library loads all its native code itself, except this one, which it needs to do so.
 void* libjava() {
   static void* const handle = jdk_library("java");
   return handle;
+}
+
+Result<Slot> ask_loader(Thread& thread, const Method& method, Object& symbol) {
+  const Class& holder = *method.holder;
+  if (java_version < 25) return kFindNative.call(thread, holder.loader->object, &symbol);
+  Object* name = TRY(new_string(thread, method.name.text()));
+  return kFindCheckedNative.call(thread, holder.loader->object, holder.mirror, &symbol, name);
 }
 
 Result<void*> find_function(Thread& thread, const Method& method) {
@@ -34,7 +47,7 @@ Result<void*> find_function(Thread& thread, const Method& method) {
   }
   for (const std::string& name : names) {
     if (name.empty()) continue;
-    const Slot address = TRY(kFindNative.call(thread, loader.object, TRY(new_string(thread, name))));
+    const Slot address = TRY(ask_loader(thread, method, *TRY(new_string(thread, name))));
     if (address.bits != 0) return address.as<void*>();
   }
   return nullptr;
@@ -86,13 +99,11 @@ JNIEXPORT void JVM_UnloadLibrary(void* library) { dlclose(library); }
 
 JNIEXPORT void* JVM_FindLibraryEntry(void* library, const char* name) { return dlsym(library, name); }
 
-JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) {
-  for (const jint supported : {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
-                               JNI_VERSION_1_8, JNI_VERSION_9, JNI_VERSION_10}) {
-    if (version == supported) return true;
-  }
-  return false;
-}
+JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return is_jni_version(version, java_version); }
+
+JNIEXPORT jboolean JVM_IsStaticallyLinked() { return false; }
+
+JNIEXPORT void* JVM_LoadZipLibrary() { return jdk_library("zip"); }
 
 // --- For libzip ---
 

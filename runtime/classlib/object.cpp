@@ -32,7 +32,7 @@ constexpr Binding kTable[] = {
     bind_instance<"clone", "()Ljava/lang/Object;", clone_object>(),
     in_class(known::kString.name),
     bind_instance<"intern", "()Ljava/lang/String;", intern_string>(),
-    in_class("java/lang/StringUTF16"),
+    in_class("java/lang/StringUTF16").until(21),
     bind_static<"isBigEndian", "()Z", is_big_endian>(),
 };
 

@@ -1,9 +1,10 @@
-// Answers the VM's questions about OpenJDK 17: which fields it uses, and which file serves each request.
+// Answers the VM's questions about OpenJDK: which fields it uses, and which file serves each request.
 #include "runtime/classlib/openjdk.h"
 
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boot_class_path.h"
 #include "runtime/classlib/boxes.h"
+#include "runtime/classlib/class.h"
 #include "runtime/classlib/class_loaders.h"
 #include "runtime/classlib/class_traits.h"
 #include "runtime/classlib/invoke/linkage.h"
@@ -23,18 +24,22 @@ constexpr InjectedField kInClass[] = {{"vmClass", "J"}, {"vmModifiers", "I"}};
 constexpr InjectedField kInClassLoader[] = {{"vmLoader", "J"}};
 constexpr InjectedField kInModule[] = {{"vmModule", "J"}};
 constexpr InjectedField kInMemberName[] = {{"vmField", "J"}};
-constexpr InjectedField kInResolvedMethodName[] = {{"vmMethod", "J"}, {"vmHolder", "Ljava/lang/Class;"}};
+constexpr InjectedField kInResolvedMethodName[] = {{"vmMethod", "J"}, {"vmholder", "Ljava/lang/Class;"}};
+constexpr InjectedField kInContinuation[] = {{"vmContinuation", "J"}};
 
 struct Injection {
   const KnownClass& holder;
   std::span<const InjectedField> fields;
+  int last_java = kNewestJava;
 };
 constexpr Injection kInjections[] = {
     {known::kClass, kInClass},
     {known::kClassLoader, kInClassLoader},
     {known::kModule, kInModule},
     {known::kMemberName, kInMemberName},
-    {known::kResolvedMethodName, kInResolvedMethodName},
+    {known::kResolvedMethodName, kInResolvedMethodName, 21},
+    {known::kResolvedMethodName, std::span(kInResolvedMethodName).first(1)},  // it declares the second itself
+    {known::kContinuation, kInContinuation},
 };
 
 struct LayoutClass {
@@ -102,7 +107,7 @@ class OpenJdk final : public ClassLibrary {
 
   std::span<const InjectedField> injected_fields(Symbol class_name) override {
     for (const Injection& injection : kInjections) {
-      if (class_name == injection.holder.name) return injection.fields;
+      if (class_name == injection.holder.name && java_version <= injection.last_java) return injection.fields;
     }
     return {};
   }
@@ -113,6 +118,8 @@ class OpenJdk final : public ClassLibrary {
     enter_in_layout(type);
     attach_bindings(type);
   }
+
+  void prepare_mirror(Class& type) override { describe_in_mirror(type); }
 
   bool is_permanent_loader(Object& loader) override { return is_builtin_loader(loader); }
   void prepare_loader(ClassLoader& loader) override { read_loader_traits(loader); }

@@ -1,4 +1,4 @@
-// OpenJDK 17 as the VM's class library.
+// OpenJDK as the VM's class library.
 #pragma once
 
 #include "runtime/vm/class_library.h"

@@ -33,7 +33,8 @@ Result<Object*> create_bytes(Thread& thread, Object& /*perf*/, Object& /*name*/,
 jlong counter(Object& /*perf*/) { return monotonic_nanos(); }
 jlong frequency(Object& /*perf*/) { return kNanosPerSecond; }
 
-Result<Object*> attach(Thread& thread, Object& /*perf*/, Object* /*user*/, jint /*process*/, jint /*mode*/) {
+template <typename... Arguments>
+Result<Object*> attach(Thread& thread, Object& /*perf*/, Arguments... /*process*/) {
   return thread.raise(JavaError::UnsupportedOperation, "tamp does not implement Perf.attach");
 }
 
@@ -44,7 +45,9 @@ constexpr Binding kTable[] = {
     bind_instance<"createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", create_bytes>(),
     bind_instance<"highResCounter", "()J", counter>(),
     bind_instance<"highResFrequency", "()J", frequency>(),
-    bind_instance<"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach>(),
+    bind_instance<"attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", attach<Object*, jint, jint>>()
+        .until(17),
+    bind_instance<"attach0", "(I)Ljava/nio/ByteBuffer;", attach<jint>>().since(21),
 };
 
 }  // namespace

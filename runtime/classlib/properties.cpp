@@ -41,7 +41,7 @@ std::vector<SystemProperty> default_properties() {
   std::vector<SystemProperty> properties = {
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", "17"},
+      {"java.vm.specification.version", std::to_string(java_version)},
       {"java.vm.name", "tamp VM for OpenJDK"},
       {"java.vm.vendor", "tamp"},
       {"java.vm.version", TAMP_VERSION},

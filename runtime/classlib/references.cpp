@@ -1,4 +1,5 @@
 // The natives of java.lang.ref. The collector's part is in runtime/heap/weak_references.h.
+#include "runtime/base/options.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/boot_steps.h"
 #include "runtime/classlib/known.h"
@@ -23,6 +24,9 @@ void wait_for_pending(Thread& thread) {
   wait_for_pending_references();
 }
 
+bool has_finalization() { return options.finalization; }
+void report_to_flight_recorder(Object* /*finalized*/) {}
+
 constexpr Binding kTable[] = {
     in_class(kReference.name),
     bind_static<"getAndClearReferencePendingList", "()Ljava/lang/ref/Reference;", take_pending>(),
@@ -33,6 +37,11 @@ constexpr Binding kTable[] = {
 
     in_class("java/lang/ref/PhantomReference"),
     bind_instance<"refersTo0", "(Ljava/lang/Object;)Z", refers_to>(),
+    bind_instance<"clear0", "()V", clear_referent>().since(25),
+
+    in_class(kFinalizer.name).since(21),
+    bind_static<"isFinalizationEnabled", "()Z", has_finalization>(),
+    bind_static<"reportComplete", "(Ljava/lang/Object;)V", report_to_flight_recorder>(),
 };
 
 }  // namespace
@@ -48,7 +57,7 @@ Result<void> describe_references(Thread& thread) {
   return {};
 }
 
-// Initialising Finalizer starts both.
+// In Java 17, initialising Finalizer starts both. Later the library sees to that itself.
 Result<void> start_reference_threads(Thread& thread) {
   library_layout.register_finalizer = TRY(kRegisterFinalizer.resolve(thread));
   return {};

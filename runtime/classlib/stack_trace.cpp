@@ -64,12 +64,13 @@ RootVector<Object*> with_causes(Object& throwable) {
   return chain;
 }
 
-std::span<const TraceEntry> trace_of(Object& throwable) {
-  Array* backtrace = kBacktrace(throwable);
+std::span<const TraceEntry> entries_of(Array* backtrace) {
   if (!backtrace) return {};
   if (holds_mirrors(*backtrace)) backtrace = element<Array>(*backtrace, 0);
   return backtrace->elements<TraceEntry>();
 }
+
+std::span<const TraceEntry> trace_of(Object& throwable) { return entries_of(kBacktrace(throwable)); }
 
 // The throwable's own methods of this name are still making it, so they are not part of its trace.
 void skip_own_frames(StackWalk& walk, const Object& throwable, std::string_view method_name) {
@@ -119,13 +120,17 @@ Object* fill_in_stack_trace(Thread& thread, Object& throwable, jint /*unused*/) 
   return &throwable;
 }
 
-Result<void> fill_elements(Thread& thread, Array& elements, Object& throwable) {
-  const std::span<const TraceEntry> trace = trace_of(throwable);
+Result<void> fill_elements(Thread& thread, Array& elements, Object* backtrace, jint /*depth*/) {
+  const std::span<const TraceEntry> trace = entries_of(static_cast<Array*>(backtrace));
   if (trace.size() != size_t(elements.length)) return thread.raise(JavaError::IndexOutOfBounds);
   size_t next = 0;
   for (const TraceEntry& entry : trace)
     TRY(fill_stack_trace_element(thread, *element(elements, next++), entry.method(), entry.bci));
   return {};
+}
+
+Result<void> fill_elements_from(Thread& thread, Array& elements, Object& throwable) {
+  return fill_elements(thread, elements, kBacktrace(throwable), kDepth(throwable));
 }
 
 Result<Object*> explain_null_pointer(Thread& thread, Object& exception) {
@@ -143,7 +148,11 @@ constexpr Binding kTable[] = {
     bind_instance<"fillInStackTrace", "(I)Ljava/lang/Throwable;", fill_in_stack_trace>(),
     in_class(known::kStackTraceElement.name),
     bind_static<"initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
-                fill_elements>(),
+                fill_elements_from>()
+        .until(17),
+    bind_static<"initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V",
+                fill_elements>()
+        .since(21),
     in_class(kNullPointer.name),
     bind_instance<"getExtendedNPEMessage", "()Ljava/lang/String;", explain_null_pointer>(),
 };

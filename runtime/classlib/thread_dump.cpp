@@ -48,7 +48,7 @@ std::string describe(Object& lock) {
 
 std::string describe_wait(const ThreadSnapshot& snapshot) {
   Object* lock = awaited_lock(snapshot).object;
-  if (lock == nullptr) return "";
+  if (lock == nullptr || snapshot.carried != nullptr) return "";
   const char* action = is_parked(snapshot.status)                 ? "parking to wait for "
                        : snapshot.status == ThreadStatus::Blocked ? "waiting to lock"
                                                                   : "waiting on";
@@ -63,6 +63,10 @@ std::string describe_held_monitors(const ThreadSnapshot& snapshot, int depth) {
   return text;
 }
 
+std::string describe(const Activation& activation) {
+  return fmt::format("\tat {}\n", describe_place(*activation.method, activation.bci));
+}
+
 std::string describe(const ThreadSnapshot& snapshot) {
   const Thread& thread = *snapshot.thread;
   std::string text =
@@ -70,11 +74,15 @@ std::string describe(const ThreadSnapshot& snapshot) {
                   thread_name(*thread.object), thread_id(*thread.object), thread.is_daemon ? " daemon" : "",
                   thread_priority(*thread.object), thread.system_id.load(), describe(snapshot.status));
   for (int depth = 0; const Activation& activation : snapshot.stack) {
-    text += fmt::format("\tat {}\n", describe_place(*activation.method, activation.bci));
+    text += describe(activation);
     if (depth == 0) text += describe_wait(snapshot);
     text += describe_held_monitors(snapshot, depth++);
   }
-  return text + describe_held_monitors(snapshot, -1) + "\n";
+  text += describe_held_monitors(snapshot, -1);
+  if (snapshot.carried != nullptr)
+    text += fmt::format("   Mounted virtual thread #{}\n", thread_id(*snapshot.carried));
+  for (const Activation& activation : snapshot.carried_stack) text += describe(activation);
+  return text + "\n";
 }
 
 std::string describe(const Deadlock& deadlock) {
@@ -109,6 +117,7 @@ Object* synchronizer_owner(Object& object) {
 }
 
 AwaitedLock awaited_lock(const ThreadSnapshot& snapshot) {
+  if (snapshot.carried != nullptr) return {snapshot.carried, snapshot.carried};
   if (!is_parked(snapshot.status))
     return {snapshot.awaited_monitor, snapshot.monitor_owner ? snapshot.monitor_owner->object : nullptr};
   Object* blocker = kParkBlocker(*snapshot.thread->object);

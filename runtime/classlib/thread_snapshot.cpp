@@ -63,6 +63,8 @@ std::unordered_map<const Object*, Thread*> find_lock_owners() {
   return owners;
 }
 
+}  // namespace
+
 ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
   ThreadSnapshot snapshot = {.thread = &thread,
                              .status = thread.status,
@@ -71,13 +73,22 @@ ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
                              .waited = up_to_now(thread, thread.waited)};
   const Method* top = thread.top_frame->method;
   snapshot.is_in_native_code = top != nullptr && top->jni != nullptr;
-  for (StackWalk walk(thread); !walk.done() && snapshot.stack.size() < wanted.max_depth; walk.next())
-    if (!is_hidden_from_traces(*walk->method)) snapshot.stack.push_back(*walk);
+  snapshot.stack = visible_activations(thread, wanted.max_depth);
+  if (const Thread* running = thread.running; running != &thread && running->java_thread != thread.object) {
+    snapshot.status = ThreadStatus::Waiting;
+    snapshot.carried = running->java_thread;
+    snapshot.carried_stack = visible_activations(*running, wanted.max_depth);
+  }
   if (wanted.finds_held_monitors) find_held_monitors(snapshot);
   return snapshot;
 }
 
-}  // namespace
+RootVector<Activation> visible_activations(const Thread& thread, size_t most) {
+  RootVector<Activation> stack;
+  for (StackWalk walk(thread); !walk.done() && stack.size() < most; walk.next())
+    if (!is_hidden_from_traces(*walk->method)) stack.push_back(*walk);
+  return stack;
+}
 
 RootVector<ThreadSnapshot> take_snapshots(Thread& caller, std::span<Thread* const> targets,
                                           SnapshotOptions wanted) {

@@ -21,6 +21,9 @@ struct ThreadSnapshot {
   bool is_in_native_code = false;
   Object* awaited_monitor = nullptr;
   Thread* monitor_owner = nullptr;  // of that monitor
+  // Of a carrier, which counts as waiting for the virtual thread that it runs.
+  Object* carried = nullptr;
+  RootVector<Activation> carried_stack;
   WaitRecord blocked, waited;
   RootVector<Activation> stack;  // innermost first, without the frames that traces hide
   RootVector<HeldMonitor> held_monitors;
@@ -34,5 +37,9 @@ struct SnapshotOptions {
 // One for each of `targets`, which may include null, the caller and threads that have ended.
 RootVector<ThreadSnapshot> take_snapshots(Thread& caller, std::span<Thread* const> targets,
                                           SnapshotOptions wanted);
+
+// For these two the thread is stopped. This snapshot lacks the owner of the awaited monitor.
+ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted);
+RootVector<Activation> visible_activations(const Thread& thread, size_t most);
 
 }  // namespace tamp

@@ -15,7 +15,8 @@ constexpr KnownClass kBuffer = {"java/nio/Buffer"};
 constexpr KnownField<uint8_t*> kAddress = {kBuffer, "address"};
 constexpr KnownField<jint> kCapacity = {kBuffer, "capacity"};
 constexpr KnownClass kDirectByteBuffer = {"java/nio/DirectByteBuffer"};
-constexpr KnownMethod kNewDirectByteBuffer = {kDirectByteBuffer, "<init>", "(JI)V"};
+constexpr KnownMethod kNewDirectByteBuffer = {kDirectByteBuffer, "<init>", "(JJ)V"};
+constexpr KnownMethod kNewDirectByteBufferOf17 = {kDirectByteBuffer, "<init>", "(JI)V"};
 
 }  // namespace
 
@@ -67,8 +68,10 @@ Result<Array*> new_object_array(Thread& thread, std::initializer_list<Object*> e
   return new_array_of(thread, known::kObject, elements);
 }
 
-Result<Object*> new_direct_buffer(Thread& thread, void* address, jint capacity) {
-  return kNewDirectByteBuffer.construct(thread, reinterpret_cast<jlong>(address), capacity);
+Result<Object*> new_direct_buffer(Thread& thread, void* address, jlong capacity) {
+  const jlong start = reinterpret_cast<jlong>(address);
+  return java_version == 17 ? kNewDirectByteBufferOf17.construct(thread, start, static_cast<jint>(capacity))
+                            : kNewDirectByteBuffer.construct(thread, start, capacity);
 }
 
 uint8_t* address_of_buffer(Object& buffer) { return kAddress(buffer); }

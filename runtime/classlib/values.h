@@ -30,7 +30,7 @@ Result<Array*> new_array_of(Thread& thread, const KnownClass& element_class,
 Result<Array*> new_object_array(Thread& thread, std::initializer_list<Object*> elements);
 
 // A direct ByteBuffer over memory that it does not own, and the memory of any direct Buffer.
-Result<Object*> new_direct_buffer(Thread& thread, void* address, jint capacity);
+Result<Object*> new_direct_buffer(Thread& thread, void* address, jlong capacity);
 uint8_t* address_of_buffer(Object& buffer);
 jint capacity_of_buffer(Object& buffer);
 

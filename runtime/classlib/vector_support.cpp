@@ -2,15 +2,10 @@
 #include "runtime/base/options.h"
 #include "runtime/base/vector_width.h"
 #include "runtime/classlib/binding.h"
-
-#define OBJECT "Ljava/lang/Object;"
-#define CLASS "Ljava/lang/Class;"
-#define NESTED(name) "Ljdk/internal/vm/vector/VectorSupport$" name ";"
+#include "runtime/vm/execution/strings.h"
 
 namespace tamp {
 namespace {
-
-using enum Intrinsic;
 
 jint register_no_natives() { return 0; }
 
@@ -20,60 +15,40 @@ jint max_lane_count(Class* element) {
   return bytes != 0 && element != nullptr && element->is_primitive() ? bytes / size_of(element->type) : -1;
 }
 
+// The library asks in order to choose among its native functions for vectors, which tamp cannot call.
+Result<Object*> no_features(Thread& thread) { return new_string(thread, ""); }
+
+// The optimiser tells them apart by name. Their descriptors differ in each version.
+constexpr Binding operation(std::string_view name) {
+  return bind_intrinsic(name, Binding::kAnyDescriptor, Intrinsic::VectorOperation);
+}
+
 constexpr Binding kTable[] = {
     in_class("jdk/internal/vm/vector/VectorSupport"),
     bind_static<"registerNatives", "()I", register_no_natives>(),
-    bind_static<"getMaxLaneCount", "(" CLASS ")I", max_lane_count>(),
-    bind_intrinsic("broadcastCoerced",
-                   "(" CLASS CLASS "IJ" NESTED("VectorSpecies") NESTED("BroadcastOperation") ")" OBJECT,
-                   VectorOperation),
-    bind_intrinsic("indexVector",
-                   "(" CLASS CLASS "I" NESTED("Vector") "I" NESTED("VectorSpecies")
-                       NESTED("IndexOperation") ")" NESTED("Vector"),
-                   VectorOperation),
-    bind_intrinsic("reductionCoerced",
-                   "(I" CLASS CLASS "I" NESTED("Vector") "Ljava/util/function/Function;)J", VectorOperation),
-    bind_intrinsic("extract", "(" CLASS CLASS "I" NESTED("Vector") "I" NESTED("VecExtractOp") ")J",
-                   VectorOperation),
-    bind_intrinsic("insert",
-                   "(" CLASS CLASS "I" NESTED("Vector") "IJ" NESTED("VecInsertOp") ")" NESTED("Vector"),
-                   VectorOperation),
-    bind_intrinsic("unaryOp", "(I" CLASS CLASS "I" OBJECT "Ljava/util/function/Function;)" OBJECT,
-                   VectorOperation),
-    bind_intrinsic("binaryOp", "(I" CLASS CLASS "I" OBJECT OBJECT "Ljava/util/function/BiFunction;)" OBJECT,
-                   VectorOperation),
-    bind_intrinsic("ternaryOp",
-                   "(I" CLASS CLASS "I" OBJECT OBJECT OBJECT NESTED("TernaryOperation") ")" OBJECT,
-                   VectorOperation),
-    bind_intrinsic("load",
-                   "(" CLASS CLASS "I" OBJECT "J" OBJECT "I" NESTED("VectorSpecies")
-                       NESTED("LoadOperation") ")" OBJECT,
-                   VectorOperation),
-    bind_intrinsic("store",
-                   "(" CLASS CLASS "I" OBJECT "J" NESTED("Vector") OBJECT
-                   "I" NESTED("StoreVectorOperation") ")V",
-                   VectorOperation),
-    bind_intrinsic("test", "(I" CLASS CLASS "I" OBJECT OBJECT "Ljava/util/function/BiFunction;)Z",
-                   VectorOperation),
-    bind_intrinsic("compare",
-                   "(I" CLASS CLASS CLASS "I" NESTED("Vector") NESTED("Vector")
-                       NESTED("VectorCompareOp") ")" NESTED("VectorMask"),
-                   VectorOperation),
-    bind_intrinsic("blend",
-                   "(" CLASS CLASS CLASS "I" NESTED("Vector") NESTED("Vector") NESTED("VectorMask")
-                       NESTED("VectorBlendOp") ")" NESTED("Vector"),
-                   VectorOperation),
-    bind_intrinsic("broadcastInt",
-                   "(I" CLASS CLASS
-                   "I" NESTED("Vector") "I" NESTED("VectorBroadcastIntOp") ")" NESTED("Vector"),
-                   VectorOperation),
-    bind_intrinsic("convert",
-                   "(I" CLASS CLASS "I" CLASS CLASS "I" NESTED("VectorPayload") NESTED("VectorSpecies")
-                       NESTED("VectorConvertOp") ")" NESTED("VectorPayload"),
-                   VectorOperation),
-    bind_intrinsic("maybeRebox", "(" OBJECT ")" OBJECT, VectorOperation),
-    bind_intrinsic("maskReductionCoerced", "(I" CLASS CLASS "I" OBJECT NESTED("VectorMaskOp") ")I",
-                   VectorOperation),
+    bind_static<"getMaxLaneCount", "(Ljava/lang/Class;)I", max_lane_count>(),
+    bind_static<"getCPUFeatures", "()Ljava/lang/String;", no_features>().since(25),
+    operation("broadcastCoerced").until(17),
+    operation("fromBitsCoerced").since(21),
+    operation("indexPartiallyInUpperRange").since(21),
+    operation("loadMasked").since(21),
+    operation("storeMasked").since(21),
+    operation("indexVector"),
+    operation("reductionCoerced"),
+    operation("extract"),
+    operation("insert"),
+    operation("unaryOp"),
+    operation("binaryOp"),
+    operation("ternaryOp"),
+    operation("load"),
+    operation("store"),
+    operation("test"),
+    operation("compare"),
+    operation("blend"),
+    operation("broadcastInt"),
+    operation("convert"),
+    operation("maybeRebox"),
+    operation("maskReductionCoerced"),
 };
 
 }  // namespace

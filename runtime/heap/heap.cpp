@@ -57,7 +57,7 @@ bool renew_buffer(Mutator& mutator, size_t bytes) {
   if (claim.empty()) return false;
   active_mutators().enlist(mutator);
   mutator.give_up_buffer();
-  mutator.buffer = {.top = claim.start, .limit = claim.start, .end = claim.end};
+  *mutator.buffer = {.top = claim.start, .limit = claim.start, .end = claim.end};
   mutator.claimed_bytes += claim.bytes();
   mutator.recently_claimed_bytes += claim.bytes();
   collector->count_allocated(claim.bytes());
@@ -76,7 +76,7 @@ Cell take_from_claim(AllocationBuffer& buffer, size_t bytes) {
 
 Cell take(Mutator& mutator, size_t bytes) {
   if (is_large(bytes)) return take_large(mutator, bytes);
-  return renew_buffer(mutator, bytes) ? take_from_claim(mutator.buffer, bytes) : Cell();
+  return renew_buffer(mutator, bytes) ? take_from_claim(*mutator.buffer, bytes) : Cell();
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ void remove_mutator(Mutator& mutator) {
 
 Cell allocate(Mutator& mutator, size_t bytes) {
   if (is_stressed()) return {};
-  AllocationBuffer& buffer = mutator.buffer;
+  AllocationBuffer& buffer = *mutator.buffer;
   if (is_large(bytes) || bytes > static_cast<size_t>(buffer.end - buffer.top)) {
     const HeapLock lock;
     if (!collector->may_allocate(bytes)) return {};
@@ -119,7 +119,7 @@ Cell collect_and_allocate(Mutator& mutator, size_t bytes) {
 }
 
 Cell allocate_beyond_limit(Mutator& mutator, size_t bytes) {
-  if (void* start = mutator.buffer.try_allocate(bytes)) return {start};
+  if (void* start = mutator.buffer->try_allocate(bytes)) return {start};
   const HeapLock lock;
   const Overdraft overdraft(space->pages, space->addresses.bytes());
   const Cell cell = take(mutator, bytes);

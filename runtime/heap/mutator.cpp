@@ -23,10 +23,10 @@ void RememberedSet::take_from(RememberedSet& other) {
 }
 
 void Mutator::give_up_buffer() {
-  if (buffer.top != buffer.end)
-    *reinterpret_cast<uint64_t*>(buffer.top) = 0;  // which ends a walk over its objects
+  if (buffer->top != buffer->end)
+    *reinterpret_cast<uint64_t*>(buffer->top) = 0;  // which ends a walk over its objects
   claimed_bytes = allocated_bytes();
-  buffer = {};
+  *buffer = {};
 }
 
 void ActiveMutators::enlist(Mutator& mutator) {

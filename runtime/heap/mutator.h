@@ -34,13 +34,13 @@ struct RememberedSet {
 };
 
 struct Mutator {
-  AllocationBuffer buffer;
+  AllocationBuffer* buffer;  // it moves along when the thread mounts a continuation
   RememberedSet remembered;
   size_t claimed_bytes = 0;           // ever, but for what it has given up unused
   size_t recently_claimed_bytes = 0;  // roughly since the last collection
   bool is_enlisted = false;           // the next collection will look at it
 
-  size_t allocated_bytes() const { return claimed_bytes - (buffer.end - buffer.top); }
+  size_t allocated_bytes() const { return claimed_bytes - (buffer->end - buffer->top); }
   void give_up_buffer();
 
   // The write barrier has no thread at hand.

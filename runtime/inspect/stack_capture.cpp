@@ -3,6 +3,7 @@
 #include <unwind.h>
 
 #include "runtime/vm/execution/slot_stack.h"
+#include "runtime/vm/threads/continuations.h"
 
 namespace tamp::inspect {
 namespace {
@@ -43,8 +44,15 @@ void StackCapture::add(Step step) {
   }
 }
 
+// False in the moment between a continuation's becoming the current thread and the switch to its stack.
+bool StackCapture::find_stack_end(const Thread& thread) {
+  if (thread.continuation != nullptr) stack_end_ = stack_end_around(*thread.continuation, this);
+  return stack_end_ != nullptr;
+}
+
 void StackCapture::add_java_stack(const mcontext_t* interrupted) {
   const Thread& thread = Thread::current();
+  if (!find_stack_end(thread)) return;
   const Frame* top = thread.top_frame;
   const size_t size_before = size_;
   if (thread.compiled_exit != nullptr) {
@@ -101,8 +109,8 @@ void StackCapture::add_compiled_caller(const void* return_address) {
 
 void StackCapture::add_machine_frames(const MachineFrame* frame) {
   for (const void* callee = this; is_on_stack(frame, callee) && !is_full(); frame = frame->caller) {
-    if (!is_compiled_(frame->return_address)) return;
-    add_compiled_caller(frame->return_address);
+    if (!is_compiled_(frame->place_in_caller())) return;
+    add_compiled_caller(frame->place_in_caller());
     callee = frame;
   }
 }

@@ -12,6 +12,7 @@
 #include "runtime/inspect/call_tree.h"
 #include "runtime/inspect/recorder.h"
 #include "runtime/meta/frame.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::inspect {
 
@@ -29,6 +30,7 @@ class StackCapture {
 
  private:
   bool is_full() const { return size_ == tuning::kSampledFrames; }
+  bool find_stack_end(const Thread& thread);
   bool is_on_stack(const MachineFrame* frame, const void* above) const;
   void add_running_code(const mcontext_t& interrupted);
   void add_compiled_caller(const void* return_address);

@@ -22,6 +22,8 @@ struct JniEnvironment {
   static JniEnvironment& of(Thread& thread) { return thread.jni ? *thread.jni : create(thread); }
   static JniEnvironment& of(JNIEnv_* env) { return *reinterpret_cast<JniEnvironment*>(env); }
   static void release(Thread& thread);  // when the thread ends
+  // Native code may remember it for each system thread, so a continuation borrows its carrier's.
+  static void take_back(Thread& resumer, Thread& continuation);
   JNIEnv_* env() { return reinterpret_cast<JNIEnv_*>(this); }
 
  private:

@@ -25,7 +25,18 @@
 
 namespace tamp {
 
-inline JNINativeInterface_ jni_functions = {};
+// The last two came with Java 21 and 24, so the jni.h of the build may end before them.
+union JniFunctions {
+  JNINativeInterface_ table;
+  struct {
+    std::byte of_java_17[offsetof(JNINativeInterface_, GetModule) + sizeof(void*)];
+    jboolean (*is_virtual_thread)(JNIEnv*, jobject);
+    jlong (*get_string_utf_length_as_long)(JNIEnv*, jstring);
+  } newer;
+};
+inline JniFunctions jni_functions = {.newer = {}};
+
+bool is_jni_version(jint version, int of_java);
 
 void add_array_functions(JNINativeInterface_& table);
 void add_call_functions(JNINativeInterface_& table);

@@ -81,8 +81,14 @@ jobjectRefType reference_type(JNIEnv* /*env*/, jobject reference) {
 }  // namespace
 
 JniEnvironment& JniEnvironment::create(Thread& thread) {
-  thread.jni = new JniEnvironment{&jni_functions, &thread};
+  thread.jni =
+      thread.continuation != nullptr ? &of(*thread.platform) : new JniEnvironment{&jni_functions.table};
+  thread.jni->thread = &thread;
   return *thread.jni;
+}
+
+void JniEnvironment::take_back(Thread& resumer, Thread& continuation) {
+  if (JniEnvironment* lent = std::exchange(continuation.jni, nullptr)) lent->thread = &resumer;
 }
 
 void JniEnvironment::release(Thread& thread) { delete std::exchange(thread.jni, nullptr); }

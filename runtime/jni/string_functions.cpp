@@ -23,7 +23,10 @@ jstring new_utf8_string(JNIEnv* env, const char* text) {
 }
 
 jsize get_length(JNIEnv* /*env*/, jstring string) { return chars_of(string).length(); }
-jsize get_utf8_length(JNIEnv* /*env*/, jstring string) { return static_cast<jsize>(utf8_of(string).size()); }
+template <typename Length>
+Length get_utf8_length(JNIEnv* /*env*/, jstring string) {
+  return static_cast<Length>(utf8_of(string).size());
+}
 
 void copy_chars(const StringChars& chars, jsize start, jsize count, jchar* to) {
   for (jsize i = 0; i < count; i++) to[i] = chars[start + i];
@@ -89,7 +92,8 @@ void add_string_functions(JNINativeInterface_& table) {
   table.GetStringRegion = inside_java<get_region>;
 
   table.NewStringUTF = new_utf8_string;
-  table.GetStringUTFLength = inside_java<get_utf8_length>;
+  table.GetStringUTFLength = inside_java<get_utf8_length<jsize>>;
+  jni_functions.newer.get_string_utf_length_as_long = inside_java<get_utf8_length<jlong>>;
   table.GetStringUTFChars = inside_java<get_utf8>;
   table.ReleaseStringUTFChars = release_copy<char>;
   table.GetStringUTFRegion = inside_java<get_utf8_region>;

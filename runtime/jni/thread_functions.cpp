@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "runtime/base/java_version.h"
 #include "runtime/jni/function_table.h"
 #include "runtime/vm/execution/exceptions.h"
 #include "runtime/vm/threads/handshake.h"
@@ -67,14 +68,23 @@ jint get_java_vm(JNIEnv* /*env*/, JavaVM** vm) {
   return JNI_OK;
 }
 
+jint newest_jni_version(int of_java) { return of_java == 17 ? JNI_VERSION_10 : std::min(of_java, 24) << 16; }
+
 }  // namespace
 
 void throw_from_native(JNIEnv* env, JavaError error, std::string_view message) {
   enter_vm(env, [&](Thread& thread) -> Result<void> { return thread.raise(error, message); });
 }
 
+bool is_jni_version(jint version, int of_java) {
+  constexpr jint kVersions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  19 << 16,
+                                20 << 16,        21 << 16,        24 << 16};
+  return version <= newest_jni_version(of_java) && std::ranges::count(kVersions, version) != 0;
+}
+
 void add_thread_functions(JNINativeInterface_& table) {
-  table.GetVersion = [](JNIEnv*) { return JNI_VERSION_10; };
+  table.GetVersion = [](JNIEnv*) { return newest_jni_version(java_version); };
   table.GetJavaVM = get_java_vm;
 
   table.Throw = inside_java<throw_object>;

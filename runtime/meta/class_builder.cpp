@@ -6,6 +6,7 @@
 #include <bit>
 #include <vector>
 
+#include "runtime/base/options.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/names.h"
 #include "runtime/meta/attributes.h"
@@ -214,7 +215,7 @@ Class& build_class(const ClassFile& file, const ClassParts& parts) {
   lay_out_instance_fields(type);
   build_methods(type, file.methods);
   if (type.is_interface()) number_interface_methods(type);
-  type.has_finalizer = has_working_finalizer(type);
+  type.has_finalizer = options.finalization && has_working_finalizer(type);
   if (type.has_finalizer)
     for (Method& method : type.methods) method.is_finalizing = method.is_constructor();
   if (type.super) {

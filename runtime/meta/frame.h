@@ -19,6 +19,13 @@ struct Method;
 struct MachineFrame {
   MachineFrame* caller;
   const void* return_address;
+
+  // To deoptimise the caller, the JIT sends the return here. It keeps the true address in the word above.
+  static inline const void* detour = nullptr;
+  const void*& saved_address() const {
+    return *reinterpret_cast<const void**>(const_cast<MachineFrame*>(this) + 1);
+  }
+  const void* place_in_caller() const { return return_address == detour ? saved_address() : return_address; }
 };
 
 struct Frame {

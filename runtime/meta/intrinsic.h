@@ -69,6 +69,11 @@ enum class Intrinsic : uint8_t {
   // Only the optimiser has code of its own for these.
   Box,
   VectorOperation,  // any of VectorSupport's, on which the Vector API is built
+  LinkToNative,
+  CompressBits,
+  ExpandBits,
+  ToHalf,
+  FromHalf,
   ProfileBoolean,
   ReachabilityFence,
   RefersTo,
@@ -93,6 +98,7 @@ enum class Intrinsic : uint8_t {
   FindUtf16Char,
   FindLatin1String,
   HasNegatives,
+  CountPositives,
   Widen,
   NarrowToLatin1,
   NarrowToAscii,

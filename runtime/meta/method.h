@@ -60,6 +60,8 @@ struct Method {
   bool force_inline : 1 = false;
   bool dont_inline : 1 = false;
   bool may_use_reserved_stack : 1 = false;
+  bool ends_reserved_stack : 1 = false;     // what it calls may not, whoever has called it
+  bool changes_current_thread : 1 = false;  // and so is not inlined either
   // A synthetic native method that fills a table slot where selection fails, and throws the error.
   bool is_selection_failure : 1 = false;
   bool is_signature_polymorphic : 1 = false;  // JVMS 2.9.3

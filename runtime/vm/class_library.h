@@ -1,4 +1,4 @@
-// The one door from the VM to the class library. runtime/classlib implements it for OpenJDK 17.
+// The one door from the VM to the class library. runtime/classlib implements it for OpenJDK.
 #pragma once
 
 #include <cstdint>
@@ -83,6 +83,8 @@ class ClassLibrary {
   // Sees each class that may use the JDK's annotations (all of the boot loader's among them) once it is laid
   // out, before it has a mirror or anyone can use it. It loads no class and runs no Java code.
   virtual void prepare_trusted_class(Class& type) = 0;
+  // Sees each new mirror. It loads no class and runs no Java code.
+  virtual void prepare_mirror(Class& type) = 0;
   // Whether a java.lang.ClassLoader is one of those that the library keeps for good.
   virtual bool is_permanent_loader(Object& loader) = 0;
   // Fills in a new loader's description, flags and `unnamed_module.object`. It runs no Java code.

@@ -30,6 +30,8 @@ vm_sources += files(
   'linking/modules.cpp',
   'linking/selection_failures.cpp',
   'linking/verification.cpp',
+  'threads/continuation_stacks.cpp',
+  'threads/continuations.cpp',
   'threads/handshake.cpp',
   'threads/lock_stack.cpp',
   'threads/monitors.cpp',

@@ -9,7 +9,8 @@
 namespace tamp {
 namespace {
 
-heap::Mutator mutator;
+heap::AllocationBuffer buffer;
+heap::Mutator mutator = {&buffer};
 Class* node_class = nullptr;
 Class* bytes_class = nullptr;
 Class* references_class = nullptr;
@@ -24,7 +25,7 @@ Class* new_class(ClassOwner& owner, Shape shape, Type element_type) {
 }
 
 Object* allocate(const Class& type, size_t bytes) {
-  heap::Cell cell = {bytes <= tuning::kMaxSmallObjectBytes ? mutator.buffer.try_allocate(bytes) : nullptr};
+  heap::Cell cell = {bytes <= tuning::kMaxSmallObjectBytes ? buffer.try_allocate(bytes) : nullptr};
   if (cell.start == nullptr) cell = heap::allocate(mutator, bytes);
   if (cell.start == nullptr) cell = heap::collect_and_allocate(mutator, bytes);
   if (cell.start == nullptr) return nullptr;

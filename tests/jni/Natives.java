@@ -43,7 +43,8 @@ public class Natives {
 
     /** A copy of the library goes with the loader that loaded it. */
     static void unloading() throws Exception {
-        Path copy = Files.copy(Path.of("libnatives.so"), Path.of("libcopy.so").toAbsolutePath(),
+        Path copy = Files.copy(Path.of(System.getProperty("java.library.path"), "libnatives.so"),
+                               Path.of("libcopy.so").toAbsolutePath(),
                                StandardCopyOption.REPLACE_EXISTING);
         Callable<Object> isMapped = () -> Files.readString(Path.of("/proc/self/maps")).contains("libcopy.so");
         byte[] bytes = Files.readAllBytes(Path.of("Natives$LibraryUser.class"));
@@ -325,6 +326,10 @@ public class Natives {
 
     @SuppressWarnings("deprecation")
     static void stopping() throws Exception {
+        if (Runtime.version().feature() > 17) {
+            System.out.println("threads cannot be stopped");
+            return;
+        }
         for (boolean wantsObject : new boolean[] {false, true}) {
             CountDownLatch started = new CountDownLatch(1);
             Thread thread = new Thread(() -> show("stopped", () -> { awaitException(started, wantsObject); return null; }));

@@ -37,6 +37,7 @@ class Snippet final : public Emitter {
   }
 
   void record_runtime_call() override { tables.add_site(start, 0, {}); }
+  void describe_site(ExitReason /*reason*/) override {}
   void record_java_call() override { UNREACHABLE(); }
 
   static const Position* at(Method& method, int bci, const Position* caller = nullptr, int first_slot = 0) {
@@ -90,7 +91,7 @@ class EmittersTest : public VmTest {
     Snippet snippet(named("first"));
     ExitBuilder exit(snippet.tables, 1);
     exit.set_slot(0, describe(exit));
-    exit.leave(snippet.start, ExitReason::Discarded);
+    exit.leave(snippet.start, ExitReason::Stress);
     Object* object = snippet.try_run(argument).value().as<Object*>();
     EXPECT_FALSE(snippet.code.is_discarded);
     return object;

@@ -41,6 +41,8 @@ class WatchingCompiler final : public Compiler {
 
   void drop_queued_work(Thread& thread, CallerHolds holds) override { real->drop_queued_work(thread, holds); }
   void wake_guards() override {}
+  std::span<Method* const> inlined_at(const void* /*return_address*/) const override { return {}; }
+  bool deoptimize_caller(const MachineFrame& /*callee*/) override { return false; }
   void shut_down() override { real->shut_down(); }
   Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) override {
     return real->run(thread, method, arguments);

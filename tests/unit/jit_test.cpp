@@ -312,8 +312,9 @@ TEST_F(JitTest, AClassGuardGivesWayToANewClass) {
 TEST_F(JitTest, ANewPathLeavesAnInlinedSynchronizedMethod) {
   Method& caller = named("scaledHalf");
   const CompiledCode& code = warm_up(caller, 8);
-  ASSERT_FALSE(code.exits.empty());
-  EXPECT_EQ(code.exits[0].position->method, &named("halfOfEven"));
+  const auto exit = std::ranges::find(code.exits, ExitReason::Unreached, &Exit::reason);
+  ASSERT_NE(exit, code.exits.end());
+  EXPECT_EQ(exit->position->method, &named("halfOfEven"));
   EXPECT_EQ(run<jint>(caller, 7), 63);
   EXPECT_TRUE(code.is_discarded);
   EXPECT_FALSE(holds_lock(thread(), *caller.holder->mirror));

@@ -20,7 +20,9 @@ constexpr KnownMethod kSystemLoader = {known::kClassLoader, "getSystemClassLoade
 // This program is BUILD/tests/unit/unit-tests.
 Thread& create_vm() {
   const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  std::string home = "-Djava.home=" + (folder.parent_path().parent_path() / "home").string();
+  const char* other_home = std::getenv("TAMP_TEST_HOME");
+  std::string home = "-Djava.home=";
+  home += other_home != nullptr ? other_home : (folder.parent_path().parent_path() / "home").string();
   std::string class_path = "-Djava.class.path=" + (folder / "classes").string();
   JavaVMOption given[] = {{home.data()}, {class_path.data()}};
   JavaVMInitArgs arguments = {JNI_VERSION_10, std::size(given), given};

@@ -132,6 +132,24 @@ void count_bits(Context& c, InstId instruction) {
   c.as.emit(instruction, value, value);
 }
 
+void move_bits(Context& c, InstId instruction) {
+  const Kind kind = c.node->kind;
+  const Reg value = c.registers.use(c.node->left()), mask = c.registers.use(c.node->right());
+  c.as.emit(instruction, gp(c.registers.define_late(*c.node), kind), gp(value, kind), gp(mask, kind));
+}
+
+void convert_half(Context& c) {
+  const Reg source = c.registers.use(c.node->left());
+  const Reg result = c.registers.define_late(*c.node);
+  if (c.node->is(FromHalf)) {
+    c.as.vmovd(xmm(result), gp32(source));
+    return static_cast<void>(c.as.vcvtph2ps(xmm(result), xmm(result)));
+  }
+  c.as.vcvtps2ph(xmm(kXmm15), xmm(source), x86::RoundImm::kNearest);
+  c.as.vmovd(gp32(result), xmm(kXmm15));
+  c.as.movsx(gp32(result), gp32(result).r16());
+}
+
 void absolute(Context& c) {
   const Gp value = in_place(c);
   const Gp original = gp(kR11, c.node->kind);
@@ -262,6 +280,8 @@ void emit_integer_operation(Context& c) {
     case BitCount: return count_bits(c, Inst::kIdPopcnt);
     case LeadingZeros: return count_bits(c, Inst::kIdLzcnt);
     case TrailingZeros: return count_bits(c, Inst::kIdTzcnt);
+    case CompressBits: return move_bits(c, Inst::kIdPext);
+    case ExpandBits: return move_bits(c, Inst::kIdPdep);
     case ReverseBytes: return static_cast<void>(c.as.bswap(in_place(c)));
     default: UNREACHABLE();
   }
@@ -303,6 +323,7 @@ void emit_conversion(Context& c) {
   Registers& r = c.registers;
   const Node& node = *c.node;
   if (node.is(RawBits)) return r.copy_to(r.define(node), *node.left());
+  if (node.is(ToHalf) || node.is(FromHalf)) return convert_half(c);
   if (node.is_floating()) return convert_to_floating(c);
   const Reg source = r.use(node.left());
   const Reg result = r.define_late(node);

@@ -22,6 +22,8 @@ void pass_arguments(Context& c, RegisterSet lost, int in_registers) {
     Location to = slot < in_registers ? Location::reg(kArgumentRegisters[slot]) : Location::argument(slot);
     if ((through == Through::Member || through == Through::Selection) && &argument == &call.inputs.back())
       to = Location::reg(kRax);
+    if (through == Through::Downcall)
+      to = Location::reg(call.callee().registers[&argument - call.inputs.data()]);
     moves.add(to, c.registers.location_of(*argument));
     slot += slot_count(argument->kind);
   }
@@ -61,6 +63,7 @@ void call_java(Context& c, const Callee& callee) {
     case Through::Handle: emit::load_handle_target(c.as, kRax, kArgumentRegisters[0]); break;
     case Through::Member: emit::load_member_target(c.as, kRax, kRax); break;
     case Through::Selection: emit::look_up_member(c, if_thrown); break;
+    case Through::Downcall: return emit::call_c_function(c, *callee.stub, if_thrown);
     case Through::Shortcut: break;
   }
   emit::call_selected(c, if_thrown);

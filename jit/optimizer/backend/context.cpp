@@ -149,20 +149,25 @@ void Context::record_runtime_call() {
 
 Label Context::if_thrown() {
   if (edge_to_handler) return edge_to_handler();
-  return node->state != nullptr ? cold_exit(ExitReason::Exception) : throw_to_caller;
+  return node->state != nullptr && !node->throws_to_caller ? cold_exit(ExitReason::Exception)
+                                                           : throw_to_caller;
 }
 
 void Context::deoptimize(ExitReason reason) {
   const FrameState& state = *node->state;
   const int slot_count =
       reason == ExitReason::Exception ? slots_without_operands(*state.position) : state.slot_count;
-  copy_vectors_to_cells();
+  if (!is_at_site(reason)) copy_vectors_to_cells();
   ExitBuilder exit(tables, slot_count);
   StateWriter(registers, exit, state).write(slot_count);
   // A guard that was a branch has the reason of the exit that it led to, whatever it tests.
   if (reason == ExitReason::UnexpectedClass && node->is(Opcode::Guard) && !node->state_is_past_failure)
     exit.set_culprit(registers.location_of(*node->left()));
   exit.leave(lasting(state.position), reason, blames_other_position(reason) ? node->position : nullptr);
+}
+
+void Context::describe_site(ExitReason reason) {
+  if (reason != ExitReason::AfterCall || node->state_is_in_call) deoptimize(reason);
 }
 
 // Leaves the first time that it is reached, and the code stays in use, so each guard has its turn.

@@ -33,6 +33,7 @@ class Context final : public Emitter {
   void call_stub(const Stub& stub, std::initializer_list<RuntimeArgument> arguments) override;
   void record_runtime_call() override;
   void record_java_call() override { record_call(0); }
+  void describe_site(ExitReason reason) override;
 
   // A copy that lasts as long as the code.
   const Position* lasting(const Position* position);

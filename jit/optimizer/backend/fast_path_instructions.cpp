@@ -160,6 +160,7 @@ void FastPath::emit_usual_case() {
       return arrays.mismatch(reference(0), number(1), reference(2), number(3), number(4),
                              number(5).as<Imm>().valueAs<int>());
     case HasNegatives: return arrays.has_negatives(run(0, 0), number(2));
+    case CountPositives: return arrays.count_positives(run(0, 0), number(2));
     case FindLatin1Char: return arrays.find_char({reference(0), number(2)}, number(3), number(1));
     case FindUtf16Char: return arrays.find_char({reference(0), number(2), 1, true}, number(3), number(1));
     case FindLatin1String:

@@ -76,7 +76,6 @@ class Generator {
                           : x86::ptr(frame, (slot - locals) * static_cast<int>(sizeof(Slot)));
   }
 
-  // A method that calls nothing cannot overflow the stack by much, and its caller polls.
   void receive_parameters() {
     const bool is_call = graph_.entry_bci == kMethodEntry;
     Allocation& entry = entries_.front().emplace(Allocation{.in_cell = ValueSet(liveness_.value_count())});
@@ -93,11 +92,6 @@ class Generator {
         entry.in_cell.add(*node);
       }
     }
-    if (!is_call || !calls_java(graph_)) return;
-    c_.registers.restore(entry);
-    c_.node =
-        arena().create(Node{.op = Opcode::Poll, .position = arena().create(Position{{&graph_.method, 0}})});
-    emit::poll(c_, c_.throw_to_caller);
   }
 
   // --- Blocks ---
@@ -114,7 +108,9 @@ class Generator {
     if (block.is_loop_header() && block.loop->is_innermost)
       layout_.align(is_repeated_at_latch(block) ? *graph_.blocks[block.index + 1] : block);
     layout_.begin(block);
-    emit_code_of(block, is_repeated_at_latch(block) ? Polls::No : Polls::Yes);
+    // A method that calls nothing cannot overflow the stack by much, and its caller polls.
+    const bool polls = &block == &graph_.entry() ? calls_java(graph_) : !is_repeated_at_latch(block);
+    emit_code_of(block, polls ? Polls::Yes : Polls::No);
   }
 
   enum class Polls : bool { No, Yes };

@@ -10,20 +10,6 @@
 namespace tamp::jit::optimizer {
 namespace {
 
-// Code that has been discarded leaves here, should it still be running.
-void emit_poll(Context& c) {
-  const Label slow = c.as.new_label();
-  const Label done = c.as.new_label();
-  emit::jump_if_poll_is_due(c.as, slow);
-  c.as.bind(done);
-  const ColdPath cold(c.as, slow);
-  c.call_runtime<runtime::poll>();
-  c.as.jc(c.if_thrown());
-  c.as.cmp(metadata_field(c.code.is_discarded), 0);
-  c.as.je(done);
-  c.deoptimize(ExitReason::Discarded);
-}
-
 void emit_guard(Context& c) {
   if (Assumption* assumption = c.node->assumption(); assumption != nullptr && !c.node->test.is_negated)
     return c.tables.emit_dormant_guard(*assumption, c.cold_exit(c.node->reason));
@@ -69,12 +55,12 @@ void emit_node(Context& c) {
     case Add: case Subtract: case Multiply: case Divide: case Remainder: case Negate: case And: case Or: case Xor:
     case ShiftLeft: case ShiftRight: case ShiftRightUnsigned: case RotateLeft: case Min: case Max: case Abs:
     case MultiplyHigh: case BitCount: case LeadingZeros: case TrailingZeros: case ReverseBytes: case SquareRoot:
-    case Floor: case Ceiling: case RoundToEven: case FusedMultiplyAdd:
+    case CompressBits: case ExpandBits: case Floor: case Ceiling: case RoundToEven: case FusedMultiplyAdd:
       return node.is_floating() ? emit_floating_operation(c) : emit_integer_operation(c);
-    case Convert: case Narrow: case RawBits: return emit_conversion(c);
+    case Convert: case Narrow: case RawBits: case ToHalf: case FromHalf: return emit_conversion(c);
 
     case GetClass: case IdentityHash: case BytesEqual: return emit_object_query(c);
-    case CurrentThread: return c.as.load(c.registers.define(node), MEMBER(kThread, Thread, object));
+    case CurrentThread: return c.as.load(c.registers.define(node), MEMBER(kThread, Thread, java_thread));
     case ArrayLength: case LoadField: case LoadElement: case LoadRaw: return emit_load(c);
     case StoreField: case StoreElement: case StoreRaw: return emit_store(c);
     case CompareAndSet: case CompareAndExchange: case GetAndAdd: case GetAndSet: return emit_atomic(c);
@@ -88,7 +74,7 @@ void emit_node(Context& c) {
 
     case Lock: return emit::lock(c, c.registers.use(node.left()));
     case Unlock: return emit_unlock(c);
-    case Poll: return emit_poll(c);
+    case Poll: return emit::poll(c, node.reason, c.if_thrown());
     case Initialize: return emit::ensure_initialized(c, node.klass(), c.if_thrown());
     case Call: return emit_call(c);
     case FastPath: return emit_fast_path(c);

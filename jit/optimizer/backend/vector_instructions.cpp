@@ -161,7 +161,11 @@ void emit_lanewise(Context& c) {
 void emit_lane_conversion(Context& c) {
   const VectorType from = c.node->vector.with(static_cast<LaneType>(c.node->bits));
   const x86::Vec source = operand(c, 0, from.bytes());
-  c.as.emit(conversion_for(from.lane, c.node->vector.lane), late_result(c), source);
+  const InstId instruction = conversion_for(from.lane, c.node->vector.lane);
+  if (instruction == kIdVcvtps2ph)
+    c.as.emit(instruction, late_result(c), source, Imm(x86::RoundImm::kNearest));
+  else
+    c.as.emit(instruction, late_result(c), source);
 }
 
 // --- Taking vectors apart ---

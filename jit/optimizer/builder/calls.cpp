@@ -13,8 +13,10 @@
 #include "jit/plan/callees.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/receiver_profiles.h"
+#include "jit/x64/stubs.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/flow.h"
+#include "runtime/classlib/foreign/downcalls.h"
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/method_selection.h"
 #include "runtime/vm/execution/calls.h"
@@ -55,7 +57,9 @@ void real_call(Arm& arm, const Callee& callee, const char* reason) {
                           : Facts::of(method.return_type);
   const Node model{.op = Opcode::Call,
                    .kind = kind_of(method.return_type),
+                   .state_is_in_call = true,
                    .bits = bits_of(arena().create(callee)),
+                   .state = arm.p.state_of(arm.p.size()),
                    .facts = facts};
   const bool only_allocates = method.intrinsic == Intrinsic::FillInStackTrace;
   arm.finish(only_allocates ? add_allocation(arm.p, model, arm.arguments)
@@ -110,11 +114,39 @@ void call_method_handle_primitive(Arm& arm, Method& primitive) {
   real_call(arm, {through, {&primitive}}, "its target is not a constant");
 }
 
+// Says whether the C function takes only registers. The last argument describes it.
+bool call_c_function(Arm& arm, Method& primitive) {
+  using namespace foreign;
+  const Node& entry_point = *arm.arguments.back();
+  if (!entry_point.is_constant() || entry_point.is_zero()) return false;
+  const Downcall& downcall = downcall_of(entry_point.object());
+  if (!downcall.takes_only_registers()) return false;
+  ArenaVector<Reg> registers;
+  ArenaVector<Node*> passed;
+  for (size_t i = 0; i < downcall.signature.moves.size(); i++) {
+    const int word = downcall.signature.moves[i].word;
+    if (word == kUnused) continue;
+    registers.push_back(word == kFunction     ? kR10
+                        : word < kFirstVector ? kArgumentRegisters[word - kFirstInteger]
+                                              : static_cast<Reg>(kXmm0 + word - kFirstVector));
+    passed.push_back(arm.arguments[i]);
+  }
+  arm.arguments = passed;
+  real_call(arm,
+            {.through = Callee::Through::Downcall,
+             .target = {&primitive},
+             .registers = copy_to_arena<Reg>(registers),
+             .stub = &downcall_stub(downcall.signature.results.type, downcall.leaves_java)},
+            "a C function");
+  return true;
+}
+
 // The callee is certain, and its receiver is not null.
 void call_method(Arm arm, Method& callee) {
   Parser& p = arm.p;
   if (!p.is_reachable()) return;
   if (is_method_handle_primitive(callee.intrinsic)) return call_method_handle_primitive(arm, callee);
+  if (callee.intrinsic == Intrinsic::LinkToNative && call_c_function(arm, callee)) return;
   if (callee.flags.is_static() && callee.return_type == Type::Void &&
       matches_any(options.jit.blackholes, callee)) {
     arm.note(&callee, CallOutcome::Intrinsic, "a blackhole");

@@ -129,7 +129,8 @@ std::optional<Handler> handler_that_ignores(const Builder& b, Service error) {
 }  // namespace
 
 Node* add_allocation(Builder& b, Node model, std::span<Node* const> inputs) {
-  if (is_covered(b)) model.state = b.state_of(b.scope->first_operand());
+  model.throws_to_caller = !is_covered(b);
+  if (is_covered(b) && model.state == nullptr) model.state = b.state_of(b.scope->first_operand());
   return b.add(model, inputs);
 }
 

@@ -243,11 +243,12 @@ Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
     case LinkToStatic:
     case LinkToSpecial:
     case LinkToVirtual:
-    case LinkToInterface: return nullptr;
+    case LinkToInterface:
+    case LinkToNative: return nullptr;
 
     case GetClass: return node(Opcode::GetClass);
     case IdentityHash: return node(Opcode::IdentityHash);
-    case CurrentThread: return node(Opcode::CurrentThread);
+    case CurrentThread: return p.graph.method.changes_current_thread ? nullptr : node(Opcode::CurrentThread);
     case ReachabilityFence: return node(Opcode::KeepAlive);
     case RefersTo: {
       const Field& referent = *callee.holder->find_field(Symbol::intern("referent"));
@@ -285,6 +286,7 @@ Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
     case FindUtf16Char:
     case FindLatin1String:
     case HasNegatives:
+    case CountPositives:
     case Widen:
     case NarrowToLatin1:
     case NarrowToAscii:
@@ -316,6 +318,14 @@ Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
     case BitCount: return node_if(cpu().hasPOPCNT(), Opcode::BitCount);
     case LeadingZeros: return node_if(cpu().hasLZCNT(), Opcode::LeadingZeros);
     case TrailingZeros: return node_if(cpu().hasBMI(), Opcode::TrailingZeros);
+    case CompressBits: return node_if(cpu().hasBMI2(), Opcode::CompressBits);
+    case ExpandBits: return node_if(cpu().hasBMI2(), Opcode::ExpandBits);
+    case ToHalf:
+      return cpu().hasF16C()
+                 ? p.add({.op = Opcode::ToHalf, .kind = Kind::Int, .facts = Facts::of(Type::Short)},
+                         arguments)
+                 : nullptr;
+    case FromHalf: return node_if(cpu().hasF16C(), Opcode::FromHalf);
     case ReverseBytes: return node(Opcode::ReverseBytes);
     case ReverseTwoBytes: {
       const Opcode shift = callee.return_type == Type::Char ? Opcode::ShiftRightUnsigned : Opcode::ShiftRight;

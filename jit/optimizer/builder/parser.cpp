@@ -132,6 +132,10 @@ void Parser::receive_arguments() {
     const Kind kind = kind_of(type_of(parameter.front()));
     receive(kind, kind == Kind::Reference ? declared_facts(*method.holder, parameter) : Facts{});
   }
+  add({.op = Opcode::Poll,
+       .reason = ExitReason::AtEntry,
+       .throws_to_caller = true,
+       .state = state_of(size())});
   lock_if_synchronized(*this);
 }
 
@@ -146,6 +150,7 @@ void Parser::receive_interpreted_frame() {
 }
 
 void Parser::parse_inlined_method(Method& callee, std::span<Node* const> arguments, Join& after) {
+  dependencies.add_inlined(callee);
   inlining.inlined_bytes += static_cast<int>(callee.code.size());
   Scope inlined = make_scope(callee, flow_of(callee), &after);
   scope = &inlined;
@@ -214,7 +219,7 @@ void Parser::begin_loop(Scope::Target& target, const jit::Loop& loop) {
     target.changing_slots.push_back(index);
   }
   begin_bytecode({.bci = scope->block->start});
-  add({.op = Opcode::Poll, .state = state_before_bytecode()});
+  add({.op = Opcode::Poll, .reason = ExitReason::AtPoll, .state = state_before_bytecode()});
 }
 
 void Parser::close_loop(Scope::Target& target) {

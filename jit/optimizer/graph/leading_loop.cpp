@@ -42,8 +42,10 @@ LeadingLoop::LeadingLoop(Graph& graph, const Loop& loop, const Counter& counter,
   }
 
   const Node& poll = poll_of(loop);
-  header_.append(
-      graph.create({.op = Opcode::Poll, .state = state_at_entry(loop), .position = poll.position}));
+  header_.append(graph.create({.op = Opcode::Poll,
+                               .reason = ExitReason::AtPoll,
+                               .state = state_at_entry(loop),
+                               .position = poll.position}));
   const Node model{.op = Opcode::Add, .kind = Kind::Int, .position = counter.test->end->position};
   Node* tested =
       append_folded(graph, header_, model, {counter.start(), graph.integer(Kind::Int, counter.offset)});

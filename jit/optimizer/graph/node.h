@@ -17,6 +17,10 @@ struct Assumption;
 struct InlineCache;
 }  // namespace tamp
 
+namespace tamp::jit {
+struct Stub;
+}
+
 namespace tamp::jit::optimizer {
 
 struct Block;
@@ -90,13 +94,16 @@ struct FrameState {
 };
 
 struct Callee {
-  enum class Through : uint8_t { Entry, Shortcut, Table, Cache, Handle, Member, Selection };
+  enum class Through : uint8_t { Entry, Shortcut, Table, Cache, Handle, Member, Selection, Downcall };
 
   Through through;
-  // For the last three it is a method handle primitive. For Selection the receiver's class selects the
-  // method.
+  // For Handle, Member and Selection it is a method handle primitive. For Selection the receiver's class
+  // selects the method.
   CallTarget target;
   const InlineCache* cache = nullptr;
+  // Of a Downcall: the register for each input, and the stub that calls.
+  std::span<const Reg> registers;
+  const Stub* stub = nullptr;
 };
 
 // What CallRuntime calls. Those that are named after an exception always throw it.
@@ -126,6 +133,9 @@ struct Node {
   ExitReason reason = ExitReason::Unreached;
   bool is_overdue = false;  // a New that escape analysis has put off, and that therefore cannot fail
   bool state_is_past_failure = false;  // of a guard that was a branch: it may not leave unless it has failed
+  bool state_is_in_call =
+      false;  // of a Call: the interpreter can go on from there when the callee has returned
+  bool throws_to_caller = false;  // although it has a state
   // Lowering sets these four.
   bool is_fused = false;  // a load or a comparison of lanes that is in no block, but part of its user's code
   bool needs_barrier = true;  // of a store

@@ -50,6 +50,10 @@ enum class Nature : uint8_t {
   X(LeadingZeros,        Pure)                                                                             \
   X(TrailingZeros,       Pure)                                                                             \
   X(ReverseBytes,        Pure)                                                                             \
+  X(CompressBits,        Pure)     /* value, mask */                                                       \
+  X(ExpandBits,          Pure)                                                                             \
+  X(ToHalf,              Pure)     /* a float, to the 16 bits of half precision in a short */              \
+  X(FromHalf,            Pure)                                                                             \
   X(SquareRoot,          Pure)                                                                             \
   X(Floor,               Pure)                                                                             \
   X(Ceiling,             Pure)                                                                             \
@@ -83,7 +87,7 @@ enum class Nature : uint8_t {
   X(CloneArray,          Pinned)   /* array, its length; `klass()` */                                      \
   X(Lock,                Effect)                                                                           \
   X(Unlock,              Effect)                                                                           \
-  X(Poll,                Effect)   /* heads each loop; its state is that of the loop's header */           \
+  X(Poll,                Effect)   /* heads the method and each loop, and has the state there */           \
   X(Initialize,          Effect)   /* `klass()` */                                                         \
   X(Call,                Effect)   /* the arguments; `callee()` */                                         \
   X(FastPath,            Effect)   /* as Call, but it does the usual cases itself; `type` that it writes */\

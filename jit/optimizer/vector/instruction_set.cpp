@@ -71,17 +71,17 @@ constexpr Row kShiftsOfEachLane[] = {
     {RotateLeft,         {kNo, kNo, kNo, kNo, avx512(kIdVprolvd), avx512(kIdVprolvq)}},
 };
 
-// From the lanes of each row to those of each column.
+// From the lanes of each row to those of each column. Between I16 and F32, the shorts are halves.
 constexpr Instruction kConversions[8][8] = {
     {kNo, kNo, kIdVpmovsxbw, kIdVpmovsxbw, kIdVpmovsxbd, kIdVpmovsxbq},
     {kNo, kNo, kIdVpmovzxbw, kIdVpmovzxbw, kIdVpmovzxbd, kIdVpmovzxbq},
-    {avx512(kIdVpmovwb), avx512(kIdVpmovwb), kNo, kNo, kIdVpmovsxwd, kIdVpmovsxwq},
+    {avx512(kIdVpmovwb), avx512(kIdVpmovwb), kNo, kNo, kIdVpmovsxwd, kIdVpmovsxwq, kIdVcvtph2ps},
     {avx512(kIdVpmovwb), avx512(kIdVpmovwb), kNo, kNo, kIdVpmovzxwd, kIdVpmovzxwq},
     {avx512(kIdVpmovdb), avx512(kIdVpmovdb), avx512(kIdVpmovdw), avx512(kIdVpmovdw), kNo, kIdVpmovsxdq,
      kIdVcvtdq2ps, kIdVcvtdq2pd},
     {avx512(kIdVpmovqb), avx512(kIdVpmovqb), avx512(kIdVpmovqw), avx512(kIdVpmovqw), avx512(kIdVpmovqd), kNo,
      avx512(kIdVcvtqq2ps), avx512(kIdVcvtqq2pd)},
-    {kNo, kNo, kNo, kNo, kIdVcvttps2dq, avx512(kIdVcvttps2qq), kNo, kIdVcvtps2pd},
+    {kNo, kNo, kIdVcvtps2ph, kNo, kIdVcvttps2dq, avx512(kIdVcvttps2qq), kNo, kIdVcvtps2pd},
     {kNo, kNo, kNo, kNo, kIdVcvttpd2dq, avx512(kIdVcvttpd2qq), kIdVcvtpd2ps, kNo},
 };
 // clang-format on

@@ -65,6 +65,14 @@ Node* RoundVectors::compute(Node& node, const VectorCode& v, VectorType type) {
                                 : lane_for(node.left()->kind);
       return convert_lanes(v, type, from, of(node.left(), from));
     }
+    case ToHalf: {
+      Node* halves = v.add(ConvertLanes, type.with(LaneType::I16), {of(node.left(), LaneType::F32)},
+                           static_cast<uint64_t>(LaneType::F32));
+      return convert_lanes(v, type, LaneType::I16, halves);
+    }
+    case FromHalf:
+      return v.add(ConvertLanes, type, {of(node.left(), LaneType::I16)},
+                   static_cast<uint64_t>(LaneType::I16));
     case Narrow: {
       if (node.type == Type::Boolean) return lanewise(v, And, type, operand(0), v.constant(type, 1));
       const LaneType kept = lane_for(node.type);

@@ -39,7 +39,7 @@ void identity_hash(Context& c) {
 
 void current_thread(Context& c) {
   const Reg result = c.frame.temporary();
-  c.as.mov(gp64(result), MEMBER(kThread, Thread, object));
+  c.as.mov(gp64(result), MEMBER(kThread, Thread, java_thread));
   c.frame.replace(0, Kind::Reference, result);
 }
 
@@ -294,6 +294,11 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case Clone: return clone(c, arguments);
     case Box:
     case VectorOperation:
+    case LinkToNative:
+    case CompressBits:
+    case ExpandBits:
+    case ToHalf:
+    case FromHalf:
     case ProfileBoolean:
     case ReachabilityFence:
     case RefersTo:
@@ -315,6 +320,7 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case FindUtf16Char:
     case FindLatin1String:
     case HasNegatives:
+    case CountPositives:
     case Widen:
     case NarrowToLatin1:
     case NarrowToAscii:

@@ -13,12 +13,12 @@ uint32_t longest_within(size_t bytes, int element_shift) {
   return (bytes - layout::kArrayElements) >> element_shift;
 }
 
-Mem buffer_top() { return MEMBER(kThread, Thread, mutator.buffer.top); }
+Mem buffer_top() { return MEMBER(kThread, Thread, buffer.top); }
 Mem length_of(Reg array) { return x86::dword_ptr(gp64(array), layout::kArrayLength); }
 
 // The object starts at the buffer's top, and its end is in kScratch.
 void claim_from_buffer(Assembler& as, Reg object, const asmjit::Operand& type, Label if_short) {
-  as.cmp(kScratch, MEMBER(kThread, Thread, mutator.buffer.limit));
+  as.cmp(kScratch, MEMBER(kThread, Thread, buffer.limit));
   as.ja(if_short);
   as.mov(buffer_top(), kScratch);
   as.emit(Inst::kIdMov, x86::qword_ptr(gp64(object), layout::kClass), type);  // and a lock word of zero

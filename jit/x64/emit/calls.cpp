@@ -51,6 +51,7 @@ void select_from_table(Emitter& e, const VirtualCall& call, Label if_thrown) {
 void call_entry(Emitter& e, const asmjit::Operand& entry, Label if_thrown) {
   e.as.emit(Inst::kIdCall, entry);
   e.record_java_call();
+  e.describe_site(ExitReason::AfterCall);
   e.as.jc(if_thrown);
 }
 
@@ -142,6 +143,10 @@ void call_selected(Emitter& e, Label if_thrown) { call_entry(e, MEMBER(x86::rax,
 void call_direct(Emitter& e, const Method& callee, Label if_thrown) {
   e.as.mov(x86::eax, metadata(&callee));
   call_selected(e, if_thrown);
+}
+
+void call_c_function(Emitter& e, const Stub& stub, Label if_thrown) {
+  call_entry(e, metadata_field(stub.code), if_thrown);
 }
 
 void try_shortcut(Assembler& as, const Method& callee, Label if_declined) {

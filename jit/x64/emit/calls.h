@@ -30,6 +30,7 @@ void load_member_target(Assembler& as, Reg result, Reg member_name);
 // Each leaves the result in rax, and keeps no other register.
 void call_selected(Emitter& e, Label if_thrown);  // the Method in rax
 void call_direct(Emitter& e, const Method& callee, Label if_thrown);
+void call_c_function(Emitter& e, const Stub& stub, Label if_thrown);  // see `downcall_stub`
 
 // A plain C++ call, with all arguments in Thread::arguments. It is no safepoint, leaves the result in rax,
 // and keeps `kKeptByShortcuts`.

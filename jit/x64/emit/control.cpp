@@ -56,8 +56,10 @@ FrameSizeField enter_frame(Assembler& as) {
 
 int set_frame_size(Assembler& as, FrameSizeField field, int cells) {
   constexpr int kStackAlignment = 16;
+  constexpr int kSavedAddressCells = 1;  // see MachineFrame::detour
   CHECK(!as.is_out_of_line());
-  const auto bytes = static_cast<int32_t>(align_up(cells * sizeof(Slot), kStackAlignment));
+  const auto bytes =
+      static_cast<int32_t>(align_up((cells + kSavedAddressCells) * sizeof(Slot), kStackAlignment));
   std::memcpy(as.bufferData() + field.offset, &bytes, sizeof(bytes));
   return bytes / static_cast<int>(sizeof(Slot));
 }
@@ -79,7 +81,7 @@ void jump_if_poll_is_due(Assembler& as, Label target) {
   as.jb(target);
 }
 
-void poll(Emitter& e, Label if_thrown) {
+void poll(Emitter& e, std::optional<ExitReason> exit, Label if_thrown) {
   Assembler& as = e.as;
   const Label slow = as.new_label();
   const Label done = as.new_label();
@@ -87,6 +89,7 @@ void poll(Emitter& e, Label if_thrown) {
   as.bind(done);
   const ColdPath cold(as, slow);
   e.call_runtime<runtime::poll>();
+  if (exit) e.describe_site(*exit);
   as.jnc(done);
   as.jmp(if_thrown);
 }

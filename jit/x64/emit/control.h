@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <optional>
 #include "jit/x64/emitter.h"
 
 namespace tamp::jit::emit {
@@ -18,7 +19,8 @@ void return_to_caller(Assembler& as);  // the result is in rax
 void throw_to_caller(Assembler& as);   // the exception is pending
 
 // Checks for stack overflow, and lets another thread stop this one.
-void poll(Emitter& e, Label if_thrown);
+// With `exit`, the frame can be deoptimised there.
+void poll(Emitter& e, std::optional<ExitReason> exit, Label if_thrown);
 // Its test alone. The target must call `runtime::poll`.
 void jump_if_poll_is_due(Assembler& as, Label target);
 

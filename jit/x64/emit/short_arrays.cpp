@@ -302,7 +302,7 @@ void ShortArrays::mismatch(Reg first, const Int& first_offset, Reg second, const
   as_.bind(done);
 }
 
-void ShortArrays::has_negatives(const Run& bytes, const Int& count) {
+void ShortArrays::count_positives(const Run& bytes, const Int& count) {
   const Gp result = general(0).r32(), end = general(2);
   const Label if_none = as_.new_label();
   const Label done = as_.new_label();
@@ -314,11 +314,19 @@ void ShortArrays::has_negatives(const Run& bytes, const Int& count) {
     as_.vpmovmskb(general(1).r32(), kScratchXmm);
   };
   scan(as_.new_label(), load_hits, if_none);
-  as_.mov(result, 1);
   as_.jmp(done);
   as_.bind(if_none);
   as_.xor_(result, result);
   as_.bind(done);
+  as_.emit(Inst::kIdAdd, result, count);
+}
+
+void ShortArrays::has_negatives(const Run& bytes, const Int& count) {
+  const Gp result = general(0).r32();
+  count_positives(bytes, count);
+  as_.emit(Inst::kIdCmp, result, count);
+  as_.setne(result.r8());
+  as_.movzx(result, result.r8());
 }
 
 void ShortArrays::load_distance(const Run& text, const Int& end) {

@@ -47,6 +47,7 @@ class ShortArrays {
   // The index of the first difference, or -1. The offsets are longs, as for Unsafe, and are not checked.
   void mismatch(Reg first, const Int& first_offset, Reg second, const Int& second_offset, const Int& count,
                 int shift);
+  void count_positives(const Run& bytes, const Int& count);  // before the first negative one
   void has_negatives(const Run& bytes, const Int& count);
   // These give an index in the whole array, or -1.
   void find_char(const Run& text, const Int& end, const Int& wanted);

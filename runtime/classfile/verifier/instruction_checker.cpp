@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/names.h"
 #include "runtime/classfile/syntax.h"
@@ -248,7 +249,9 @@ Result<void> InstructionChecker::check_special_class(const Bytecode& call, VType
     return state_.reject("Bad invokespecial instruction: current class isn't assignable to reference class.");
   if (constants_.tag(call.operand) == Tag::InterfaceMethodRef)
     return state_.reject(
-        "Bad invokespecial instruction: interface method reference is in an indirect superinterface.");
+        java_version < 25
+            ? "Bad invokespecial instruction: interface method reference is in an indirect superinterface."
+            : "Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.");
   return {};
 }
 

@@ -9,6 +9,8 @@
 #include "runtime/classlib/values.h"
 #include "runtime/vm/linking/initialization.h"
 
+#define OBJECT "Ljava/lang/Object;"
+
 namespace tamp {
 namespace {
 
@@ -22,14 +24,17 @@ constexpr KnownMethod kLinkMethod = {
     known::kMethodHandleNatives, "linkMethod",
     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;"
     "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
-constexpr KnownMethod kLinkCallSite = {
-    known::kMethodHandleNatives, "linkCallSite",
-    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-    "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
-constexpr KnownMethod kLinkConstant = {
-    known::kMethodHandleNatives, "linkDynamicConstant",
-    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-    "Ljava/lang/Object;)Ljava/lang/Object;"};
+constexpr KnownMethod kLinkCallSite = {known::kMethodHandleNatives, "linkCallSite",
+                                       "(" OBJECT OBJECT OBJECT OBJECT OBJECT "[" OBJECT
+                                       ")Ljava/lang/invoke/MemberName;"};
+constexpr KnownMethod kLinkConstant = {known::kMethodHandleNatives, "linkDynamicConstant",
+                                       "(" OBJECT OBJECT OBJECT OBJECT OBJECT ")" OBJECT};
+// Those of Java 17 also take the index in the constant pool.
+constexpr KnownMethod kLinkIndexedCallSite = {known::kMethodHandleNatives, "linkCallSite",
+                                              "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT
+                                              ")Ljava/lang/invoke/MemberName;"};
+constexpr KnownMethod kLinkIndexedConstant = {known::kMethodHandleNatives, "linkDynamicConstant",
+                                              "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT};
 
 constexpr KnownClass kCallSite = {"java/lang/invoke/CallSite"};
 constexpr KnownField<Object*> kCallSiteTarget = {kCallSite, "target"};
@@ -67,7 +72,8 @@ constexpr Binding kTable[] = {
     bind_static<"setCallSiteTargetVolatile", "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V",
                 set_target>(),
     bind_static<"clearCallSiteContext", "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V",
-                clear_context>(),
+                clear_context>()
+        .until(17),
 };
 
 }  // namespace
@@ -95,16 +101,22 @@ Result<Adapter> link_method(Thread& thread, Class& caller, Class& named_class, S
 }
 
 Result<Adapter> link_call_site(Thread& thread, const BootstrapRequest& request) {
-  Object* name = TRY(string_of(thread, request.name));
-  return request_adapter(thread, kLinkCallSite, request.caller->mirror, request.index,
-                         request.bootstrap_method, name, request.type, request.arguments);
+  const auto [caller, index, bootstrap, symbol, type, arguments] = request;
+  Object* name = TRY(string_of(thread, symbol));
+  return java_version == 17
+             ? request_adapter(thread, kLinkIndexedCallSite, caller->mirror, index, bootstrap, name, type,
+                               arguments)
+             : request_adapter(thread, kLinkCallSite, caller->mirror, bootstrap, name, type, arguments);
 }
 
 Result<Object*> link_constant(Thread& thread, const BootstrapRequest& request) {
-  Object* name = TRY(string_of(thread, request.name));
-  const Slot value = TRY(kLinkConstant.call(thread, request.caller->mirror, request.index,
-                                            request.bootstrap_method, name, request.type, request.arguments));
-  return value.as<Object*>();
+  const auto [caller, index, bootstrap, symbol, type, arguments] = request;
+  Object* name = TRY(string_of(thread, symbol));
+  const Result<Slot> value =
+      java_version == 17
+          ? kLinkIndexedConstant.call(thread, caller->mirror, index, bootstrap, name, type, arguments)
+          : kLinkConstant.call(thread, caller->mirror, bootstrap, name, type, arguments);
+  return TRY(value).as<Object*>();
 }
 
 }  // namespace linkage

@@ -7,8 +7,10 @@
 #include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/reflect/members.h"
+#include "runtime/classlib/stack_trace.h"
 #include "runtime/classlib/values.h"
 #include "runtime/meta/field.h"
+#include "runtime/vm/execution/finalization.h"
 #include "runtime/vm/execution/strings.h"
 #include "runtime/vm/linking/handle_resolution.h"
 #include "runtime/vm/linking/linkage_errors.h"
@@ -17,9 +19,8 @@
 namespace tamp {
 namespace {
 
-constexpr KnownClass kMethodType = {"java/lang/invoke/MethodType"};
-constexpr KnownField<Object*> kReturnType = {kMethodType, "rtype"};
-constexpr KnownField<Array*> kParameterTypes = {kMethodType, "ptypes"};
+constexpr KnownField<Object*> kReturnType = {known::kMethodType, "rtype"};
+constexpr KnownField<Array*> kParameterTypes = {known::kMethodType, "ptypes"};
 
 constexpr KnownField<Object*> kHolder = {known::kMemberName, "clazz"};
 constexpr KnownField<Object*> kName = {known::kMemberName, "name"};
@@ -28,11 +29,11 @@ constexpr KnownField<jint> kFlags = {known::kMemberName, "flags"};
 constexpr KnownField<Object*> kResolvedMethod = {known::kMemberName, "method"};
 constexpr KnownField<Field*> kField = {known::kMemberName, "vmField"};
 constexpr KnownField<Method*> kTarget = {known::kResolvedMethodName, "vmMethod"};
-constexpr KnownField<Object*> kTargetHolder = {known::kResolvedMethodName, "vmHolder"};  // keeps it loaded
+constexpr KnownField<Object*> kTargetHolder = {known::kResolvedMethodName, "vmholder"};  // keeps it loaded
 
 // The bits of `flags`, above the member's modifiers.
 constexpr jint kIsMethod = 0x10000, kIsConstructor = 0x20000, kIsField = 0x40000,
-               kIsCallerSensitive = 0x100000, kIsTrustedFinal = 0x200000;
+               kIsCallerSensitive = 0x100000, kIsTrustedFinal = 0x200000, kIsHidden = 0x400000;
 constexpr int kKindShift = 24;
 
 constexpr jint kUnconditionalMode = 0x20;  // of a Lookup
@@ -72,12 +73,8 @@ Result<void> set_method(Thread& thread, Object& member, const CallTarget& resolv
   const CallTarget call = prefer_method_of_object(resolved_call);
   Method& method = *call.method;
   const HandleKind kind = kind_of_call(call, named);
-  Object* resolved = TRY(known::kResolvedMethodName.allocate(thread));
-  kTarget(*resolved) = &method;
-  kTargetHolder(*resolved) = method.holder->mirror;
-  kResolvedMethod(member) = resolved;
-  kFlags(member) = resolved_call.method->flags.bits | (method.is_constructor() ? kIsConstructor : kIsMethod) |
-                   kind_bits(kind) | (method.is_caller_sensitive ? kIsCallerSensitive : 0);
+  kResolvedMethod(member) = TRY(new_resolved_method(thread, method));
+  kFlags(member) = member_flags(*resolved_call.method) | kind_bits(kind);
   // The library takes an interface method that a class inherits for a virtual method of that class.
   const bool is_inherited = kind == HandleKind::InvokeVirtual && method.holder->is_interface();
   kHolder(member) = is_inherited ? named.mirror : method.holder->mirror;
@@ -165,6 +162,14 @@ Result<Object*> resolve(Thread& thread, Object& member, Class* caller, jint look
   return nullptr;
 }
 
+// Serialization runs a superclass's constructor on a new `type`, through a MemberName made for that alone.
+std::optional<Object*> choose_constructor(Class& type, Object& member) {
+  if (!type.has_finalizer || kHolder(member) == type.mirror) return std::nullopt;
+  prepare_finalizing_constructors(type);
+  kTarget(*kResolvedMethod(member)) = &constructor_for(type, *method_of_member(member));
+  return std::nullopt;  // the Java code goes on to make the handle
+}
+
 // --- Queries ---
 
 Result<jlong> offset_of_field(Thread& thread, Object& member) {
@@ -200,6 +205,10 @@ constexpr Binding kTable[] = {
     bind_static<"staticFieldBase", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;", static_field_base>(),
     bind_static<"getMemberVMInfo", "(Ljava/lang/invoke/MemberName;)Ljava/lang/Object;", vm_info>(),
     bind_static<"getNamedCon", "(I[Ljava/lang/Object;)I", named_constant>(),
+    in_class("java/lang/invoke/DirectMethodHandle").since(25),
+    bind_static<"makeAllocator",
+                "(Ljava/lang/Class;Ljava/lang/invoke/MemberName;)Ljava/lang/invoke/DirectMethodHandle;",
+                choose_constructor>(),
 };
 
 }  // namespace
@@ -210,8 +219,21 @@ Result<void> point_member_at(Thread& thread, Object& member, Method& method) {
   return set_method(thread, member, {&method}, *method.holder);
 }
 
+Result<Object*> new_resolved_method(Thread& thread, Method& method) {
+  Object* resolved = TRY(known::kResolvedMethodName.allocate(thread));
+  kTarget(*resolved) = &method;
+  kTargetHolder(*resolved) = method.holder->mirror;
+  return resolved;
+}
+
+jint member_flags(const Method& method) {
+  return method.flags.bits | (method.is_constructor() ? kIsConstructor : kIsMethod) |
+         (method.is_caller_sensitive ? kIsCallerSensitive : 0) |
+         (java_version >= 25 && is_hidden_from_traces(method) ? kIsHidden : 0);
+}
+
 Method* method_of_member(Object& member) {
-  Object* resolved = kResolvedMethod(member);
+  Object* resolved = known::kResolvedMethodName.is(member.type()) ? &member : kResolvedMethod(member).load();
   return resolved ? kTarget(*resolved) : nullptr;
 }
 

@@ -20,11 +20,11 @@
 namespace tamp {
 namespace {
 
-constexpr jint kMajorVersion = 3;  // of the management interface, as in JDK 17
+jint major_version() { return java_version == 17 ? 3 : 4; }  // of the management interface
 
 constexpr KnownClass kManagement = {"sun/management/VMManagementImpl"};
 
-Result<Object*> version(Thread& thread) { return new_string(thread, fmt::format("{}.0", kMajorVersion)); }
+Result<Object*> version(Thread& thread) { return new_string(thread, fmt::format("{}.0", major_version())); }
 
 Result<void> declare_features(Thread& thread) {
   Class& management = *TRY(kManagement.load(thread));
@@ -76,7 +76,7 @@ struct Flag {
 };
 
 std::vector<Flag> all_flags() {
-  return {
+  std::vector<Flag> flags = {
       {"DisableExplicitGC", Type::Boolean, !options.explicit_gc},
       {"ExitOnOutOfMemoryError", Type::Boolean, options.out_of_memory.exits},
       {"InitialHeapSize", Type::Long, static_cast<jlong>(heap::statistics().initial_capacity)},
@@ -89,6 +89,9 @@ std::vector<Flag> all_flags() {
       {"UseCompressedClassPointers", Type::Boolean, true},
       {"UseCompressedOops", Type::Boolean, layout::has_narrow_references},
   };
+  constexpr jlong kWithLockStack = 2;
+  if (java_version >= 21) flags.push_back({"LockingMode", Type::Long, kWithLockStack});
+  return flags;
 }
 
 Result<Object*> reflect_flag(Thread& thread, const Flag& flag) {
@@ -169,7 +172,7 @@ extern constexpr Bindings kRuntimeBeanBindings = kTable;
 
 extern "C" [[gnu::visibility("default")]] const void* JVM_GetManagement(jint /*version*/) {
   static constexpr ManagementTable kVersionOnly = {
-      .version = [](void* /*env*/) { return 0x20000000 | kMajorVersion << 16; }};
+      .version = [](void* /*env*/) { return 0x20000000 | major_version() << 16; }};
   return &kVersionOnly;
 }
 

@@ -66,14 +66,23 @@ Result<Object*> new_instance(Thread& thread, Object& reflected, Array* arguments
   return object;
 }
 
-constexpr Binding kTable[] = {
-    in_class("jdk/internal/reflect/NativeMethodAccessorImpl"),
+constexpr Binding kInvoke =
     bind_static<"invoke0",
                 "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;",
-                invoke_method>(),
-    in_class("jdk/internal/reflect/NativeConstructorAccessorImpl"),
+                invoke_method>();
+constexpr Binding kNewInstance =
     bind_static<"newInstance0", "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;",
-                new_instance>(),
+                new_instance>();
+
+constexpr Binding kTable[] = {
+    in_class("jdk/internal/reflect/NativeMethodAccessorImpl").until(21),
+    kInvoke,
+    in_class("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor").since(21),
+    kInvoke,
+    in_class("jdk/internal/reflect/NativeConstructorAccessorImpl").until(21),
+    kNewInstance,
+    in_class("jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor").since(21),
+    kNewInstance,
 };
 
 }  // namespace

@@ -331,6 +331,15 @@ std::optional<Object*> multiply(Object& first, Object& second) {
 }
 std::optional<Object*> square(Object& number) { return multiply(number, number); }
 
+// GMP on one processor is quicker than Java on several.
+std::optional<Object*> multiply_in_one_thread(Object& first, Object& second, bool /*in_parallel*/,
+                                              jint /*depth*/) {
+  return multiply(first, second);
+}
+std::optional<Object*> square_in_one_thread(Object& number, bool /*in_parallel*/, jint /*depth*/) {
+  return square(number);
+}
+
 // Java answers these without a new number.
 std::optional<Object*> gcd(Object& first, Object& second) {
   return kSignum(first) != 0 && kSignum(second) != 0 ? apply<&Gmp::gcd>(first, second) : std::nullopt;
@@ -399,9 +408,11 @@ constexpr Binding kTable[] = {
     bind_static<"implMultiplyToLen", "([II[II[I)[I", multiply_to_length>(),
     bind_static<"implSquareToLen", "([II[II)[I", square_to_length>(),
     bind_static<"multiplyKaratsuba", "(" BIG BIG ")" BIG, multiply>(),
-    bind_static<"multiplyToomCook3", "(" BIG BIG ")" BIG, multiply>(),
+    bind_static<"multiplyToomCook3", "(" BIG BIG ")" BIG, multiply>().until(17),
     bind_instance<"squareKaratsuba", "()" BIG, square>(),
-    bind_instance<"squareToomCook3", "()" BIG, square>(),
+    bind_instance<"squareToomCook3", "()" BIG, square>().until(17),
+    bind_static<"multiplyToomCook3", "(" BIG BIG "ZI)" BIG, multiply_in_one_thread>().since(21),
+    bind_instance<"squareToomCook3", "(ZI)" BIG, square_in_one_thread>().since(21),
     bind_instance<"divideKnuth", "(" BIG ")" BIG, divide<&Gmp::quotient>>(),
     bind_instance<"remainderKnuth", "(" BIG ")" BIG, divide<&Gmp::remainder>>(),
     bind_instance<"divideAndRemainderKnuth", "(" BIG ")[" BIG, divide_with_remainder>(),

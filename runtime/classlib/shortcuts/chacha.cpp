@@ -10,7 +10,8 @@ namespace {
 constexpr KnownClass kChaCha = {"com/sun/crypto/provider/ChaCha20Cipher"};
 constexpr KnownField<Array*> kStartState = {kChaCha, "startState"}, kKeyStream = {kChaCha, "keyStream"};
 constexpr KnownField<jlong> kCounter = {kChaCha, "counter"}, kLastCounter = {kChaCha, "finalCounterValue"};
-constexpr KnownField<jint> kUsedOfKeyStream = {kChaCha, "keyStrOffset"};
+constexpr KnownField<jint> kUsedOfKeyStream = {kChaCha, "keyStrOffset"},
+                           kEndOfKeyStream = {kChaCha, "keyStrLimit"};
 
 constexpr size_t kWords = 16, kBlockBytes = kWords * sizeof(uint32_t), kCounterWord = 12;
 constexpr int kDoubleRounds = 10;
@@ -66,12 +67,13 @@ std::optional<Done> transform(Object& cipher, Array& input, jint input_offset, j
   const bool overtakes =
       &input == &output && output_offset > input_offset && output_offset - input_offset < length;
   const size_t used = static_cast<uint32_t>(kUsedOfKeyStream(cipher));
+  const size_t end = java_version == 17 ? kBlockBytes : static_cast<uint32_t>(kEndOfKeyStream(cipher));
   if (length < kLeastBytes || !View<uint8_t>::contains(input, input_offset, length) ||
-      !View<uint8_t>::contains(output, output_offset, length) || overtakes || used > kBlockBytes)
+      !View<uint8_t>::contains(output, output_offset, length) || overtakes || used > end || end > kBlockBytes)
     return std::nullopt;
-  const size_t head = kBlockBytes - used, rest = length - head;
+  const size_t head = end - used, rest = length - head;
   const jlong counter = kCounter(cipher), blocks = static_cast<jlong>((rest + kBlockBytes - 1) / kBlockBytes);
-  if (counter + blocks - 1 > kLastCounter(cipher)) return std::nullopt;
+  if (counter + blocks > kLastCounter(cipher)) return std::nullopt;
 
   const auto* start = kStartState(cipher)->data<uint32_t>();
   auto* last_block = kKeyStream(cipher)->data<uint8_t>();
@@ -90,6 +92,7 @@ std::optional<Done> transform(Object& cipher, Array& input, jint input_offset, j
   if (!run_in_bulk(length, [&] { with_widest_lanes(work); })) return std::nullopt;
   kCounter(cipher) = counter + blocks;
   kUsedOfKeyStream(cipher) = static_cast<jint>((rest - 1) % kBlockBytes + 1);
+  if (java_version >= 21) kEndOfKeyStream(cipher) = kBlockBytes;
   return Done();
 }
 

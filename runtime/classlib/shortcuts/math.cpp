@@ -4,10 +4,12 @@
 #include <bit>
 #include <cmath>
 
+#include <immintrin.h>
 #include "runtime/base/arithmetic.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/native_libraries.h"
 #include "runtime/classlib/shortcuts/decimal_logarithm.h"
+#include "runtime/classlib/shortcuts/processor.h"
 
 namespace tamp {
 namespace {
@@ -38,24 +40,18 @@ constexpr Binding bind_strict() {
 
 // The C library reduces a large angle to about 90 bits after the point. That is too few where the angle is
 // very near a multiple of pi/2, which shows in a result that is tiny or, for the tangent, huge.
-template <binding::Text kName, jdouble (*kFunction)(jdouble)>
-[[gnu::noinline]] jdouble of_large_angle(jdouble angle) {
-  constexpr jdouble kTiny = 0x1p-20;
+template <jdouble (*kFunction)(jdouble)>
+std::optional<jdouble> trigonometric(jdouble angle) {
+  constexpr jdouble kLargeAngle = 0x1p26, kTiny = 0x1p-20;
   const jdouble result = kFunction(angle);
-  return std::fabs(result) < kTiny || std::fabs(result) > 1 / kTiny ? strictly<kName>(angle) : result;
-}
-
-template <binding::Text kName, jdouble (*kFunction)(jdouble)>
-jdouble trigonometric(jdouble angle) {
-  constexpr jdouble kLargeAngle = 0x1p26;
-  if (std::fabs(angle) >= kLargeAngle) [[unlikely]]
-    return of_large_angle<kName, kFunction>(angle);
-  return kFunction(angle);
+  const bool is_doubtful =
+      std::fabs(angle) >= kLargeAngle && (std::fabs(result) < kTiny || std::fabs(result) > 1 / kTiny);
+  return is_doubtful ? std::nullopt : std::optional(result);
 }
 
 template <binding::Text kName, jdouble (*kFunction)(jdouble)>
 constexpr Binding bind_trigonometric() {
-  return bind_real<kName, trigonometric<kName, kFunction>>();
+  return bind_static<kName, "(D)D", trigonometric<kFunction>>();
 }
 
 // A signalling NaN comes out quiet, as it does from the instruction that compiled code uses.
@@ -137,6 +133,17 @@ jint bit_count(T value) {
 jint reverse_int(jint value) { return static_cast<jint>(__builtin_bswap32(value)); }
 jlong reverse_long(jlong value) { return static_cast<jlong>(__builtin_bswap64(value)); }
 
+[[gnu::target("f16c")]] jshort convert_half(jfloat value) {
+  return static_cast<jshort>(_cvtss_sh(value, _MM_FROUND_TO_NEAREST_INT));
+}
+[[gnu::target("f16c")]] jfloat convert_half(jshort half) { return _cvtsh_ss(half); }
+
+// The processor gives a NaN other bits than the bytecode does, and every tier must agree.
+template <typename From, typename To>
+std::optional<To> by_processor(From value) {
+  return processor_has<x86_cpu_F16C>() ? std::optional(convert_half(value)) : std::nullopt;
+}
+
 constexpr Binding kTable[] = {
     speeding_up("java/lang/Math"),
     bind_trigonometric<"sin", sin>(),
@@ -159,6 +166,7 @@ constexpr Binding kTable[] = {
 
     speeding_up("java/lang/StrictMath"),
     bind_real<"sqrt", square_root>(),
+    speeding_up("java/lang/StrictMath").until(17),  // later ones are Java code
     bind_strict<"sin">(),
     bind_strict<"cos">(),
     bind_strict<"tan">(),
@@ -185,6 +193,9 @@ constexpr Binding kTable[] = {
     bind_static<"numberOfTrailingZeros", "(J)I", trailing_zeros<jlong>>(),
     bind_static<"bitCount", "(J)I", bit_count<jlong>>(),
     bind_static<"reverseBytes", "(J)J", reverse_long>(),
+    speeding_up("java/lang/Float").since(21),
+    bind_static<"floatToFloat16", "(F)S", by_processor<jfloat, jshort>>(),
+    bind_static<"float16ToFloat", "(S)F", by_processor<jshort, jfloat>>(),
 
     speeding_up_interpreter("java/lang/Math"),
     bind_static<"abs", "(I)I", absolute<jint>>(),

@@ -157,10 +157,15 @@ size_t count_up_to(std::span<T> text, jchar last) {
   });
 }
 
-std::optional<bool> has_negatives(Array& bytes, jint offset, jint length) {
+std::optional<jint> count_positives(Array& bytes, jint offset, jint length) {
   const auto text = Latin1::slice(bytes, offset, length);
   if (!text) return std::nullopt;
-  return count_up_to(*text, kLastAscii) != text->size();
+  return count_up_to(*text, kLastAscii);
+}
+
+std::optional<bool> has_negatives(Array& bytes, jint offset, jint length) {
+  const std::optional<jint> count = count_positives(bytes, offset, length);
+  return count ? std::optional(*count != length) : std::nullopt;
 }
 
 template <typename From, typename To>
@@ -196,15 +201,6 @@ template <typename From, jchar kLast>
   const size_t count = count_up_to(*from, kLast);
   convert(from->data(), to->data(), count);
   return count;
-}
-
-template <typename From>
-[[gnu::always_inline]] inline std::optional<jint> compress(Array& source, jint source_offset, Array& target,
-                                                           jint target_offset, jint length) {
-  const std::optional<jint> count =
-      encode<From, kLastLatin1>(source, source_offset, target, target_offset, length);
-  if (!count) return std::nullopt;
-  return *count == length ? length : 0;
 }
 
 // --- Changing case ---
@@ -291,7 +287,7 @@ constexpr Binding kTable[] = {
     bind_static<"inflate", "([BI[BII)V", widen<Latin1, Utf16>>(),
 
     speeding_up("java/lang/StringUTF16"),
-    bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
+    bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>().until(21),
     bind_static<"compareTo", "([B[B)I", compare<Utf16, Utf16>>(),
     bind_static<"compareToLatin1", "([B[B)I", compare<Utf16, Latin1>>(),
     bind_static<"indexOfChar", "([BIII)I", index_of_char<Utf16>>(),
@@ -299,13 +295,14 @@ constexpr Binding kTable[] = {
     bind_static<"indexOf", "([BI[BII)I", index_of<Utf16, Utf16>>(),
     bind_static<"indexOfLatin1", "([B[B)I", index_of_whole<Utf16, Latin1>>(),
     bind_static<"indexOfLatin1", "([BI[BII)I", index_of<Utf16, Latin1>>(),
-    bind_static<"compress", "([CI[BII)I", compress<Chars>>(),
-    bind_static<"compress", "([BI[BII)I", compress<Utf16>>(),
+    bind_static<"compress", "([CI[BII)I", encode<Chars, kLastLatin1>>(),
+    bind_static<"compress", "([BI[BII)I", encode<Utf16, kLastLatin1>>(),
     bind_static<"toBytes", "([CII)[B", to_utf16_bytes>(),
     bind_static<"getChars", "([BII[CI)V", get_chars>(),
 
     speeding_up("java/lang/StringCoding"),
     bind_static<"hasNegatives", "([BII)Z", has_negatives>(),
+    bind_static<"countPositives", "([BII)I", count_positives>().since(21),
     bind_static<"implEncodeISOArray", "([BI[BII)I", encode<Utf16, kLastLatin1>>(),
     bind_static<"implEncodeAsciiArray", "([CI[BII)I", encode<Chars, kLastAscii>>(),
 

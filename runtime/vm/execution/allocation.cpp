@@ -23,16 +23,16 @@ constexpr jint kMaxArrayLength = INT32_MAX - 2;  // as on HotSpot
 // It takes the cell before the other threads run again, or they could use up all that a collection has freed.
 [[gnu::noinline]] heap::Cell collect_and_take_cell(Thread& thread, size_t bytes, CallerHolds holds) {
   while (wait_for_other_safepoint(thread, holds)) {
-    if (const heap::Cell cell = heap::allocate(thread.mutator, bytes); cell.start != nullptr) return cell;
+    if (const heap::Cell cell = heap::allocate(thread.platform->mutator, bytes); cell.start != nullptr)
+      return cell;
   }
   const Safepoint safepoint(thread, holds);
-  return heap::collect_and_allocate(thread.mutator, bytes);
+  return heap::collect_and_allocate(thread.platform->mutator, bytes);
 }
 
 Result<heap::Cell> take_cell(Thread& thread, size_t bytes, CallerHolds holds) {
-  heap::Cell cell = {bytes <= tuning::kMaxSmallObjectBytes ? thread.mutator.buffer.try_allocate(bytes)
-                                                           : nullptr};
-  if (cell.start == nullptr) cell = heap::allocate(thread.mutator, bytes);
+  heap::Cell cell = {bytes <= tuning::kMaxSmallObjectBytes ? thread.buffer.try_allocate(bytes) : nullptr};
+  if (cell.start == nullptr) cell = heap::allocate(thread.platform->mutator, bytes);
   if (cell.start == nullptr) cell = collect_and_take_cell(thread, bytes, holds);
   if (cell.start == nullptr) return throw_out_of_memory(thread, "Java heap space");
   return cell;
@@ -101,12 +101,13 @@ Result<Object*> allocate(Thread& thread, Class& type, CallerHolds holds) {
 }
 
 Object& allocate_overdue(Thread& thread, const Class& type) {
-  return new_instance(heap::allocate_beyond_limit(thread.mutator, type.instance_size), type);
+  return new_instance(heap::allocate_beyond_limit(thread.platform->mutator, type.instance_size), type);
 }
 
 Array& allocate_overdue_array(Thread& thread, const Class& array_class, jint length) {
   const size_t bytes = layout::array_bytes(array_class.element_shift, length);
-  Array& array = new_instance(heap::allocate_beyond_limit(thread.mutator, bytes), array_class).as_array();
+  Array& array =
+      new_instance(heap::allocate_beyond_limit(thread.platform->mutator, bytes), array_class).as_array();
   array.length = length;
   return array;
 }

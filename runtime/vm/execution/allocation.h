@@ -40,7 +40,7 @@ Thrown throw_out_of_memory(Thread& thread, std::string_view message);
 
 // The object is no larger than `tuning::kMaxSmallObjectBytes`.
 inline Object* try_allocate(Thread& thread, const Class& type, size_t bytes) {
-  void* cell = thread.mutator.buffer.try_allocate(bytes);
+  void* cell = thread.buffer.try_allocate(bytes);
   if (cell != nullptr) *static_cast<uint64_t*>(cell) = type.address();  // and a lock word of zero
   return static_cast<Object*>(cell);
 }

@@ -18,10 +18,10 @@ void StackWalk::next() {
     const Frame& frame = *std::exchange(frame_, frame_->caller);
     if (is_boundary(frame)) {
       machine_frame_ = frame.compiled_caller;
-      current_ = {frame.method, 0, Tier::Native};
+      current_ = {frame.method, 0, Tier::Native, nullptr, &frame};
       if (frame.method && !frame.method->is_selection_failure) return;
     } else if (frame.position) {
-      current_ = {frame.method, tiers.interpreter->bci_of(frame), Tier::Interpreted};
+      current_ = {frame.method, tiers.interpreter->bci_of(frame), Tier::Interpreted, nullptr, &frame};
       return;
     }
   }
@@ -29,13 +29,12 @@ void StackWalk::next() {
 
 bool StackWalk::next_compiled() {
   if (!position_ && machine_frame_) {
-    return_address_ = machine_frame_->return_address;
-    position_ = tiers.compiler->position_at(return_address_);
+    callee_ = machine_frame_;
+    position_ = tiers.compiler->position_at(callee_->place_in_caller());
     machine_frame_ = position_ ? machine_frame_->caller : nullptr;
   }
   if (!position_) return false;
-  current_ = {position_->method, position_->bci, position_->caller ? Tier::Inlined : Tier::Compiled,
-              return_address_};
+  current_ = {position_->method, position_->bci, position_->caller ? Tier::Inlined : Tier::Compiled, callee_};
   position_ = position_->caller;
   return true;
 }

@@ -11,7 +11,8 @@ struct Activation {
   Method* method;
   int bci;  // 0 in a native method
   Tier tier;
-  const void* return_address = nullptr;  // in compiled code
+  const MachineFrame* callee = nullptr;  // of compiled code: the frame that returns to it
+  const Frame* frame = nullptr;          // of any other
 };
 
 // for (StackWalk walk(thread); !walk.done(); walk.next()) use(walk->method, walk->bci);
@@ -31,7 +32,7 @@ class StackWalk {
   Activation current_ = {};
   // What is still to come, in this order.
   const CodePosition* position_ = nullptr;
-  const void* return_address_ = nullptr;  // that it stands for
+  const MachineFrame* callee_ = nullptr;  // that returns there
   const MachineFrame* machine_frame_;
   const Frame* frame_;
 };

@@ -32,6 +32,13 @@ struct FrameImage {
   Object* locked;  // if the method is synchronized
 };
 
+// Where the innermost of some FrameImages stands.
+enum class Resumption : uint8_t {
+  BeforeBytecode,  // which may be any
+  AfterCall,       // the call at its bci has popped its arguments, and has returned
+  AtEntry,         // it has not taken its lock yet
+};
+
 class Interpreter {
  public:
   // Runs a method that has code. It counts the call, and hands over to the JIT when the method is hot.
@@ -39,12 +46,11 @@ class Interpreter {
   virtual Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) = 0;
 
   // Finishes activations that compiled code has given up, outermost first, and returns the result of the
-  // outermost. The last one has yet to execute the bytecode at its bci, which may be any bytecode. Each other
-  // one is inside the call at its bci, with the arguments already popped, and its next image is the callee.
-  // That need not be the method the call names: a method handle primitive may have picked it.
-  // If an exception is pending, the bytecode of the last one has thrown it instead, and that image has no
-  // operands.
-  virtual Result<Slot> resume(Thread& thread, std::span<const FrameImage> frames) = 0;
+  // outermost. Each but the last is inside the call at its bci, with the arguments already popped, and its
+  // next image is the callee. That need not be the method the call names: a method handle primitive may have
+  // picked it. If an exception is pending, the bytecode of the last one has thrown it.
+  virtual Result<Slot> resume(Thread& thread, std::span<const FrameImage> frames,
+                              Resumption resumption = Resumption::BeforeBytecode, Slot returned = {}) = 0;
 
   // The bytecode that an interpreted frame is executing.
   virtual int bci_of(const Frame& frame) const = 0;
@@ -83,6 +89,11 @@ class Compiler {
   // The innermost position that a return address stands for; null if it is not in a compiled method, which
   // ends a chain of MachineFrames.
   virtual const CodePosition* position_at(const void* return_address) const = 0;
+  // The methods that are inlined anywhere in the code at that address.
+  virtual std::span<Method* const> inlined_at(const void* return_address) const = 0;
+  // Makes the compiled caller of this frame go on in the interpreter. Its thread is stopped, or is the
+  // present one. That works at a call and at a poll, but not in the runtime's other slow paths.
+  [[nodiscard]] virtual bool deoptimize_caller(const MachineFrame& callee) = 0;
   // Adds the code and the live references of all compiled frames in the chain that starts at `exit`.
   virtual void add_roots(const MachineFrame& exit, RootSet& roots) const = 0;
 

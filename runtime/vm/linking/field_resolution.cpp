@@ -1,5 +1,6 @@
 // Resolves field references (JVMS 5.4.3.2). An entry points to its Field; what depends on the instruction is
 // checked each time, since instructions of different kinds may share the entry.
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/class_file.h"
 #include "runtime/classfile/names.h"
 #include "runtime/meta/class.h"
@@ -61,7 +62,12 @@ Result<void> constrain_field(Thread& thread, const Class& from, const Field& fie
 
 Result<Field*> find_field(Thread& thread, const MemberReference& reference) {
   Field* field = lookup_field(*reference.named_class, reference.name, reference.descriptor);
-  if (!field) return thread.raise(JavaError::NoSuchField, reference.name.text());
+  if (!field && java_version == 17) return thread.raise(JavaError::NoSuchField, reference.name.text());
+  if (!field) {
+    return raise(thread, JavaError::NoSuchField, "Class {} does not have member field '{} {}'",
+                 reference.named_class->java_name(), java_type_name(reference.descriptor.text()),
+                 reference.name.text());
+  }
   if (!reference.accessor) return field;
   if (reference.checks_access)
     TRY(check_field_access(thread, *reference.accessor, *reference.named_class, *field));

@@ -1,9 +1,11 @@
 #include "runtime/vm/linking/inheritance_checks.h"
 
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/class_file.h"
 #include "runtime/classfile/names.h"
 #include "runtime/meta/attributes.h"
 #include "runtime/meta/class.h"
+#include "runtime/meta/class_loader.h"
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/method.h"
 #include "runtime/vm/linking/access.h"
@@ -14,14 +16,41 @@ namespace {
 
 constexpr JavaError kIncompatible = JavaError::IncompatibleClassChange;
 
-bool permits(const Class& super, const Class& type) {
+// Empty if `super` is not sealed, or permits `type`.
+std::string why_not_permitted(const Class& super, const Class& type) {
   const std::optional<std::vector<int>> permitted = permitted_subclass_indices(super);
-  if (!permitted) return true;
-  if (&super.module() != &type.module()) return false;
-  if (!type.flags.is_public() && !in_same_package(super, type)) return false;
+  if (!permitted) return "";
+  const std::string_view loader = type.loader->description.text(),
+                         super_loader = super.loader->description.text();
+  if (&super.module() != &type.module()) {
+    const auto module = [](const Class& of) {
+      return of.module().is_named() ? of.module().name.text() : "unnamed module";
+    };
+    return fmt::format(
+        "Failed same module check: subclass {} is in module '{}' with loader {}, and sealed class {} is in "
+        "module '{}' with loader {}",
+        type.java_name(), module(type), loader, super.java_name(), module(super), super_loader);
+  }
+  if (!type.flags.is_public() && !in_same_package(super, type)) {
+    return fmt::format(
+        "Failed same package check: non-public subclass {} is in package '{}' with classloader {}, and "
+        "sealed class {} is in package '{}' with classloader {}",
+        type.java_name(), type.package->name.text(), loader, super.java_name(), super.package->name.text(),
+        super_loader);
+  }
   for (const int index : *permitted)
-    if (type.name == super.constants->class_text(index)) return true;
-  return false;
+    if (type.name == super.constants->class_text(index)) return "";
+  return fmt::format("Failed listed permitted subclass check: class {} is not a permitted subclass of {}",
+                     type.java_name(), super.java_name());
+}
+
+Result<void> check_sealing(Thread& thread, const Class& type, const Class& super) {
+  const std::string reason = why_not_permitted(super, type);
+  if (reason.empty()) return {};
+  if (java_version >= 25) return thread.raise(kIncompatible, reason);
+  const char* verb = !super.is_interface() ? "inherit from" : type.is_interface() ? "extend" : "implement";
+  return raise(thread, kIncompatible, "class {} cannot {} sealed {} {}", type.java_name(), verb,
+               super.is_interface() ? "interface" : "class", super.java_name());
 }
 
 Result<void> check_supertype_access(Thread& thread, const Class& type, const Class& super) {
@@ -40,19 +69,16 @@ Result<void> check_supertype_access(Thread& thread, const Class& type, const Cla
 
 Result<void> check_superclass(Thread& thread, const Class& type, const Class& super) {
   const char* complaint = nullptr;
-  if (!permits(super, type)) complaint = "class {} cannot inherit from sealed class {}";
   if (super.flags.is_final()) complaint = "class {} cannot inherit from final class {}";
   if (super.is_interface()) complaint = "class {} has interface {} as super class";
   if (complaint)
     return raise(thread, kIncompatible, fmt::runtime(complaint), type.java_name(), super.java_name());
+  TRY(check_sealing(thread, type, super));
   return check_supertype_access(thread, type, super);
 }
 
 Result<void> check_superinterface(Thread& thread, const Class& type, const Class& interface) {
-  if (!permits(interface, type)) {
-    return raise(thread, kIncompatible, "class {} cannot {} sealed interface {}", type.java_name(),
-                 type.is_interface() ? "extend" : "implement", interface.java_name());
-  }
+  TRY(check_sealing(thread, type, interface));
   return check_supertype_access(thread, type, interface);
 }
 

@@ -1,6 +1,7 @@
 // Resolves method references (JVMS 5.4.3.3, 5.4.3.4) and binds call instructions to them. An entry points to
 // its method; what depends on the instruction is worked out each time, since different ones may share the
 // entry.
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/names.h"
 #include "runtime/meta/class.h"
@@ -43,12 +44,13 @@ Method* lookup_polymorphic(const Class& type, Symbol name) {
   return nullptr;
 }
 
-// The one synthetic method for a method handle primitive and a descriptor.
+// The one synthetic method for a method handle primitive and a descriptor. `linkToNative` has a body in C++,
+// and so is no intrinsic.
 Method& primitive_for(const Method& declared, Symbol descriptor) {
-  constexpr int kFirst = static_cast<int>(Intrinsic::InvokeBasic);
-  static constinit SymbolMap<Method> tables[static_cast<int>(Intrinsic::LinkToInterface) - kFirst + 1];
+  static_assert(Intrinsic::None < Intrinsic::InvokeBasic);
+  static constinit SymbolMap<Method> tables[static_cast<int>(Intrinsic::LinkToInterface) + 1];
   static constinit SpinLock lock;
-  SymbolMap<Method>& table = tables[static_cast<int>(declared.intrinsic) - kFirst];
+  SymbolMap<Method>& table = tables[static_cast<int>(declared.intrinsic)];
   const SpinLock::Guard guard(lock);
   if (Method* known = table.find(descriptor)) return *known;
 
@@ -63,6 +65,7 @@ Method& primitive_for(const Method& declared, Symbol descriptor) {
   primitive.argument_slots = parameter_slots(descriptor.text()) + (declared.flags.is_static() ? 0 : 1);
   primitive.return_type = return_type(descriptor.text());
   primitive.intrinsic = declared.intrinsic;
+  primitive.native = declared.native.load();
   primitive.is_hidden = true;
   table.insert(arena, descriptor, &primitive);
   return primitive;
@@ -96,8 +99,9 @@ Result<Method*> find_method(Thread& thread, const MemberReference& reference) {
     if (reference.checks_access) TRY(check_method_access(thread, *from, named, *method));
     if (reference.constrains_loaders) TRY(constrain_method(thread, *from, named, *method));
   }
-  return is_method_handle_primitive(method->intrinsic) ? &primitive_for(*method, reference.descriptor)
-                                                       : method;
+  const bool is_primitive = is_method_handle_primitive(method->intrinsic) ||
+                            (method->is_signature_polymorphic && method->flags.is_static());
+  return is_primitive ? &primitive_for(*method, reference.descriptor) : method;
 }
 
 Result<void> check_named_class(Thread& thread, const Class& named, Op op) {
@@ -164,9 +168,9 @@ Result<void> check_special_interface(Thread& thread, const Class* from, const Re
   if (resolved.method->is_constructor() || resolved.method->flags.is_static()) return {};
   for (const Class* direct : from->interfaces)
     if (direct == resolved.named) return {};
-  return raise(thread, kIncompatible,
-               "Interface method reference: '{}', is in an indirect superinterface of {}",
-               resolved.method->java_signature(), from->java_name());
+  return raise(thread, kIncompatible, "Interface method reference: '{}', is {} superinterface of {}",
+               resolved.method->java_signature(), java_version < 25 ? "in an indirect" : "not in a direct",
+               from->java_name());
 }
 
 CallTarget call_to(const Adapter& adapter) {

@@ -45,6 +45,7 @@ Result<void> create_mirror(Thread& thread, Class& type) {
   type.owner->keep_alive(mirror);
   type.mirror = mirror;
   update_module(type);
+  class_library->prepare_mirror(type);
   return {};
 }
 

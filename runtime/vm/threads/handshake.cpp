@@ -55,6 +55,7 @@ bool is_in_reserved_stack_method(const Thread& thread) {
   StackWalk walk(thread);
   for (int depth = 0; !walk.done() && depth < tuning::kReservedStackFrames; walk.next(), depth++) {
     if (walk->method->may_use_reserved_stack) return true;
+    if (walk->method->ends_reserved_stack) break;
   }
   return false;
 }

@@ -5,6 +5,8 @@
 #include <immintrin.h>
 
 #include "runtime/base/tuning.h"
+#include "runtime/vm/threads/continuations.h"
+#include "runtime/vm/threads/monitor_scheduler.h"
 #include "runtime/vm/threads/parking.h"
 #include "runtime/vm/threads/wait_sets.h"
 
@@ -27,9 +29,30 @@ bool spin_for_lock(Object& object) {
   return false;
 }
 
+bool can_unmount(const Thread& thread) {
+  return thread.continuation != nullptr && thread.continuation->is_virtual_thread &&
+         monitor_scheduler != nullptr && why_pinned(thread) == Pinned::No &&
+         monitor_scheduler->is_running(*thread.java_thread);
+}
+
+void acquire_lock_unmounted(Thread& thread, Object& object, CallerHolds holds) {
+  const WaitSet sleepers = WaitSet::for_lock(object);
+  thread.awaited_monitor = &object;
+  Waiter waiter = {thread, /*is_unmounted=*/true};
+  for (bool has_lock = false; !has_lock; sleepers.remove(waiter)) {
+    sleepers.add(waiter);
+    has_lock = (object.lock.fetch_or(kLocked | kHasSleepers) & kLocked) == 0;
+    if (has_lock) continue;
+    monitor_scheduler->prepare_to_block(*thread.java_thread);
+    yield_to_resumer(thread, holds);
+  }
+  thread.awaited_monitor = nullptr;
+}
+
 // Having slept, the thread cannot tell whether others still do, so it takes the lock with that mark set.
 void acquire_lock(Thread& thread, Object& object, CallerHolds holds) {
   if (spin_for_lock(object)) return;
+  if (can_unmount(thread)) return acquire_lock_unmounted(thread, object, holds);
   const StatusScope blocked(thread, ThreadStatus::Blocked, &object);
   for (;;) {
     const uint32_t seen = object.lock.fetch_or(kLocked | kHasSleepers);
@@ -39,13 +62,38 @@ void acquire_lock(Thread& thread, Object& object, CallerHolds holds) {
   }
 }
 
+// The thread is in the object's wait set, and has its lock again afterwards.
+void wait_unmounted(const Waiter& waiter, Object& object, jlong timeout_millis) {
+  Thread& thread = waiter.thread;
+  thread.awaited_monitor = &object;
+  monitor_scheduler->prepare_to_wait(*thread.java_thread, timeout_millis);
+  release_lock(object);
+  yield_to_resumer(thread, CallerHolds::Nothing);
+  acquire_lock(thread, object, CallerHolds::Nothing);
+  thread.awaited_monitor = nullptr;
+}
+
+void wait_on_carrier(const Waiter& waiter, Object& object, jlong timeout_millis) {
+  Thread& thread = waiter.thread;
+  const bool is_timed = timeout_millis != 0;
+  const StatusScope waiting(thread, is_timed ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting, &object);
+  release_lock(object);
+  sleep_until(
+      thread, CallerHolds::Nothing, [&] { return waiter.is_notified || is_disturbed(thread); },
+      is_timed ? Deadline::after_millis(timeout_millis) : Deadline());
+  acquire_lock(thread, object, CallerHolds::Nothing);
+}
+
 Result<void> notify(Thread& thread, Object& object, size_t most_waiters) {
   if (!holds_lock(thread, object)) return throw_not_owner(thread);
-  for (Thread* next = take_waiters(object, most_waiters); next != nullptr;) {
-    Thread& waiter = *std::exchange(next, next->next_waiter);
-    set_status(waiter, ThreadStatus::Blocked);
-    waiter.is_notified = true;
-    wake(waiter);
+  for (Waiter* waiter = WaitSet::for_notification(object).take(most_waiters); waiter != nullptr;
+       waiter = waiter->next) {
+    if (!waiter->is_unmounted) set_status(waiter->thread, ThreadStatus::Blocked);
+    waiter->is_notified = true;
+    if (waiter->is_unmounted)
+      monitor_scheduler->notify(*waiter->thread.java_thread);
+    else
+      wake(waiter->thread);
   }
   return {};
 }
@@ -53,7 +101,10 @@ Result<void> notify(Thread& thread, Object& object, size_t most_waiters) {
 }  // namespace
 
 void wake_lock_sleeper(Object& object) {
-  if ((object.lock.fetch_and(~kHasSleepers) & kHasSleepers) != 0) futex_wake_one(object.lock);
+  if ((object.lock.fetch_and(~kHasSleepers) & kHasSleepers) == 0) return;
+  futex_wake_one(object.lock);
+  if (monitor_scheduler == nullptr) return;
+  if (Object* sleeper = WaitSet::for_lock(object).take_first()) monitor_scheduler->unblock(*sleeper);
 }
 
 void monitor_enter(Thread& thread, Object& object, CallerHolds holds) {
@@ -75,20 +126,12 @@ Result<void> monitor_wait(Thread& thread, Object& object, jlong timeout_millis) 
   if (timeout_millis < 0) return thread.raise(JavaError::IllegalArgument, "timeout value is negative");
   if (!holds_lock(thread, object)) return throw_not_owner(thread);
   TRY(throw_if_disturbed(thread));
-  {
-    const bool is_timed = timeout_millis != 0;
-    const StatusScope waiting(thread, is_timed ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting, &object);
-    thread.is_notified = false;
-    add_waiter(object, thread);
-    release_lock(object);
-    sleep_until(
-        thread, CallerHolds::Nothing, [&] { return thread.is_notified || is_disturbed(thread); },
-        is_timed ? Deadline::after_millis(timeout_millis) : Deadline());
-    acquire_lock(thread, object, CallerHolds::Nothing);
-  }
+  Waiter waiter = {thread, can_unmount(thread)};
+  WaitSet::for_notification(object).add(waiter);
+  (waiter.is_unmounted ? wait_unmounted : wait_on_carrier)(waiter, object, timeout_millis);
   // A notified thread returns normally even if it was interrupted too, so the notification is not lost.
-  if (thread.is_notified) return {};
-  remove_waiter(object, thread);
+  if (waiter.is_notified) return {};
+  WaitSet::for_notification(object).remove(waiter);
   return throw_if_disturbed(thread);
 }
 

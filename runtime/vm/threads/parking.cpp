@@ -1,6 +1,7 @@
 #include "runtime/vm/threads/parking.h"
 
 #include "runtime/base/machine.h"
+#include "runtime/object/heap_ref.h"
 #include "runtime/object/object.h"
 
 namespace tamp {
@@ -26,10 +27,13 @@ void count_change(Thread& thread, WaitRecord* ended, WaitRecord* begun) {
 }  // namespace
 
 // A waiter and the thread that notifies it may both find it blocked, and only the first counts that.
-void set_status(Thread& thread, ThreadStatus status) {
+void set_status(Thread& subject, ThreadStatus status) {
+  Thread& thread = *subject.platform;
   const ThreadStatus earlier = thread.status.exchange(status);
   if (earlier != status) count_change(thread, record_of(thread, earlier), record_of(thread, status));
-  if (thread.object != nullptr) thread.object->at<ThreadStatus>(thread_layout.status) = status;
+  Object* holder = thread.object;
+  if (holder != nullptr && thread_layout.holder != 0) holder = HeapRef(*holder, thread_layout.holder);
+  if (holder != nullptr) holder->at<ThreadStatus>(thread_layout.status) = status;
 }
 
 WaitRecord up_to_now(Thread& thread, const WaitRecord& record) {
@@ -49,39 +53,40 @@ StatusScope::~StatusScope() {
 }
 
 void wake(Thread& thread) {
-  if (thread.is_asleep.exchange(0) != 0) futex_wake_one(thread.is_asleep);
+  std::atomic<uint32_t>& is_asleep = thread.platform->is_asleep;
+  if (is_asleep.exchange(0) != 0) futex_wake_one(is_asleep);
 }
 
 bool is_disturbed(const Thread& thread) {
-  return (thread.object != nullptr && interrupt_flag(*thread.object)) ||
-         thread.asynchronous_exception != nullptr;
+  Object* object = thread.platform->object;
+  return (object != nullptr && interrupt_flag(*object)) || thread.asynchronous_exception != nullptr;
 }
 
 Result<void> throw_if_disturbed(Thread& thread, std::string_view message) {
   if (!is_disturbed(thread)) return {};
   if (Object* throwable = thread.asynchronous_exception.exchange(nullptr)) return thread.raise(throwable);
-  interrupt_flag(*thread.object) = false;
+  interrupt_flag(*thread.platform->object) = false;
   return message.empty() ? thread.raise(JavaError::Interrupted)
                          : thread.raise(JavaError::Interrupted, message);
 }
 
-Result<void> sleep(Thread& thread, jlong millis) {
-  if (millis < 0) return thread.raise(JavaError::IllegalArgument, "timeout value is negative");
+Result<void> sleep(Thread& thread, Deadline deadline) {
   {
     const StatusScope sleeping(thread, ThreadStatus::Sleeping);
     sleep_until(
-        thread, CallerHolds::Nothing, [&] { return is_disturbed(thread); }, Deadline::after_millis(millis));
+        thread, CallerHolds::Nothing, [&] { return is_disturbed(thread); }, deadline);
   }
   TRY(thread.poll(CallerHolds::Nothing));  // it may have been suspended meanwhile
   return throw_if_disturbed(thread, "sleep interrupted");
 }
 
 void park(Thread& thread, ThreadStatus status, Deadline deadline) {
-  if (thread.has_permit.exchange(false) || is_disturbed(thread)) return;
+  std::atomic<bool>& has_permit = thread.platform->has_permit;
+  if (has_permit.exchange(false) || is_disturbed(thread)) return;
   const StatusScope parked(thread, status);
   sleep_until(
-      thread, CallerHolds::Nothing, [&] { return thread.has_permit || is_disturbed(thread); }, deadline);
-  thread.has_permit = false;
+      thread, CallerHolds::Nothing, [&] { return has_permit || is_disturbed(thread); }, deadline);
+  has_permit = false;
 }
 
 void unpark(Thread& thread) {

@@ -1,4 +1,5 @@
 // How a thread sleeps until something happens to it: an interrupt, a permit, a notification, or its deadline.
+// A continuation sleeps as its platform thread.
 // Invariant: whoever makes it happen first records that, and then calls `wake`.
 #pragma once
 
@@ -9,6 +10,7 @@ namespace tamp {
 
 // Offsets in a java.lang.Thread, set before the first one exists.
 struct ThreadLayout {
+  uint32_t holder = 0;  // of the object that has the status; 0 if that is the thread itself
   uint32_t status = 0;
   uint32_t interrupted = 0;
 };
@@ -38,9 +40,10 @@ void wake(Thread& thread);
 template <typename Condition>
 void sleep_until(Thread& thread, CallerHolds holds, Condition has_happened, Deadline deadline = {}) {
   const OutsideJava outside(thread, holds);
-  for (thread.is_asleep = 1; !has_happened() && !deadline.has_passed(); thread.is_asleep = 1)
-    futex_wait(thread.is_asleep, 1, deadline);
-  thread.is_asleep.store(0, std::memory_order_relaxed);
+  std::atomic<uint32_t>& is_asleep = thread.platform->is_asleep;
+  for (is_asleep = 1; !has_happened() && !deadline.has_passed(); is_asleep = 1)
+    futex_wait(is_asleep, 1, deadline);
+  is_asleep.store(0, std::memory_order_relaxed);
 }
 
 // Whether the thread has been interrupted or told to throw. That ends any sleep, wait or park.
@@ -49,7 +52,7 @@ bool is_disturbed(const Thread& thread);
 Result<void> throw_if_disturbed(Thread& thread, std::string_view message = {});
 
 // For native methods, whose C++ frames hold no object.
-Result<void> sleep(Thread& thread, jlong millis);
+Result<void> sleep(Thread& thread, Deadline deadline);
 
 // LockSupport's pair. `park` may return for no reason.
 void park(Thread& thread, ThreadStatus status, Deadline deadline);

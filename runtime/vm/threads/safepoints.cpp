@@ -52,8 +52,9 @@ void become_the_stopper(Thread& caller) {
 // A thread does not announce that it has left Java, which keeps every call to native code cheap.
 void wait_until_outside_java(const Thread& target) {
   constexpr int kPauseMicros = 50;
-  if (yield_briefly_until([&] { return !target.is_in_java(); })) return;
-  while (target.is_in_java()) usleep(kPauseMicros);
+  const auto is_outside = [&] { return !target.running.load()->is_in_java(); };
+  if (yield_briefly_until(is_outside)) return;
+  while (!is_outside()) usleep(kPauseMicros);
 }
 
 }  // namespace
@@ -62,8 +63,8 @@ void Safepoint::begin(Thread& caller, Thread* only_target) {
   become_the_stopper(caller);
   safepoint_target = only_target != nullptr ? only_target : kAllThreads;
   std::vector<Thread*> running = only_target != nullptr ? std::vector{only_target} : threads_in_java();
-  std::erase(running, &caller);
-  for (Thread* target : running) request_poll(*target);
+  std::erase(running, caller.platform);
+  for (Thread* target : running) request_poll(*target->running);
   for (const Thread* target : running) wait_until_outside_java(*target);
 }
 

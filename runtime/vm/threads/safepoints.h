@@ -7,8 +7,8 @@
 
 namespace tamp {
 
-// While this lives, one thread or all of them stand still, and their stacks may be walked. The one may be the
-// caller, or may have ended. The caller must not allocate, throw or run Java code meanwhile.
+// While this lives, one platform thread or all of them stand still, and their stacks may be walked. The one
+// may be the caller, or may have ended. The caller must not allocate, throw or run Java code meanwhile.
 class Safepoint {
  public:
   [[gnu::always_inline]] explicit Safepoint(Thread& caller, CallerHolds holds = CallerHolds::Objects)

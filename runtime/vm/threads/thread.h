@@ -20,6 +20,7 @@
 namespace tamp {
 
 class RuntimeFrames;
+struct Continuation;
 struct JniEnvironment;  // runtime/jni
 
 // What a thread is doing, in the bits of JVMTI's GetThreadState.
@@ -58,7 +59,7 @@ enum class Activity : uint8_t {
 // See shortcuts.h.
 enum class LongShortcut : uint8_t { None, Wanted, Running, WantsSafepoints, HasSafepoints };
 
-// While a safepoint is wanted, the thread that must stop, or `kAllThreads`. Otherwise null.
+// While a safepoint is wanted, the platform thread that must stop, or `kAllThreads`. Otherwise null.
 inline std::atomic<const void*> safepoint_target = nullptr;
 inline constexpr const void* kAllThreads = &safepoint_target;
 
@@ -77,18 +78,28 @@ struct Thread {
   std::atomic<Activity> activity = Activity::Outside;
 
   Object* pending_exception = nullptr;
-  Object* object = nullptr;  // the java.lang.Thread
+  Object* object = nullptr;  // the java.lang.Thread of a platform thread
+  Object* java_thread =
+      nullptr;  // what Thread.currentThread gives: that, or the virtual thread that it carries
+  Object* scoped_value_cache = nullptr;
   LockStack locks;
   LongShortcut long_shortcut = LongShortcut::None;
   JniEnvironment* jni = nullptr;          // made on first use
   std::vector<Object*> local_references;  // of JNI. An odd number among them marks the start of a frame
 
-  heap::Mutator mutator;
+  heap::AllocationBuffer buffer;
+  heap::Mutator mutator = {&buffer};  // only a platform thread's is used
   // Where compiled code puts the arguments that it does not pass in registers, indexed by slot. No
   // safepoint comes before the callee has taken them, so they are no roots.
   Slot arguments[kMaxArgumentSlots] = {};
 
   // --- For the code behind threads.h, safepoints.h, handshake.h, parking.h and monitors.h ---
+
+  Continuation* continuation = nullptr;  // null for a platform thread
+  // The platform thread that carries this one, or else itself. Sleeping, waking and the status are its
+  // business.
+  Thread* platform = this;
+  std::atomic<Thread*> running = this;  // of a platform thread: itself, or the continuation that it carries
 
   StackBounds bounds;
   RootSet roots;  // as the latest collection found them
@@ -97,9 +108,6 @@ struct Thread {
 
   std::atomic<uint32_t> is_asleep = 0;  // the futex on which it sleeps, waits and parks
   std::atomic<bool> has_permit = false;
-  std::atomic<bool> is_notified = false;
-  const Object* wait_set = nullptr;  // the last that it has joined
-  Thread* next_waiter = nullptr;
 
   std::atomic<ThreadStatus> status = ThreadStatus::Runnable;
   int64_t status_since = 0;  // in nanoseconds; 0 unless it is blocked or waiting, and that is being measured
@@ -137,7 +145,7 @@ struct Thread {
   bool is_in_java() const { return activity == Activity::InJava; }
   bool must_stop() const {
     const void* target = safepoint_target;
-    return target != nullptr && (target == kAllThreads || target == this);
+    return target != nullptr && (target == kAllThreads || target == platform);
   }
 
   void leave_java() { activity.store(Activity::Outside, std::memory_order_release); }

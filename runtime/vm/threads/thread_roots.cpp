@@ -43,9 +43,11 @@ void add_java_frames(const Thread& thread, RootSet& roots) {
   }
 }
 
-void gather_roots(const Thread& thread, RootSet& roots) {
-  roots.clear();
-  for (const Object* object : {thread.object, thread.pending_exception, thread.awaited_monitor})
+}  // namespace
+
+void add_present_roots(const Thread& thread, RootSet& roots) {
+  for (const Object* object : {thread.object, thread.java_thread, thread.scoped_value_cache,
+                               thread.pending_exception, thread.awaited_monitor})
     roots.add_object(object);
   for (const LockStack::Entry entry : thread.locks.entries()) roots.add_object(entry.object());
   for (const Object* local : thread.local_references) {
@@ -56,15 +58,16 @@ void gather_roots(const Thread& thread, RootSet& roots) {
     frames->add_to(roots);
 }
 
-}  // namespace
-
 void add_thread_roots(Thread& thread, RootSet& roots, heap::Reach reach) {
   Activity activity = thread.activity;
   if (activity == Activity::Outside) thread.activity.compare_exchange_strong(activity, Activity::Dormant);
   const bool is_dormant = activity == Activity::Dormant;
   // Its objects are all old, but its C++ frames may also name a thread that has ended.
   if (is_dormant && reach == heap::Reach::Young && thread.runtime_frames == nullptr) return;
-  if (!is_dormant) gather_roots(thread, thread.roots);
+  if (!is_dormant) {
+    thread.roots.clear();
+    add_present_roots(thread, thread.roots);
+  }
   roots.add_all(thread.roots);
   roots.add_object(thread.asynchronous_exception);
 }

@@ -230,7 +230,7 @@ std::vector<Thread*> threads_in_java() {
   const HeapLock lock;
   std::vector<Thread*> running;
   std::copy_if(list->threads.begin(), list->threads.end(), std::back_inserter(running),
-               [](const Thread* thread) { return thread->is_in_java(); });
+               [](const Thread* thread) { return thread->running.load()->is_in_java(); });
   return running;
 }
 

@@ -9,31 +9,36 @@ namespace tamp {
 namespace {
 
 struct Queue {
-  Thread* first = nullptr;
-  Thread* last = nullptr;
+  Waiter* first = nullptr;
+  Waiter* last = nullptr;
 
-  void append(Thread& thread) {
-    thread.next_waiter = nullptr;
-    (first != nullptr ? last->next_waiter : first) = &thread;
-    last = &thread;
+  void append(Waiter& waiter) {
+    waiter.next = nullptr;
+    (first != nullptr ? last->next : first) = &waiter;
+    last = &waiter;
   }
 
   template <typename Matches>
   Queue take_if(size_t most, Matches matches) {
     Queue taken;
-    Thread* previous = nullptr;
-    for (Thread* next = first; next != nullptr && most > 0;) {
-      Thread& thread = *std::exchange(next, next->next_waiter);
-      if (!matches(thread)) {
-        previous = &thread;
+    Waiter* previous = nullptr;
+    for (Waiter* next = first; next != nullptr && most > 0;) {
+      Waiter& waiter = *std::exchange(next, next->next);
+      if (!matches(waiter)) {
+        previous = &waiter;
         continue;
       }
-      (previous != nullptr ? previous->next_waiter : first) = next;
-      if (last == &thread) last = previous;
-      taken.append(thread);
+      (previous != nullptr ? previous->next : first) = next;
+      if (last == &waiter) last = previous;
+      waiter.key = 0;
+      taken.append(waiter);
       most--;
     }
     return taken;
+  }
+
+  Waiter* take(size_t most, uintptr_t key) {
+    return take_if(most, [&](const Waiter& waiter) { return waiter.key == key; }).first;
   }
 };
 
@@ -42,31 +47,38 @@ struct Bucket {
   SpinLock lock;
 };
 
-Bucket& bucket_of(const Object& object) {
+Bucket& bucket_of(uintptr_t key) {
   constexpr size_t kPrime = 1021;
   static constinit Bucket buckets[kPrime];
-  return buckets[reinterpret_cast<uintptr_t>(&object) % kPrime];
+  return buckets[key % kPrime];
 }
 
 }  // namespace
 
-void add_waiter(const Object& object, Thread& thread) {
-  Bucket& bucket = bucket_of(object);
+void WaitSet::add(Waiter& waiter) const {
+  Bucket& bucket = bucket_of(key);
   const SpinLock::Guard guard(bucket.lock);
-  thread.wait_set = &object;
-  bucket.queue.append(thread);
+  waiter.key = key;
+  bucket.queue.append(waiter);
 }
 
-void remove_waiter(const Object& object, Thread& thread) {
-  Bucket& bucket = bucket_of(object);
+void WaitSet::remove(Waiter& waiter) const {
+  Bucket& bucket = bucket_of(key);
   const SpinLock::Guard guard(bucket.lock);
-  bucket.queue.take_if(1, [&](const Thread& waiter) { return &waiter == &thread; });
+  if (waiter.key == key) bucket.queue.take_if(1, [&](const Waiter& other) { return &other == &waiter; });
 }
 
-Thread* take_waiters(const Object& object, size_t most) {
-  Bucket& bucket = bucket_of(object);
+Waiter* WaitSet::take(size_t most) const {
+  Bucket& bucket = bucket_of(key);
   const SpinLock::Guard guard(bucket.lock);
-  return bucket.queue.take_if(most, [&](const Thread& waiter) { return waiter.wait_set == &object; }).first;
+  return bucket.queue.take(most, key);
+}
+
+Object* WaitSet::take_first() const {
+  Bucket& bucket = bucket_of(key);
+  const SpinLock::Guard guard(bucket.lock);
+  const Waiter* first = bucket.queue.take(1, key);
+  return first != nullptr ? first->thread.java_thread : nullptr;
 }
 
 }  // namespace tamp

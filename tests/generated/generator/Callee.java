@@ -1,6 +1,6 @@
 package generator;
 
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.Type;
 
 /** A method that generated code may call. Its cost is roughly the bytecodes that one call executes. */
 record Callee(int opcode, String owner, String name, String descriptor, int cost) {

@@ -1,8 +1,8 @@
 package generator;
 
 import static generator.Types.*;
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
-import static jdk.internal.org.objectweb.asm.Type.*;
+import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Type.*;
 
 import generator.Code.Context;
 import generator.Code.Local;
@@ -10,7 +10,7 @@ import generator.Code.Place;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.Type;
 import runner.Inputs;
 import world.World;
 

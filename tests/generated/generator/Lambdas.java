@@ -1,14 +1,14 @@
 package generator;
 
 import static generator.Types.*;
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
-import static jdk.internal.org.objectweb.asm.Type.*;
+import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Type.*;
 
 import java.lang.invoke.LambdaMetafactory;
 import java.util.Arrays;
 import java.util.List;
-import jdk.internal.org.objectweb.asm.Handle;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Type;
 
 /** Emits lambdas and method references, and hands them to helpers that see many classes, but few from each caller. */
 final class Lambdas {

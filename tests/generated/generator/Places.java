@@ -1,15 +1,15 @@
 package generator;
 
 import static generator.Types.*;
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
-import static jdk.internal.org.objectweb.asm.Type.*;
+import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Type.*;
 
 import generator.Code.Local;
 import generator.Code.Place;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.Type;
 
 /** Chooses fields and array elements. Most indices are in bounds, and many only just. */
 final class Places {

@@ -1,9 +1,9 @@
 package generator;
 
-import static jdk.internal.org.objectweb.asm.Type.*;
+import static org.objectweb.asm.Type.*;
 
 import java.util.List;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.Type;
 
 /** The types that generated code works with. */
 final class Types {

@@ -1,3 +1,5 @@
+// java: 17 21
+// flags: -Djava.security.manager=allow
 package linking;
 
 import java.security.Permission;

@@ -1,3 +1,4 @@
+// java: 17
 // flags: --add-modules=jdk.incubator.foreign
 package memory;
 

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringTokenizer;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.Handle;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Assembles the classes that javac will not emit, and loads them. Commas and line ends separate statements:
@@ -100,7 +100,7 @@ public final class Assembler extends ClassLoader implements Opcodes {
             case "frame" -> frame(Arrays.asList(words));
             case "nesthost" -> writer.visitNestHost(words[1]);
             case "nestmember" -> writer.visitNestMember(words[1]);
-            case "permits" -> writer.visitPermittedSubclassExperimental(words[1]);
+            case "permits" -> writer.visitPermittedSubclass(words[1]);
             case "class" -> beginClass(words);
             case "field" -> writer.visitField(access(words), words[last - 1], words[last], null, null);
             case "method" -> {

@@ -1,3 +1,4 @@
+// java: 17
 package threads;
 
 import java.util.Arrays;

@@ -4,8 +4,6 @@ package vectors;
 import static jdk.incubator.vector.VectorOperators.*;
 import static support.Elements.*;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import jdk.incubator.vector.*;
 import support.Elements;
 import support.Plugins;
@@ -24,7 +22,6 @@ public class ApiLoops {
         static final VectorSpecies<Long> L = SHAPE.withLanes(long.class);
         static final VectorSpecies<Float> F = SHAPE.withLanes(float.class);
         static final VectorSpecies<Double> D = SHAPE.withLanes(double.class);
-        static final Elements<ByteBuffer> DIRECT = directBuffers(ByteOrder.LITTLE_ENDIAN);
 
         static <A> void map(String name, Elements<A> elements, Sweep.Mapping<A, A> mapping) {
             Sweep.map(String.join(" ", SHAPE.name(), name), elements, mapping);
@@ -170,22 +167,10 @@ public class ApiLoops {
             });
         }
 
-        static void otherContainers() {
+        static void chars() {
             map("chars", CHARS, (a, b, c, lo, hi, k) -> {
                 for (int i = lo; i < hi; i += S.length()) {
                     ShortVector.fromCharArray(S, a, i).add((short) k).intoCharArray(c, i);
-                }
-            });
-            map("ints in bytes", BYTES.times(4), (a, b, c, lo, hi, k) -> {
-                for (int i = lo; i < hi; i += I.length()) {
-                    IntVector v = IntVector.fromByteArray(I, a, 4 * i + k, ByteOrder.LITTLE_ENDIAN);
-                    v.add(k).intoByteArray(c, 4 * i, ByteOrder.BIG_ENDIAN);
-                }
-            });
-            map("longs in a buffer", DIRECT, (a, b, c, lo, hi, k) -> {
-                for (int i = lo; i < hi; i += L.length()) {
-                    LongVector v = LongVector.fromByteBuffer(L, a, 8 * i, ByteOrder.LITTLE_ENDIAN);
-                    v.add(k).intoByteBuffer(c, 8 * i + k, ByteOrder.LITTLE_ENDIAN);
                 }
             });
         }
@@ -199,7 +184,7 @@ public class ApiLoops {
             longs();
             floats();
             doubles();
-            otherContainers();
+            chars();
         }
     }
 

@@ -14,6 +14,17 @@ import support.Plugins;
 
 /** The Vector API's operators, masks, conversions and reductions, in every species. */
 public class ApiOperators {
+    public static final Comparison BELOW =
+            comparisonNamed(Runtime.version().feature() < 25 ? "UNSIGNED_LT" : "ULT");
+
+    static Comparison comparisonNamed(String name) {
+        try {
+            return (Comparison) VectorOperators.class.getField(name).get(null);
+        } catch (ReflectiveOperationException failure) {
+            throw new AssertionError(failure);
+        }
+    }
+
     public static final Class<?>[] TYPES = {byte.class, short.class, int.class, long.class, float.class, double.class};
     /** The species of the next copy of the plugin. */
     public static VectorSpecies<?> nextSpecies;
@@ -152,7 +163,7 @@ public class ApiOperators {
             put(4, i, x.compare(GT, y));
             put(5, i, x.compare(GE, 0));
             put(6, i, x.compare(LT, y, mask(i)));
-            put(7, i, IS_INTEGRAL ? x.compare(UNSIGNED_LT, y) : x.test(IS_NAN));
+            put(7, i, IS_INTEGRAL ? x.compare(BELOW, y) : x.test(IS_NAN));
         }
 
         void masks(int i) {
