@@ -50,7 +50,8 @@ add_project_link_arguments(
 # Each folder adds its files, in the order in which they may include each other.
 vm_sources = []
 foreach folder : ['runtime/base', 'runtime/classfile', 'runtime/object', 'runtime/meta', 'runtime/heap',
-                  'runtime/vm', 'runtime/jni', 'runtime/classlib', 'runtime/inspect', 'interp', 'jit', 'launcher']
+                  'runtime/vm', 'runtime/jni', 'runtime/classlib', 'runtime/tooling', 'runtime/inspect', 'interp',
+                  'jit', 'launcher']
   subdir(folder)
 endforeach
 

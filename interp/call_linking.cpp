@@ -7,8 +7,10 @@
 #include "runtime/base/options.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/field.h"
+#include "runtime/meta/loaded_classes.h"
 #include "runtime/meta/profile.h"
 #include "runtime/object/object.h"
+#include "runtime/vm/debugger.h"
 #include "runtime/vm/execution/exceptions.h"
 #include "runtime/vm/linking/initialization.h"
 
@@ -54,13 +56,13 @@ std::optional<Action> accessor_action(const Triviality& accessor) {
 
 // Also fills in what the action needs.
 Action choose_action(Call& call, Method& callee, const Triviality& triviality) {
-  if (callee.shortcut) return Action::Shortcut;
+  if (callee.shortcut) return debugger != nullptr ? Action::General : Action::Shortcut;
   if (triviality.shape == Shape::Empty) return Action::Nothing;
   if (const std::optional<Action> action = triviality.field ? accessor_action(triviality) : std::nullopt) {
     call.offset = static_cast<int32_t>(triviality.field->offset);
     return *action;
   }
-  if (!callee.has_code()) return Action::General;
+  if (!callee.has_code() || callee.replacement != nullptr) return Action::General;
   if (is_profiling() && (callee.is_compiled() || options.jit.count == 0)) return Action::General;
   call.code = &TranslatedCode::of(callee);
   call.offset = call.arguments + callee.max_locals * kSlotBytes;
@@ -75,12 +77,14 @@ void try_quicken(Method& caller, Call& call, const CallLink& link, Class* receiv
 
   const Prelude prelude = prelude_for(link);
   if (prelude != Prelude::None && prelude != Prelude::CheckNull)
-    call.link = caller.holder->owner->metadata.create<CallLink>(link);
+    call.link = caller.metadata().create<CallLink>(link);
   call.receiver_class = receiver;
   call.callee = &callee;
   // Only a call that checks the receiver's class has a callee that depends on it.
   link_weakly(&call, receiver, [](void* site) { static_cast<Call*>(site)->receiver_class = nullptr; });
-  call.quicken(call_handler(prelude, choose_action(call, callee, triviality), call.copy_count));
+  const Action action = choose_action(call, callee, triviality);
+  if (action >= Action::Nothing) call.older_folded = TranslatedCode::of(caller).folded_calls.exchange(&call);
+  call.quicken(call_handler(prelude, action, call.copy_count));
 }
 
 Continuation select_and_call(Thread& thread, Call& call, const CallLink& link, bool may_quicken) {
@@ -99,6 +103,25 @@ Continuation select_and_call(Thread& thread, Call& call, const CallLink& link, b
 }
 
 }  // namespace
+
+void unlink_calls_to_replaced_methods() {
+  for_each_method([](const Method& method) {
+    TranslatedCode* code = method.translated;
+    if (code == nullptr) return;
+    if (method.replacement != nullptr) code->turn_calls_away();
+    for (Call* next = code->folded_calls.exchange(nullptr); next != nullptr;) {
+      Call& call = *std::exchange(next, next->older_folded.get());
+      // A callee whose class has been unloaded is gone.
+      const bool is_in_use = call.receiver_class.get() != nullptr || call.link.get() == nullptr;
+      if (is_in_use && triviality_of(*call.callee).shape != Shape::None) {
+        call.older_folded = code->folded_calls.exchange(&call);
+      } else {
+        call.is_claimed = false;
+        call.quicken(unlinked_call_handler());
+      }
+    }
+  });
+}
 
 Continuation link_and_call(Thread& thread, Call& call) {
   Frame& frame = *thread.top_frame;

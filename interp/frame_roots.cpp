@@ -3,7 +3,7 @@
 #include "interp/frame_roots.h"
 
 #include "interp/frames.h"
-#include "runtime/classfile/reference_map.h"
+#include "runtime/classfile/slot_kinds.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_owner.h"
 #include "runtime/meta/constant_pool.h"
@@ -20,13 +20,13 @@ struct KnownReferences {
 
 namespace {
 
-std::vector<SlotOffset> slots_in(const ReferenceMap& map) {
+std::vector<SlotOffset> slots_in(const SlotKinds& map) {
   std::vector<SlotOffset> slots;
   const int locals = static_cast<int>(map.locals.size());
   for (int local = 0; local < locals; local++)
-    if (map.locals[local]) slots.push_back((local - locals) * kSlotBytes);
+    if (map.locals[local] == Kind::Reference) slots.push_back((local - locals) * kSlotBytes);
   for (int depth = 0; depth < std::ssize(map.operands); depth++)
-    if (map.operands[depth]) slots.push_back(operand_offset(depth));
+    if (map.operands[depth] == Kind::Reference) slots.push_back(operand_offset(depth));
   return slots;
 }
 
@@ -35,15 +35,9 @@ const KnownReferences& references_at(Method& method, int bci) {
   for (const KnownReferences* known = newest; known != nullptr; known = known->older)
     if (known->bci == bci) return *known;
 
-  const std::optional<ReferenceMap> map = reference_map_at({.code = method.code,
-                                                            .handlers = method.handlers,
-                                                            .constants = *method.holder->constants,
-                                                            .descriptor = method.descriptor.text(),
-                                                            .is_static = method.flags.is_static(),
-                                                            .max_locals = method.max_locals},
-                                                           bci);
+  const std::optional<SlotKinds> map = slot_kinds_at(method.code_and_context(), bci);
   const std::vector<SlotOffset> slots = map ? slots_in(*map) : std::vector<SlotOffset>();
-  MetadataArena& arena = method.holder->owner->metadata;
+  MetadataArena& arena = method.metadata();
   const std::span<SlotOffset> kept = arena.create_array<SlotOffset>(slots.size());
   std::copy(slots.begin(), slots.end(), kept.begin());
   return *(newest = arena.create<KnownReferences>(bci, map.has_value(), kept, newest));

@@ -43,10 +43,13 @@ inline const void* end_of(const Frame* frame, const TranslatedCode& code) {
 }
 
 // The general form of a call from the top frame, whose arguments are in place.
-Continuation call_method(Thread& thread, Call& call, Method& callee);
+Continuation call_method(Thread& thread, Call& call, Method& named);
 
 // Hands the top frame to compiled code if it can, and otherwise goes on with `next`.
 Continuation leave_hot_loop(Thread& thread, Instruction& next);
+
+// Ends the top frame, which holds no lock, wherever it stands.
+Continuation return_early(Thread& thread, Slot result);
 
 // Pops frames up to one that handles the pending exception. At a boundary it gives an instruction that
 // leaves the interpreter.

@@ -1,7 +1,7 @@
 // The interpreter's instructions: what a method's bytecode becomes on its first call.
 //
 // An instruction is the address of its handler, followed by operands that name frame slots or are constants.
-// Invariant: after translation an instruction changes at most once, when it is linked. Its other fields are
+// Invariant: between safepoints an instruction changes at most once, when it is linked. Its other fields are
 // written first and its handler last, so a thread that runs it meanwhile sees one form or the other.
 #pragma once
 
@@ -206,6 +206,8 @@ struct CallLink;
 // Its arguments are the callee's first locals. A return finds `result`, and the instruction to go on with,
 // through the caller's `Frame::position`.
 struct Call : Producer {
+  constexpr Call() : code() {}
+
   SlotOffset arguments = 0;
   SlotOffset receiver = 0;       // where it is before the copies
   Copy copies[kMaxCopies] = {};  // put the last operands in their places
@@ -216,9 +218,18 @@ struct Call : Producer {
   // The inline cache: the callee for the first receiver, and how to call it.
   Low<Class> receiver_class;
   Low<Method> callee;
-  Low<TranslatedCode> code;
+  union {
+    Low<TranslatedCode> code;
+    Low<Call> older_folded;  // chains the calls of a method that do their callee's work themselves
+  };
   int32_t offset = 0;  // of the callee's Frame from the caller's, or of the field that an accessor uses
   Low<CallLink> link;
+};
+
+// --- Debugging ---
+
+struct Hook : Instruction {
+  int32_t depth;  // of the operand stack
 };
 
 // --- Profiling ---

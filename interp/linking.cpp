@@ -11,7 +11,7 @@
 namespace tamp::interp {
 namespace {
 
-Class& current_class(const Thread& thread) { return *thread.top_frame->method->holder; }
+Class& current_class(const Thread& thread) { return thread.top_frame->method->version(); }
 
 Result<Field*> named_field(Thread& thread) {
   return resolve_field(thread, *thread.top_frame->method, current_bytecode(thread));

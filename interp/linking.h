@@ -35,6 +35,8 @@ struct CallLink {
 Continuation link_and_call(Thread& thread, Call& call);
 Continuation select_and_call(Thread& thread, Call& call);  // for a linked call with a receiver
 
+void unlink_calls_to_replaced_methods();  // see Interpreter
+
 inline Bytecode current_bytecode(const Thread& thread) {
   return decode(thread.top_frame->method->code, position_of(*thread.top_frame).bci);
 }

@@ -1,9 +1,11 @@
 vm_sources += files(
   'call_linking.cpp',
+  'debugging.cpp',
   'frame_roots.cpp',
   'frames.cpp',
   'interpreter.cpp',
   'linking.cpp',
+  'rebuilding.cpp',
   'tiering.cpp',
   'tracing/explanations.cpp',
   'tracing/frame_trace.cpp',

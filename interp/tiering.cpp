@@ -41,11 +41,11 @@ bool count_or_compile(Method& method) {
   return false;
 }
 
-const void* compile_hot_loop(Method& method, int bci, bool has_operands) {
+const void* compile_hot_loop(Method& method, int bci, bool must_stay) {
   MethodProfile& profile = MethodProfile::of(method);
   profile.loop_countdown = MethodProfile::loop_period();
   if (options.jit.stress.osr ? !has_its_turn(profile, bci) : may_wait_for_next_call(method)) return nullptr;
-  if (has_operands || !options.jit.allows(Optimization::Osr)) return nullptr;
+  if (must_stay || !options.jit.allows(Optimization::Osr)) return nullptr;
   return tiers.compiler->loop_entry(method, bci);
 }
 

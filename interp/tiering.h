@@ -3,6 +3,7 @@
 
 #include "runtime/meta/method.h"
 #include "runtime/vm/execution/tiers.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp::interp {
 
@@ -12,11 +13,11 @@ inline bool is_profiling() { return tiers.compiler != nullptr; }
 // Counts a call, unless the method has become hot and is compiled now.
 bool count_or_compile(Method& method);
 
-inline bool should_run_compiled(Method& method) {
-  return is_profiling() && (method.is_compiled() || count_or_compile(method));
+inline bool should_run_compiled(const Thread& thread, Method& method) {
+  return is_profiling() && !thread.must_interpret && (method.is_compiled() || count_or_compile(method));
 }
 
 // For a loop whose `loop_countdown` has run out: the code that takes it over, or null to go on interpreting.
-const void* compile_hot_loop(Method& method, int bci, bool has_operands);
+const void* compile_hot_loop(Method& method, int bci, bool must_stay);
 
 }  // namespace tamp::interp

@@ -14,6 +14,7 @@ TranslatedCode& TranslatedCode::create(Method& method) {
       .method = &method,
       .bytes_above = interp::operand_offset(method.max_stack + kAppendixSlots),
   };
+  if (method.replacement != nullptr) code->turn_calls_away();
   code->add(translation.entries);
 
   TranslatedCode* earlier = nullptr;
@@ -32,7 +33,7 @@ interp::Instruction* TranslatedCode::entry_at(int bci, int depth) {
 
 void TranslatedCode::add(std::span<Entry> entries) {
   if (entries.empty()) return;
-  auto* added = method->holder->owner->metadata.create<Entries>(Entries{entries, newest_entries.load()});
+  auto* added = method->metadata().create<Entries>(Entries{entries, newest_entries.load()});
   while (!newest_entries.compare_exchange_weak(added->older, added)) {
   }
 }

@@ -15,7 +15,8 @@ namespace tamp {
 
 namespace interp {
 struct KnownReferences;
-}
+struct Landing;
+}  // namespace interp
 
 struct TranslatedCode {
   struct Entry {
@@ -29,12 +30,18 @@ struct TranslatedCode {
   };
 
   Method* method;
-  int32_t bytes_above;  // from the Frame to the end of its operand stack
+  // From the Frame to the end of its operand stack. Once the method has a replacement, this is more than any
+  // stack has, which sends each call that has cached this code down its slow path.
+  ptrdiff_t bytes_above;
+  std::atomic<interp::Call*> folded_calls;       // see `Call::older_folded`
+  std::atomic<const interp::Landing*> landings;  // see rebuilding.cpp
   std::atomic<const Entries*> newest_entries;
   const interp::KnownReferences* known_references;  // see frame_roots.cpp
 
   // The method's first instruction follows this structure.
   interp::Instruction* start() { return reinterpret_cast<interp::Instruction*>(this + 1); }
+
+  void turn_calls_away() { bytes_above = PTRDIFF_MAX / 2; }
 
   // Both translate on first use. They run no Java code and allocate no object.
   static TranslatedCode& of(Method& method) {

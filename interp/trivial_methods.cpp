@@ -7,6 +7,7 @@
 #include "runtime/meta/field.h"
 #include "runtime/meta/method_selection.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/debugger.h"
 #include "runtime/vm/linking/resolution.h"
 
 namespace tamp::interp {
@@ -25,7 +26,6 @@ Triviality accessor(const Method& method, const Bytecode& access, Shape shape) {
 }
 
 Triviality constructor(const Method& method, const Bytecode& call) {
-  if (calls_root_constructor(method, call)) return {Shape::Empty};
   const std::optional<CallTarget> target = resolved_call(method, call);
   if (!target) return {Shape::NotYetKnown};
   // Following only calls to superclasses rules out a cycle.
@@ -37,7 +37,7 @@ Triviality constructor(const Method& method, const Bytecode& call) {
 }  // namespace
 
 Triviality triviality_of(const Method& method) {
-  if (is_tracing()) return {};
+  if (is_tracing() || debugger != nullptr || method.replacement != nullptr) return {};
   const Bytes code = method.code;
   if (code.empty() || code.size() > kLongestTrivialCode || method.flags.is_synchronized()) return {};
   const auto first = static_cast<Op>(code[0]);
@@ -54,15 +54,6 @@ Triviality triviality_of(const Method& method) {
       decode(code, third.next_bci).op == Op::return_)
     return accessor(method, third, Shape::Setter);
   return {};
-}
-
-bool calls_root_constructor(const Method& method, const Bytecode& call) {
-  const ConstantPool& constants = *method.holder->constants;
-  return call.op == Op::invokespecial && !is_tracing() && !method.is_finalizing &&
-         library_layout.object_class->name ==
-             constants.class_text(constants.member_class_index(call.operand)) &&
-         constants.text(constants.member_name_index(call.operand)) == "<init>" &&
-         constants.text(constants.member_descriptor_index(call.operand)) == "()V";
 }
 
 }  // namespace tamp::interp

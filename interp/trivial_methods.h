@@ -24,7 +24,4 @@ struct Triviality {
 
 Triviality triviality_of(const Method& method);
 
-// Whether an instruction of `method` calls Object's constructor, which is empty.
-bool calls_root_constructor(const Method& method, const Bytecode& call);
-
 }  // namespace tamp::interp

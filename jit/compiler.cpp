@@ -6,6 +6,7 @@
 #include "jit/code/dormant_guards.h"
 #include "jit/code/frame_roots.h"
 #include "jit/code/null_traps.h"
+#include "jit/code/outdating.h"
 #include "jit/plan/arena.h"
 #include "jit/tiering.h"
 #include "jit/x64/stubs.h"
@@ -53,6 +54,15 @@ class Jit final : public Compiler {
   }
 
   bool deoptimize_caller(const MachineFrame& callee) override { return jit::deoptimize_caller(callee); }
+
+  std::optional<Slot> local_in_caller(const MachineFrame& callee, const CodePosition& position,
+                                      int local) const override {
+    return jit::local_in_caller(callee, static_cast<const Position&>(position), local);
+  }
+
+  void outdate_all_code() override { jit::outdate_all_code(); }
+  bool drop_outdated_code() override { return jit::drop_outdated_code(); }
+  bool is_outdated(const void* return_address) const override { return code_at(return_address)->is_outdated; }
 
   void add_roots(const MachineFrame& exit, RootSet& roots) const override { add_frame_roots(exit, roots); }
 

@@ -7,6 +7,7 @@ vm_sources += files(
   'code/frame_roots.cpp',
   'code/installation.cpp',
   'code/null_traps.cpp',
+  'code/outdating.cpp',
   'code/runtime_calls.cpp',
   'compiler.cpp',
   'diagnostics/class_finder.cpp',

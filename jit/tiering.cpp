@@ -4,6 +4,7 @@
 
 #include "jit/code/code_keeper.h"
 #include "jit/code/installation.h"
+#include "jit/code/outdating.h"
 #include "jit/compiler.h"
 #include "jit/diagnostics/log.h"
 #include "jit/optimizer/optimizer.h"
@@ -13,6 +14,7 @@
 #include "jit/plan/jit_tuning.h"
 #include "jit/templates/compile_method.h"
 #include "runtime/base/machine.h"
+#include "runtime/vm/debugger.h"
 #include "runtime/vm/execution/compiler_totals.h"
 
 namespace tamp::jit {
@@ -45,19 +47,23 @@ class Compiling {
   Compiling(const Method& method, Tier tier) { being_compiled = {&method, name_of(tier)}; }
   ~Compiling() { being_compiled = {}; }
 
-  // The caller holds the compiler's lock.
-  CompiledCode& publish(Compilation compilation) {
+  // The caller holds the compiler's lock. Gives null if a tool has outdated the code meanwhile.
+  const CompiledCode* publish(Compilation compilation) {
     CompiledCode& code = *compilation.code;
     hand_to_keeper(code, dependencies);
+    compiler_totals.code_bytes += code.size;
+    if (epoch_ != code_epoch || has_outdated_method(code)) {
+      code.is_discarded = code.is_outdated = JitRecord::of(*code.method).has_been_outdated = true;
+      return nullptr;
+    }
     // What still runs the old code will probably end soon, and then on-stack replacement would be wasted.
     if (CompiledCode* superseded = installed_code(*code.method, code.entry_bci)) wind_up(*superseded);
     wind_up(code);
     install(code);
     const int64_t nanos = monotonic_nanos() - start_nanos_;
     compiler_totals.nanos += nanos;
-    compiler_totals.code_bytes += code.size;
     log_compilation(std::move(compilation), nanos);
-    return code;
+    return &code;
   }
 
   Dependencies dependencies;
@@ -65,6 +71,7 @@ class Compiling {
  private:
   const inspect::CompileTimer timer_;
   const int64_t start_nanos_ = monotonic_nanos();
+  const int epoch_ = code_epoch;
   Arena arena_;
 };
 
@@ -90,12 +97,13 @@ const char* reason_not_to_compile(const Method& method) {
 // Null if they decline. The caller holds the compiler's lock.
 const CompiledCode* run_templates(Method& method, int entry_bci) {
   if (JitRecord::of(method).declined_because != nullptr) return nullptr;
+  if (debugger != nullptr && debugger->must_interpret(method)) return nullptr;
   const char* reason = reason_not_to_compile(method);
   if (reason == nullptr) {
     Compiling compiling(method, Tier::Templates);
     Compilation compilation = compile_with_templates(
         method, entry_bci, may_optimize(method) ? Counting::On : Counting::Off, compiling.dependencies);
-    if (compilation.code != nullptr) return &compiling.publish(std::move(compilation));
+    if (compilation.code != nullptr) return compiling.publish(std::move(compilation));
     reason = compilation.declined_because;
   }
   decline(method, Tier::Templates, reason);

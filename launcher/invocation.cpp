@@ -13,6 +13,7 @@
 #include "runtime/inspect/recorder.h"
 #include "runtime/jni/environment.h"
 #include "runtime/jni/function_table.h"
+#include "runtime/tooling/jvmti/environment.h"
 #include "runtime/vm/execution/stack_walk.h"
 #include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/threads/handshake.h"
@@ -34,6 +35,7 @@ bool is_supported(jint version) {
 
 jint get_env(JavaVM* /*vm*/, void** env, jint version) {
   *env = nullptr;
+  if (jvmti::is_jvmti_version(version)) return jvmti::create_environment(version, env);
   if (!Thread::current_or_null) return JNI_EDETACHED;
   if (version != JNI_VERSION_1_1 && !is_supported(version)) return JNI_EVERSION;
   *env = JniEnvironment::of(Thread::current()).env();
@@ -93,10 +95,12 @@ jint destroy(JavaVM* vm) {
   thread.enter_java();
   thread.take_exception();
   shut_down_java(thread);
-  life = Life::Destroyed;
   if (tiers.compiler != nullptr) tiers.compiler->shut_down();
-  report_unmatched_patterns();
-  inspect::finish_recording();
+  {
+    const OutsideJava outside(thread);
+    finish_vm(thread);
+  }
+  life = Life::Destroyed;
   for (Thread* daemon : live_threads())
     if (daemon != &thread) suspend(*daemon);
   detach_current_thread();

@@ -87,7 +87,7 @@ constexpr const char* kHelp = R"(tamp also takes these options:
 
 HotSpot's -XX flags are accepted. Those that only tune HotSpot are ignored; any
 other that has no effect says so. -Xlog has the tags gc, class+load and
-class+unload. Agents and -Xinternalversion are not supported.
+class+unload. -Xinternalversion is not supported.
 )";
 
 // Where libjli prints its usage message for these arguments; null if it prints none.

@@ -24,6 +24,7 @@
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/jni_functions.h"
 #include "runtime/jni/function_table.h"
+#include "runtime/tooling/tooling.h"
 
 namespace tamp {
 namespace {
@@ -101,6 +102,19 @@ void raise_open_file_limit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// Names the patterns of -Xjit and -Xtrace that have matched nothing.
+void report_unmatched_patterns() {
+  for (const std::string& pattern : unmatched_patterns(options.jit, command_line->jit_patterns))
+    jio_fprintf(stderr,
+                "tamp: warning: the -Xjit pattern {%s} matched no method that came up for compiling\n",
+                pattern.c_str());
+  for (const MethodPattern& pattern : options.trace.frames) {
+    if (pattern.ever_matched()) continue;
+    jio_fprintf(stderr, "tamp: warning: the -Xtrace pattern {%s} matched no method whose bytecode ran\n",
+                pattern.text().c_str());
+  }
+}
+
 bool is_compiled_code(const void* address) { return jit::code_at(address) != nullptr; }
 
 }  // namespace
@@ -133,30 +147,25 @@ Thread& start_vm() {
   if (address_space_limit() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);  // each further arena reserves 64 MB
   if (options.raise_open_file_limit) raise_open_file_limit();
   before_halt = [](int status) {
-    report_unmatched_patterns();
-    inspect::finish_recording();
+    finish_vm(Thread::current());
     if (exit_hook) exit_hook(status);
   };
   add_vm_functions(jni_functions.table);
   add_library_functions(jni_functions.table);
+  prepare_tools();
   tiers.interpreter = &make_interpreter();
   if (options.jit.enabled) tiers.compiler = &make_compiler();
   inspect::start_recording(command_line->recording, options.jit.enabled ? is_compiled_code : nullptr);
-  Thread& thread = boot();
+  Thread& thread = boot(start_tools_with_modules);
+  start_tools(thread);
   inspect::note_end_of_startup();
   return thread;
 }
 
-void report_unmatched_patterns() {
-  for (const std::string& pattern : unmatched_patterns(options.jit, command_line->jit_patterns))
-    jio_fprintf(stderr,
-                "tamp: warning: the -Xjit pattern {%s} matched no method that came up for compiling\n",
-                pattern.c_str());
-  for (const MethodPattern& pattern : options.trace.frames) {
-    if (pattern.ever_matched()) continue;
-    jio_fprintf(stderr, "tamp: warning: the -Xtrace pattern {%s} matched no method whose bytecode ran\n",
-                pattern.text().c_str());
-  }
+void finish_vm(Thread& thread) {
+  stop_tools(thread);
+  report_unmatched_patterns();
+  inspect::finish_recording();
 }
 
 }  // namespace tamp

@@ -13,7 +13,7 @@ struct Thread;
 // Call it once, after `configure`. The calling thread becomes "main", and comes back inside Java.
 Thread& start_vm();
 
-// Names the patterns of -Xjit and -Xtrace that have matched nothing.
-void report_unmatched_patterns();
+// Tells tools that the VM ends, and writes its reports. The thread is outside Java.
+void finish_vm(Thread& thread);
 
 }  // namespace tamp

@@ -8,7 +8,8 @@ from pathlib import Path
 # In each list, a folder may include only itself and those before it.
 ORDERS = [
     ["runtime/base", "runtime/classfile", "runtime/object", "runtime/meta", "runtime/heap", "runtime/vm",
-     "runtime/jni", "runtime/classlib", "runtime/inspect", "interp", "jit", "launcher", "tests"],
+     "runtime/jni", "runtime/classlib", "runtime/tooling", "runtime/inspect", "interp", "jit", "launcher",
+     "tests"],
     ["jit", "interp"],  # so neither tier may include the other
     ["jit/plan", "jit/code", "jit/x64", "jit/templates", "jit/optimizer"],
     ["jit/optimizer", "jit/templates"],  # and nor may the two compilers

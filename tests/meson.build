@@ -1,14 +1,15 @@
 subdir('unit')
 subdir('heap')
 subdir('jni')
+subdir('tools')
 
 test('handlers', find_program('handlers-end-in-jumps'), args: handlers)
 
 foreach suite : ['command-line', 'diagnostics', 'inspect', 'install', 'jni', 'java', 'limits', 'optimizer',
-                 'generated']
+                 'generated', 'tools']
   test(suite, find_program('run-' + suite),
     args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / suite],
-    depends: [tamp_home, jni_test_programs],
+    depends: [tamp_home, jni_test_programs, test_agent],
     protocol: 'tap',
     is_parallel: false,  # the Java runner uses every core
     timeout: 1200)
@@ -24,9 +25,17 @@ foreach version : ['17', '21', '25']
     protocol: 'tap',
     is_parallel: false,
     timeout: 1200)
+  test('tools-' + version, find_program('run-tools'),
+    args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / 'tools', '--java', version,
+           'debugging', 'self_attach', 'each_command', 'jdks_tools', 'jmx', 'native_agent'],
+    depends: [tamp_home, test_agent],
+    protocol: 'tap',
+    is_parallel: false,
+    timeout: 600)
 endforeach
 
-# Slices of the Java programs again: with collections all the time, with a check of the write barrier, and with references of 64 bits.
+# Slices of the Java programs again: with collections all the time, with a check of the write barrier, with references
+# of 64 bits, and ready for a debugger.
 stressed_programs = [
   'bytecode/', 'dispatch/', 'language/', 'optimizations/', 'CoreReflection', 'DynamicLinkage',
   'exceptions/Handlers', 'Initialisation', 'memory/Finalizable', 'memory/References', 'MethodHandleCalls',
@@ -43,6 +52,8 @@ foreach name, slice : {
   'stress-barriers': ['--mode=early', '--tamp-flags=-Xjit:stress=barriers', 'memory/', 'threads/'],
   'wide-references': ['--mode=int', '--mode=early', '--tamp-flags=-XX:-UseCompressedOops',
                       programs_with_wide_references],
+  'debuggable': ['--mode=early', '--mode=opt', 'bytecode/', 'language/', 'exceptions/Handlers', 'OnStackReplacement',
+                 '--tamp-flags=-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0'],
   'shortcuts-avx2': ['--mode=jit', '--tamp-flags=-Xjit:vectors=32', programs_with_vector_shortcuts],
   'short-arrays-stressed': ['--mode=opt', '--tamp-flags=-XX:-UseCompressedOops -Xjit:stress=spills+barriers',
                             'ShortCopies', 'ShortStrings'],

@@ -108,7 +108,7 @@ INLINE Outcome new_array(Machine m, WithClass& instruction) {
 
 [[gnu::noinline]] Result<Array*> allocate_dimensions(Thread& thread, const Slot* first_length) {
   const Bytecode bytecode = current_bytecode(thread);
-  Class& type = *TRY(resolve_class(thread, *thread.top_frame->method->holder, bytecode.operand));
+  Class& type = *TRY(resolve_class(thread, thread.top_frame->method->version(), bytecode.operand));
   std::vector<jint> lengths(bytecode.second);
   for (jint& length : lengths) length = (first_length++)->as<jint>();
   return allocate_multi_array(thread, type, lengths);

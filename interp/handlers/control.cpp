@@ -1,6 +1,8 @@
 // Handlers that jump within a method, or throw.
+#include "interp/debugging.h"
 #include "interp/handlers/machine.h"
 #include "interp/tracing/frame_trace.h"
+#include "runtime/meta/class.h"
 #include "runtime/meta/profile.h"
 
 namespace tamp::interp {
@@ -107,13 +109,25 @@ INLINE Outcome count_iteration(Machine m, CountIteration& instruction) {
 INLINE Outcome throw_object(Machine m, Consumer& instruction) {
   auto* exception = m.read<Object*>(instruction.input);
   if (!exception) return m.fail<throw_null_pointer>();
-  m.leave().pending_exception = exception;
+  (void)m.leave().raise(exception);
   return m.unwind();
 }
 
 template <Result<void> (*kTrace)(Thread&)>
-INLINE Outcome trace(Machine m, Instruction& instruction) {
-  return kTrace(m.leave()).ok() ? m.next(instruction) : m.unwind();
+INLINE Outcome trace(Machine m, Hook& hook) {
+  return kTrace(m.leave()).ok() ? m.next(hook) : m.unwind();
+}
+
+template <Continuation (*kShow)(Thread&, Hook&)>
+INLINE Outcome show_debugger(Machine m, Hook& hook) {
+  return m.continue_with(kShow(m.leave(), hook));
+}
+
+template <Continuation (*kShow)(Thread&, Hook&)>
+INLINE Outcome debug(Machine m, Hook& hook) {
+  if (m.thread->is_observed || m.frame->method->holder->has_breakpoints) [[unlikely]]
+    return m.divert<show_debugger<kShow>>();
+  return m.next(hook);
 }
 
 }  // namespace
@@ -158,6 +172,8 @@ Handler return_from_subroutine_handler() { return handler<return_from_subroutine
 Handler count_iteration_handler() { return handler<count_iteration>; }
 Handler trace_entry_handler() { return handler<trace<trace_entry>>; }
 Handler trace_bytecode_handler() { return handler<trace<trace_bytecode>>; }
+Handler debug_entry_handler() { return handler<debug<show_entry>>; }
+Handler debug_bytecode_handler() { return handler<debug<show_bytecode>>; }
 Handler throw_handler() { return handler<throw_object>; }
 
 }  // namespace tamp::interp

@@ -36,8 +36,10 @@ Handler increment_and_branch_handler(Condition condition, Source rhs);  // Incre
 Handler switch_handler(bool is_dense, Source key, bool is_profiled);    // Switch
 Handler return_from_subroutine_handler();                               // ReturnFromSubroutine
 Handler count_iteration_handler();                                      // CountIteration
-Handler trace_entry_handler();                                          // Instruction
-Handler trace_bytecode_handler();                                       // Instruction
+Handler trace_entry_handler();                                          // Hook
+Handler trace_bytecode_handler();                                       // Hook
+Handler debug_entry_handler();                                          // Hook
+Handler debug_bytecode_handler();                                       // Hook
 Handler throw_handler();                                                // Consumer
 
 // --- fields.cpp ---

@@ -53,7 +53,7 @@ std::string explain_shuffle(const OpInfo& effect) {
 }
 
 std::string explain_call(const Bytecode& call, const FrameView& view) {
-  const Symbol descriptor = view.method().holder->constants->member_descriptor(call.operand);
+  const Symbol descriptor = view.method().constants().member_descriptor(call.operand);
   int depth = 0;
   std::string arguments;
   for ([[maybe_unused]] const std::string_view parameter : Parameters(descriptor.text()))

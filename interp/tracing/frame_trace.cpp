@@ -124,12 +124,12 @@ std::string exception_text(Object& exception) {
 void show_exception_table(const Method& method, int bci, const Class& thrown) {
   if (method.handlers.empty()) say("        the method has no exception table");
   for (const ExceptionHandler& row : method.handlers) {
-    const Class* caught = row.catch_type != 0 ? resolved_class(*method.holder, row.catch_type) : nullptr;
+    const Class* caught = row.catch_type != 0 ? resolved_class(method.version(), row.catch_type) : nullptr;
     const bool matches =
         row.covers(bci) && (row.catch_type == 0 || (caught && thrown.is_subtype_of(*caught)));
     say("        handler at {} for {} in [{}, {}): {}", row.target,
-        row.catch_type != 0 ? inspect::constant_text(*method.holder, row.catch_type) : "anything", row.start,
-        row.end,
+        row.catch_type != 0 ? inspect::constant_text(method.version(), row.catch_type) : "anything",
+        row.start, row.end,
         matches           ? "matches"
         : row.covers(bci) ? "another type"
                           : fmt::format("does not cover {}", bci));

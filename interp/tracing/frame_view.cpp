@@ -48,7 +48,7 @@ void FrameView::apply(const Bytecode& completed) {
   } else if (is_shuffle(completed.op)) {
     shuffle(completed.op, stack_);
   } else {
-    const StackEffect effect = stack_effect(completed, *method().holder->constants);
+    const StackEffect effect = stack_effect(completed, method().constants());
     pop(effect.popped_slots);
     push(effect.pushed);
   }

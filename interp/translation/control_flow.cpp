@@ -1,6 +1,7 @@
 // Translates branches, switches, subroutines and returns, and fuses a branch with what comes before it.
 #include "interp/translation/method_translator.h"
 #include "runtime/meta/profile.h"
+#include "runtime/vm/debugger.h"
 
 namespace tamp::interp {
 namespace {
@@ -16,7 +17,7 @@ Condition condition_of(Op branch) {
 // The next bytecode, if it is one of these branches and no jump comes between the two.
 std::optional<Bytecode> MethodTranslator::branch_after(const Bytecode& bytecode, Op first, Op last) {
   const int bci = bytecode.next_bci;
-  if (is_traced_) return std::nullopt;
+  if (is_traced_ || debugger != nullptr) return std::nullopt;
   if (!is_between(static_cast<Op>(method_.code[bci]), first, last) || blocks_.at(bci)) return std::nullopt;
   return decode(method_.code, bci);
 }

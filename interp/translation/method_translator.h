@@ -37,7 +37,7 @@ class MethodTranslator {
   bool begin_block(Block& block);
   int translate(const Bytecode& bytecode);
 
-  void trace(Handler handler);
+  void hook(Handler handler);
   void constant(const Bytecode& bytecode);
   void pool_constant(int index);
   void increment(const Bytecode& bytecode);

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "interp/translation/method_translator.h"
-#include "interp/trivial_methods.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/constant_pool.h"
@@ -106,9 +105,6 @@ void MethodTranslator::consume_object(Handler handler) {
 }
 
 void MethodTranslator::call(const Bytecode& bytecode) {
-  // The JIT wants even this call resolved, as a sign that it has been reached.
-  if (!profile_ && calls_root_constructor(method_, bytecode)) return stack_.drop(1);
-
   const std::string_view descriptor = constants_.text(constants_.member_descriptor_index(bytecode.operand));
   const bool has_receiver = bytecode.op != Op::invokestatic && bytecode.op != Op::invokedynamic;
   int slots = has_receiver ? 1 : 0;

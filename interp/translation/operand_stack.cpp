@@ -89,7 +89,7 @@ Location OperandStack::locate(SlotOffset slot, Kind kind) const {
 
 Input OperandStack::encode(Slot constant, Kind kind) const {
   if (slot_count(kind) == 1) return constant.as<Input>();
-  return static_cast<Input>(Low(method_.holder->owner->metadata.create<Slot>(constant)).address());
+  return static_cast<Input>(Low(method_.metadata().create<Slot>(constant)).address());
 }
 
 // --- Results and locals ---

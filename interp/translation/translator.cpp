@@ -11,6 +11,7 @@
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/method_selection.h"
 #include "runtime/meta/profile.h"
+#include "runtime/vm/debugger.h"
 
 namespace tamp::interp {
 namespace {
@@ -26,7 +27,7 @@ bool is_commutative(Op op) {
 
 MethodTranslator::MethodTranslator(Method& method)
     : method_(method),
-      constants_(*method.holder->constants),
+      constants_(method.constants()),
       profile_(is_profiling() ? &MethodProfile::of(method) : nullptr),
       is_traced_(is_traced(method)),
       // Compiled code takes a loop over at its header, so profiled code must pass there each time round.
@@ -37,11 +38,12 @@ MethodTranslator::MethodTranslator(Method& method)
 // --- Blocks ---
 
 void MethodTranslator::translate_start() {
-  if (is_traced_) trace(trace_entry_handler());
+  if (is_traced_) hook(trace_entry_handler());
   if (method_.flags.is_synchronized()) {
     code_.begin_bytecode(0, 0);
     code_.emit<Instruction>(lock_method_handler());
   }
+  if (debugger != nullptr) hook(debug_entry_handler());
   follow_flow(0);
 }
 
@@ -63,7 +65,7 @@ Translation MethodTranslator::finish(size_t header_bytes) {
     follow_flow(block->bci);
   }
 
-  MetadataArena& arena = method_.holder->owner->metadata;
+  MetadataArena& arena = method_.metadata();
   auto* memory = static_cast<char*>(arena.allocate(header_bytes + code_.size()));
   const auto address_of = [&](const Block& block) {
     return block.earlier ? block.earlier
@@ -113,7 +115,8 @@ bool MethodTranslator::begin_block(Block& block) {
 
 int MethodTranslator::translate(const Bytecode& bytecode) {
   stack_.begin_bytecode(bytecode);
-  if (is_traced_) trace(trace_bytecode_handler());
+  if (debugger != nullptr) hook(debug_bytecode_handler());
+  if (is_traced_) hook(trace_bytecode_handler());
   const Op op = bytecode.op;
   const int operand = bytecode.operand;
   // clang-format off
@@ -154,10 +157,11 @@ int MethodTranslator::translate(const Bytecode& bytecode) {
   return bytecode.next_bci;
 }
 
-// The trace shows the JVM's own frame, so every operand is in its slot and nothing is folded across it.
-void MethodTranslator::trace(Handler handler) {
+// Traces and debuggers show the JVM's own frame, so every operand is in its slot and nothing is folded across
+// it.
+void MethodTranslator::hook(Handler handler) {
   stack_.settle();
-  code_.emit<Instruction>(handler);
+  code_.emit<Hook>(handler).depth = stack_.depth();
   stack_.reset(stack_.depth());
 }
 

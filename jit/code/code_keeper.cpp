@@ -46,6 +46,8 @@ struct Keeper final : unloading::CodeKeeper {
       }
       if (options.jit.perf_map) return true;  // its map can give an address only one name
       free_code(*code);
+      if (ClassOwner* owner = code->method->version().owner; owner != code->owner)
+        owner->let_go(*code->owner);
       compiler_totals.code_bytes -= code->size;
       return true;
     });
@@ -76,8 +78,19 @@ std::span<T*> copy_without_repeats(MetadataArena& arena, std::span<T* const> poi
 
 void install_code_keeper() { unloading::code_keeper = keeper = new Keeper(); }
 
+// A tool may outdate a method's code any number of times, so after the first the tables must not outlive it.
+CompiledCode& create_code(Method& method, int entry_bci, Tier tier) {
+  ClassOwner* owner = method.version().owner;
+  if (JitRecord::of(method).has_been_outdated && options.unload_classes) {
+    ClassOwner* lasting = std::exchange(owner, &ClassOwner::create<ClassOwner>(/*can_unload=*/true));
+    lasting->keep_alive(*owner);
+    owner->keep_alive(*lasting);
+  }
+  return *owner->metadata.create<CompiledCode>(&method, entry_bci, tier, owner);
+}
+
 void hand_to_keeper(CompiledCode& code, const Dependencies& dependencies) {
-  MetadataArena& arena = code.method->holder->owner->metadata;
+  MetadataArena& arena = code.owner->metadata;
   code.inlined = copy_without_repeats(arena, dependencies.inlined());
   code.dependencies = copy_without_repeats(arena, dependencies.objects());
   for (Object* object : code.dependencies) pin_until_old(*object);

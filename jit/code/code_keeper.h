@@ -9,6 +9,9 @@ namespace tamp::jit {
 
 void install_code_keeper();
 
+// The caller is inside Java.
+CompiledCode& create_code(Method& method, int entry_bci, Tier tier);
+
 // For finished code. The caller is inside Java, and holds the compiler's lock.
 void hand_to_keeper(CompiledCode& code, const Dependencies& dependencies);
 

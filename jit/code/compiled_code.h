@@ -11,7 +11,8 @@
 
 namespace tamp {
 struct Array;
-}
+struct ClassOwner;
+}  // namespace tamp
 
 namespace tamp::jit {
 
@@ -67,10 +68,13 @@ enum class ExitReason : uint8_t {
   WrongTypeHint,
   // Nothing is learnt from these, and they discard nothing.
   Stress,
+  Debugger,  // only the interpreter reports the exception that is about to be thrown
   // These have no code. They describe the frame at a Site, for `deoptimize_caller`.
   AfterCall,
   AtPoll,
   AtEntry,
+  AfterLock,
+  AfterThrow,
 };
 
 constexpr bool is_at_site(ExitReason reason) { return reason >= ExitReason::AfterCall; }
@@ -147,12 +151,14 @@ struct CompiledCode {
   Method* method = nullptr;
   int entry_bci = kMethodEntry;  // or a loop header
   Tier tier = Tier::Templates;
+  ClassOwner* owner = nullptr;  // of this structure and its tables
   const uint8_t* start = nullptr;
   uint32_t size = 0;
   uint32_t hot_size = 0;
   int cell_count = 0;
   int32_t unresolved_countdown = 0;  // see tuning::kUnresolvedUsesBeforeRecompiling
   bool is_discarded = false;         // no call enters it, but activations may still run it
+  bool is_outdated = false;          // and they should not; see runtime/vm/execution/outdated_code.h
   bool is_running = false;           // as far as the current collection has seen
   CompiledCode* next = nullptr;      // see JitRecord::code
 

@@ -14,6 +14,7 @@
 #include "runtime/meta/profile.h"
 #include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/allocation.h"
+#include "runtime/vm/execution/slot_stack.h"
 #include "runtime/vm/threads/monitors.h"
 #include "runtime/vm/threads/thread.h"
 
@@ -46,15 +47,18 @@ void leave_notes(const CompiledCode& code, const Exit& exit) {
       return JitRecord::of(*code.method)
           .add_failure(*reinterpret_cast<const Method*>(uintptr_t{exit.blamed_method}), exit.blamed_bci);
     case Stress:
+    case Debugger:
     case AfterCall:
     case AtPoll:
-    case AtEntry: UNREACHABLE();
+    case AtEntry:
+    case AfterLock:
+    case AfterThrow: UNREACHABLE();
   }
 }
 
 // `culprit` may be null.
 void learn_from(CompiledCode& code, const Exit& exit, const Object* culprit) {
-  if (is_at_site(exit.reason) || exit.reason == ExitReason::Stress) return;
+  if (exit.reason >= ExitReason::Stress) return;
   const std::lock_guard guard(compiler_lock);
   leave_notes(code, exit);
   if (code.is_discarded) return;
@@ -77,6 +81,16 @@ Object& rebuild_box(Thread& thread, const Slot* recipe_words, Slot value) {
   return box;
 }
 
+// What a step that needs no other slot leaves in its own, which held `earlier`.
+Slot plain_value(const CompiledCode& code, const ExitValue& step, const MachineFrame& callee, Slot earlier) {
+  switch (step.in) {
+    case ExitValue::In::Register: return cell_of(callee, static_cast<int>(step.index));
+    case ExitValue::In::Cell: return cell_of(*callee.caller, static_cast<int>(step.index));
+    case ExitValue::In::Constant: return code.constants[step.index];
+    default: return Slot::of(earlier.as<uint32_t>() + step.index);
+  }
+}
+
 void fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, MachineFrame& stub_frame,
                 std::span<Slot> slots) {
   using In = ExitValue::In;
@@ -85,11 +99,11 @@ void fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, Mach
     Slot& slot = slots[step.slot];
     const auto* type = reinterpret_cast<const Class*>(uintptr_t{step.index});
     switch (step.in) {
-      case In::Register: slot = cell_of(stub_frame, static_cast<int>(step.index)); break;
-      case In::Cell: slot = cell_of(*stub_frame.caller, static_cast<int>(step.index)); break;
-      case In::Constant: slot = code.constants[step.index]; break;
+      case In::Register:
+      case In::Cell:
+      case In::Constant:
+      case In::Addend: slot = plain_value(code, step, stub_frame, slot); break;
       case In::Slot: slot = slots[step.index]; break;
-      case In::Addend: slot = Slot::of(slot.as<uint32_t>() + step.index); break;
       case In::NewObject: slot = Slot::of(&allocate_overdue(thread, *type)); break;
       case In::NewArray: slot = Slot::of(&allocate_overdue_array(thread, *type, carried.as<jint>())); break;
       case In::Box: slot = Slot::of(&rebuild_box(thread, &code.constants[step.index], carried)); break;
@@ -99,6 +113,20 @@ void fill_slots(Thread& thread, const CompiledCode& code, const Exit& exit, Mach
         break;
     }
   }
+}
+
+Resumption resumption_after(ExitReason reason) {
+  switch (reason) {
+    case ExitReason::AfterCall: return Resumption::AfterCall;
+    case ExitReason::AtEntry: return Resumption::AtEntry;
+    case ExitReason::AfterLock: return Resumption::AfterLock;
+    default: return Resumption::BeforeBytecode;
+  }
+}
+
+bool has_taken_over_top_frame(const Thread& thread, const MachineFrame& frame) {
+  const Frame& top = *thread.top_frame;
+  return code_at(frame.place_in_caller()) == nullptr && !is_boundary(top) && top.position == nullptr;
 }
 
 // Cuts the slots into one image for each method, outermost first.
@@ -137,9 +165,12 @@ const char* describe(ExitReason reason) {
     case ExitReason::HoistedGuard: return "a check that was moved out of a loop failed";
     case ExitReason::WrongTypeHint: return "a value had another class than expected";
     case ExitReason::Stress: return "-Xjit:stress=guards";
+    case ExitReason::Debugger: return "a debugger must see an exception";
     case ExitReason::AfterCall:
     case ExitReason::AtPoll:
-    case ExitReason::AtEntry: return "it was asked to";
+    case ExitReason::AtEntry:
+    case ExitReason::AfterLock:
+    case ExitReason::AfterThrow: return "it was asked to";
   }
   UNREACHABLE();
 }
@@ -166,10 +197,25 @@ Result<Slot> leave_to_interpreter(Thread& thread) {
   split(slots.first(exit.slot_count), *exit.position, images);
   CHECK(is_at_site(exit.reason) ||
         (thread.pending_exception != nullptr) == (exit.reason == ExitReason::Exception));
-  const Resumption resumption = exit.reason == ExitReason::AfterCall ? Resumption::AfterCall
-                                : exit.reason == ExitReason::AtEntry ? Resumption::AtEntry
-                                                                     : Resumption::BeforeBytecode;
-  return tiers.interpreter->resume(thread, images, resumption, cell_of(stub_frame, kRax));
+  const Slot returned = cell_of(stub_frame, kRax);
+  if (!has_taken_over_top_frame(thread, frame))
+    return tiers.interpreter->resume(thread, images, resumption_after(exit.reason), returned);
+  tiers.interpreter->take_back(thread, images, resumption_after(exit.reason), returned);
+  return Slot{};
+}
+
+std::optional<Slot> local_in_caller(const MachineFrame& callee, const Position& position, int local) {
+  using In = ExitValue::In;
+  const CompiledCode& code = *code_at(callee.place_in_caller());
+  const Exit* exit = code.exit_at(callee.place_in_caller());
+  if (exit == nullptr) return std::nullopt;
+  std::optional<Slot> value;
+  for (const ExitValue& step : code.exit_values.subspan(exit->first_value, exit->value_count)) {
+    if (step.slot != position.first_slot + local) continue;
+    if (step.in > In::Addend || step.in == In::Slot) return std::nullopt;  // the object does not exist yet
+    value = plain_value(code, step, callee, value.value_or(Slot{}));
+  }
+  return value;
 }
 
 bool deoptimize_caller(const MachineFrame& callee) {

@@ -18,6 +18,8 @@ Result<Slot> leave_to_interpreter(Thread& thread);
 // See Compiler::deoptimize_caller.
 [[nodiscard]] bool deoptimize_caller(const MachineFrame& callee);
 
+std::optional<Slot> local_in_caller(const MachineFrame& callee, const Position& position, int local);
+
 const char* describe(ExitReason reason);
 
 }  // namespace tamp::jit

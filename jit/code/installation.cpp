@@ -11,6 +11,12 @@
 namespace tamp::jit {
 namespace {
 
+// Compiled callers know only the original method.
+void set_entry(Method& method, const void* entry) {
+  method.entry.store(entry, std::memory_order_release);
+  method.original().entry.store(entry, std::memory_order_release);
+}
+
 void retire(CompiledCode& code) {
   CompiledCode** link = &JitRecord::of(*code.method).code;
   while (*link != &code) link = &(*link)->next;
@@ -28,7 +34,7 @@ void install(CompiledCode& code) {
   code.next = std::exchange(record.code, &code);
   if (code.entry_bci != kMethodEntry) return;
   if (code.tier == Tier::Templates) record.hot_code_bytes = code.hot_size;
-  method.entry.store(code.start, std::memory_order_release);
+  set_entry(method, code.start);
   method.countdown = 0;
 }
 
@@ -38,18 +44,21 @@ CompiledCode* installed_code(Method& method, int entry_bci) {
   return code;
 }
 
-void discard(CompiledCode& code) {
+void withdraw(CompiledCode& code) {
   Method& method = *code.method;
-  JitRecord& record = JitRecord::of(method);
   retire(code);
-  if (code.tier == Tier::Optimizer) record.optimized_discards++;
-  record.recompilations++;
-
   const int calls = std::min(options.jit.count, tuning::kCallsBeforeRecompiling);
   MethodProfile::of(method).loop_countdown = std::max(calls, 1) * tuning::kIterationsPerCall;
   if (code.entry_bci != kMethodEntry) return;
-  method.entry.store(Method::uncompiled_entry, std::memory_order_release);
+  set_entry(method, Method::uncompiled_entry);
   method.countdown = method.translated != nullptr ? calls : 0;
+}
+
+void discard(CompiledCode& code) {
+  JitRecord& record = JitRecord::of(*code.method);
+  if (code.tier == Tier::Optimizer) record.optimized_discards++;
+  record.recompilations++;
+  withdraw(code);
 }
 
 }  // namespace tamp::jit

@@ -11,5 +11,7 @@ void install(CompiledCode& code);  // it supersedes any code for the same entry,
 CompiledCode* installed_code(Method& method, int entry_bci);
 // New calls go to the interpreter, which profiles for a while and then asks for the method again.
 void discard(CompiledCode& code);
+// The same for code that has not guessed wrong, so that the next compilation may guess as boldly.
+void withdraw(CompiledCode& code);
 
 }  // namespace tamp::jit

@@ -79,7 +79,8 @@ void deoptimize_now_and_then(const Thread& thread) {
 // A dispatch block that heads a loop polls with its exception pending, and goes on with whichever is then.
 // Optimised code that has been discarded leaves here, should it still be running.
 Result<Slot> poll(Thread& thread) {
-  if (const CompiledCode& code = calling_code(thread); code.is_discarded && code.tier == Tier::Optimizer)
+  if (const CompiledCode& code = calling_code(thread);
+      code.is_outdated || (code.is_discarded && code.tier == Tier::Optimizer))
     (void)deoptimize_caller(*thread.compiled_exit);
   if (options.jit.stress.polls && options.jit.stress.guards) deoptimize_now_and_then(thread);
   if (thread.pending_exception == nullptr) return as_slot(thread.poll(CallerHolds::Nothing));
@@ -179,12 +180,12 @@ Result<Slot> check_cast(Thread& thread, Object* object, const Class& type) {
 }
 
 Result<Slot> constant(Thread& thread, Method& method, int bci) {
-  return resolve_constant(thread, *method.holder, decode(method.code, bci).operand);
+  return resolve_constant(thread, method.version(), decode(method.code, bci).operand);
 }
 
 Result<Slot> named_class(Thread& thread, Method& method, int bci) {
   const Bytecode bytecode = decode(method.code, bci);
-  Class* type = TRY(resolve_class(thread, *method.holder, bytecode.operand));
+  Class* type = TRY(resolve_class(thread, method.version(), bytecode.operand));
   return bytecode.op == Op::anewarray ? as_slot(array_class_of(thread, *type)) : Slot::of(type);
 }
 

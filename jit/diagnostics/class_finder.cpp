@@ -8,6 +8,7 @@
 #include "runtime/heap/unloading.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_owner.h"
+#include "runtime/meta/loaded_classes.h"
 #include "runtime/meta/method.h"
 #include "runtime/vm/linking/loading.h"
 
@@ -22,10 +23,7 @@ class ClassTable {
     rows_.clear();
     unloaded_before_ = unloading::unloaded_class_count();
     for (const Type type : kPrimitiveTypes) add_with_arrays(&primitive_class(type));
-    for (const ClassOwner* owner = newest_owner; owner != nullptr; owner = owner->next) {
-      for (const Class* type = owner->last_defined; type != nullptr; type = type->next_in_owner)
-        add_with_arrays(type);
-    }
+    for_each_class([&](const Class& type) { add_with_arrays(&type); });
   }
 
   const Class* find(uint64_t address) const {

@@ -320,7 +320,7 @@ std::string outcome_text(const CallDecision& call) {
   if (call.callee == nullptr) {
     const Method& caller = *call.position->method;
     const int index = decode(caller.code, call.position->bci).operand;
-    return "unresolved " + inspect::constant_text(*caller.holder, index);
+    return "unresolved " + inspect::constant_text(caller.version(), index);
   }
   const std::string size = call.callee->has_code() ? fmt::format(" ({} B)", call.callee->code.size()) : "";
   return fmt::format("{} {}{}", verb, call.callee->qualified_name(), size);

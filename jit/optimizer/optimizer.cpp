@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "jit/code/code_keeper.h"
 #include "jit/optimizer/backend/generator.h"
 #include "jit/optimizer/backend/lowering.h"
 #include "jit/optimizer/builder/parser.h"
@@ -60,7 +61,7 @@ void inspect_after(std::string_view step, const Graph& graph) {
     fatal(fmt::format("the graph of {} is broken after {}: {}", graph.method.qualified_name(), step, fault));
 }
 
-Compilation optimize_graph(Graph& graph, const InliningRecord& inlining) {
+Compilation optimize_graph(Graph& graph, CompiledCode& code, const InliningRecord& inlining) {
   analyze_control_flow(graph);
   simplify(graph);
   inspect_after("inlining", graph);
@@ -71,7 +72,7 @@ Compilation optimize_graph(Graph& graph, const InliningRecord& inlining) {
   }
   lower(graph);
   inspect_after("lowering", graph);
-  Compilation compilation = generate_code(graph, inlining.decisions);
+  Compilation compilation = generate_code(graph, code, inlining.decisions);
   compilation.inlined_bytes = inlining.inlined_bytes;
   return compilation;
 }
@@ -85,9 +86,10 @@ Compilation optimize(Thread& thread, Method& method, int entry_bci, Dependencies
   optimizer::Parser parser(graph, dependencies, inlining);
   parser.parse_outermost_method();
   if (parser.declined_because != nullptr) return {.declined_because = parser.declined_because};
+  CompiledCode& code = create_code(method, entry_bci, Tier::Optimizer);
   // From here on it reads only metadata, and what never changes in the objects that `dependencies` hold.
   const OutsideJava outside(thread);
-  return optimizer::optimize_graph(graph, inlining);
+  return optimizer::optimize_graph(graph, code, inlining);
 }
 
 }  // namespace tamp::jit

@@ -9,6 +9,7 @@
 #include "runtime/heap/roots.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_owner.h"
+#include "runtime/meta/method.h"
 
 namespace tamp::jit {
 
@@ -24,7 +25,10 @@ class Dependencies {
     if (type.owner->can_unload()) add(*type.mirror);
   }
 
-  void add_inlined(Method& method) { inlined_.push_back(&method); }
+  void add_inlined(Method& method) {
+    inlined_.push_back(&method);
+    if (method.revision != nullptr) add(method.version());
+  }
 
   std::span<Method* const> inlined() const { return inlined_; }  // with repeats
   std::span<Object* const> objects() const { return objects_; }  // with repeats

@@ -7,6 +7,7 @@
 #include "jit/plan/loops.h"
 #include "runtime/classfile/covering_handlers.h"
 #include "runtime/classfile/flow.h"
+#include "runtime/vm/debugger.h"
 
 namespace tamp::jit {
 namespace {
@@ -148,6 +149,11 @@ FlowGraph::FlowGraph(Bytes code, std::span<const ExceptionHandler> handlers, int
   put_in_order(entry);
   plan_loops(*this, shape);
   find_live_locals(*this, accesses);
+}
+
+FlowGraph::FlowGraph(const Method& method, int entry_bci, LoopShape shape)
+    : FlowGraph(method.code, method.handlers, entry_bci, shape) {
+  if (debugger != nullptr && !has_subroutines) keep_assigned_locals(*this, method);
 }
 
 void FlowGraph::put_in_order(int entry) {

@@ -8,6 +8,7 @@
 
 #include "jit/plan/local_set.h"
 #include "runtime/classfile/bytecode.h"
+#include "runtime/meta/method.h"
 
 namespace tamp::jit {
 
@@ -47,6 +48,8 @@ enum class LoopShape : uint8_t { AsWritten, Rotated };  // see loops.h
 struct FlowGraph {
   // `entry_bci` is 0, or a loop header for on-stack replacement. Block 0 starts there.
   FlowGraph(Bytes code, std::span<const ExceptionHandler> handlers, int entry_bci, LoopShape shape);
+  // The same, but under a debugger a local is live wherever it has a value.
+  FlowGraph(const Method& method, int entry_bci, LoopShape shape);
 
   // Of a branch: taken, then not taken. Of a switch: the default, then each case. Of a dispatch block: each
   // handler that covers it.
@@ -78,8 +81,9 @@ struct FlowGraph {
   std::vector<Loop> loops;
   // Indexed by bci: the local that this bytecode loads, stores or increments is dead afterwards.
   std::vector<uint8_t> ends_local;
-  bool has_subroutines = false;  // jsr or ret: nothing else is filled in
-  bool is_irreducible = false;   // a loop can be entered other than through its header
+  std::vector<Kind> kinds_at_entry;  // of the locals; only under a debugger
+  bool has_subroutines = false;      // jsr or ret: nothing else is filled in
+  bool is_irreducible = false;       // a loop can be entered other than through its header
 };
 
 }  // namespace tamp::jit

@@ -5,6 +5,7 @@
 #include "jit/plan/jit_tuning.h"
 #include "runtime/meta/method_selection.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/debugger.h"
 
 namespace tamp::jit {
 namespace {
@@ -81,6 +82,7 @@ const char* reason_to_interpret(const Method& method) {
 const char* reason_not_to_inline(const Method& callee, int slots_in_use) {
   if (!callee.has_code()) return callee.flags.is_native() ? "native" : "abstract";
   if (!options.jit.allows(Optimization::Inlining)) return "inlining is disabled";
+  if (debugger != nullptr && debugger->must_interpret(callee)) return "a debugger follows it";
   if (callee.dont_inline) return "marked @DontInline";
   if (matches_any(options.jit.never_inline, callee)) return "ruled out by an option";
   if (slots_in_use + callee.max_locals + callee.max_stack > tuning::kMaxCompiledSlots)

@@ -20,15 +20,14 @@ bool JitRecord::has_failed(const Method& method, int bci) const {
 JitRecord& JitRecord::of(Method& method) {
   if (JitRecord* record = method.jit.load(std::memory_order_acquire)) return *record;
   const std::lock_guard guard(compiler_lock);
-  if (method.jit == nullptr) method.jit = method.holder->owner->metadata.create<JitRecord>();
+  if (method.jit == nullptr) method.jit = method.metadata().create<JitRecord>();
   return *method.jit;
 }
 
 const jit::FlowGraph& JitRecord::graph_of(Method& method) {
   const std::lock_guard guard(compiler_lock);
   JitRecord& record = of(method);
-  if (!record.graph)
-    record.graph = std::make_unique<jit::FlowGraph>(method.code, method.handlers, 0, jit::LoopShape::Rotated);
+  if (!record.graph) record.graph = std::make_unique<jit::FlowGraph>(method, 0, jit::LoopShape::Rotated);
   return *record.graph;
 }
 

@@ -25,8 +25,9 @@ struct JitRecord {
   uint32_t requests =
       0;  // for the optimiser, since the method was queued; 0 unless it is queued or being optimised
   uint16_t optimized_discards = 0;
-  std::atomic<uint32_t> hot_code_bytes = 0;  // from the templates
-  std::atomic<uint16_t> wrong_guesses = 0;   // about this method, wherever it was inlined
+  std::atomic<bool> has_been_outdated = false;  // its code, by a tool
+  std::atomic<uint32_t> hot_code_bytes = 0;     // from the templates
+  std::atomic<uint16_t> wrong_guesses = 0;      // about this method, wherever it was inlined
   std::atomic<uint16_t> recompilations = 0;
   // The heap was full when its code made up for an allocation that it had put off, so it must put off no
   // more.

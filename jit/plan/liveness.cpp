@@ -1,6 +1,8 @@
 #include "jit/plan/liveness.h"
 
+#include <algorithm>
 #include "runtime/base/check.h"
+#include "runtime/classfile/slot_kinds.h"
 
 namespace tamp::jit {
 namespace {
@@ -32,9 +34,27 @@ void find_live_locals(FlowGraph& graph, const LocalAccesses& accesses) {
   }
 }
 
+void keep_assigned_locals(FlowGraph& graph, const Method& method) {
+  std::vector<int> starts;
+  for (const Block& block : graph.blocks) starts.push_back(block.start);
+  const std::map<int, SlotKinds> kinds = slot_kinds_at(method.code_and_context(), starts);
+  for (Block& block : graph.blocks) {
+    const auto known = kinds.find(block.start);
+    for (int local = 0; local < method.max_locals && !block.is_dispatch() && known != kinds.end(); local++)
+      if (known->second.locals[local] != Kind::Void) block.live_in.add(local);
+  }
+  for (Block& block : graph.blocks) {
+    if (block.is_dispatch())
+      for (const int handler : graph.successors(block)) block.live_in.add_all(graph.blocks[handler].live_in);
+  }
+  std::ranges::fill(graph.ends_local, false);
+  graph.kinds_at_entry = kinds.at(starts.front()).locals;
+}
+
 // Verified code reads the local as the same kind on every path, so the first read that a search meets will
 // do.
 Kind kind_at_entry(const FlowGraph& graph, int local) {
+  if (!graph.kinds_at_entry.empty()) return graph.kinds_at_entry[local];
   std::vector<bool> visited(graph.blocks.size());
   for (std::vector<int> work{0}; !work.empty();) {
     const int index = work.back();

@@ -43,6 +43,9 @@ class LocalAccesses {
 // Fills in `Block::live_in` and `FlowGraph::ends_local`. What a block's handlers read is live all through it.
 void find_live_locals(FlowGraph& graph, const LocalAccesses& accesses);
 
+// Makes each local live wherever it holds a value on every path, so that a debugger can read it.
+void keep_assigned_locals(FlowGraph& graph, const Method& method);
+
 // What kind of value a local holds at the graph's entry, where it is live.
 Kind kind_at_entry(const FlowGraph& graph, int local);
 

@@ -35,7 +35,7 @@ InlineCache& own_cache_for(const CodePosition& call) {
   const std::lock_guard guard(compiler_lock);
   if (ReceiverProfile* known = find(call, *outermost)) return known->cache;
 
-  MetadataArena& memory = outermost->method->holder->owner->metadata;
+  MetadataArena& memory = outermost->method->metadata();
   ReceiverProfile& profile = *memory.create<ReceiverProfile>();
   profile.chain = memory.create_array<ReceiverProfile::Link>(inlining_depth(call) + 1);
   const CodePosition* position = &call;

@@ -16,8 +16,8 @@ const Position* Context::position_at(const Scope& scope, int bci) {
   if (scope.last_position == nullptr || scope.last_position->bci != bci) {
     const Position* outer =
         scope.caller != nullptr ? position_at(*scope.caller, scope.caller->bytecode.bci) : nullptr;
-    scope.last_position = code.method->holder->owner->metadata.create<Position>(
-        Position{{&scope.method, bci, outer}, scope.first_local});
+    scope.last_position =
+        code.owner->metadata.create<Position>(Position{{&scope.method, bci, outer}, scope.first_local});
   }
   return scope.last_position;
 }
@@ -82,7 +82,7 @@ Label Context::guard_failure(ExitReason reason, const Value* culprit) {
 void Context::fail_guard_once() {
   const Label first_time = as.new_label();
   as.pushfq();
-  as.sub(metadata_field(*code.method->holder->owner->metadata.create<int64_t>(1)), 1);
+  as.sub(metadata_field(*code.owner->metadata.create<int64_t>(1)), 1);
   as.jz(first_time);
   as.popfq();
   const SlowPath slow(*this, first_time);

@@ -16,6 +16,7 @@
 #include "jit/x64/side_tables.h"
 #include "runtime/base/options.h"
 #include "runtime/meta/class.h"
+#include "runtime/vm/debugger.h"
 
 namespace tamp::jit::templates {
 
@@ -131,6 +132,7 @@ Label Context::cold_throw(const Arguments&... arguments) {
   const Label start = as.new_label();
   const SlowPath slow(*this, start);
   call_runtime<Function>(arguments...);
+  if (debugger != nullptr) describe_site(ExitReason::AfterThrow);
   as.jmp(exception_target());
   return start;
 }

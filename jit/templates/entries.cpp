@@ -100,7 +100,7 @@ void create_countdowns(CompiledCode& code, const FlowGraph& graph) {
   for (const Block& block : graph.blocks) {
     if (block.starts_iteration) countdowns.push_back({.bci = block.start});
   }
-  code.countdowns = code.method->holder->owner->metadata.create_array<Countdown>(countdowns.size());
+  code.countdowns = code.owner->metadata.create_array<Countdown>(countdowns.size());
   std::ranges::copy(countdowns, code.countdowns.begin());
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "jit/code/code_keeper.h"
 #include "jit/plan/callees.h"
 #include "jit/plan/jit_record.h"
 #include "jit/templates/bytecodes/templates.h"
@@ -49,8 +50,8 @@ class MethodCompiler final : private Walk {
 
  private:
   const Scope& scope() const override { return *scope_; }
-  InlineDecision consider_inlining(Method& callee, float frequency) const override;
-  void compile_inlined(Method& callee, Join& after) override;
+  InlineDecision consider_inlining(Method& named, float frequency) const override;
+  void compile_inlined(Method& named, Join& after) override;
 
   Scope make_scope(Method& method, const FlowGraph& graph, int first_local, Join* after_call) const;
   void compile_scope();
@@ -93,14 +94,16 @@ Compilation MethodCompiler::compile(const FlowGraph& graph) {
   return {.code = &c.code, .inlined_bytes = inlined_.total, .journal = c.journal.finish()};
 }
 
-InlineDecision MethodCompiler::consider_inlining(Method& callee, float frequency) const {
+InlineDecision MethodCompiler::consider_inlining(Method& named, float frequency) const {
+  Method& callee = named.body();
   int recursions = 0;
   for (const Scope* scope = scope_; scope != nullptr; scope = scope->caller)
     recursions += &scope->method == &callee ? 1 : 0;
   return decide_inlining({callee, frequency, scope_->depth, recursions, inlined_, context_.frame.size()});
 }
 
-void MethodCompiler::compile_inlined(Method& callee, Join& after) {
+void MethodCompiler::compile_inlined(Method& named, Join& after) {
+  Method& callee = named.body();
   inlined_.add(callee);
   context_.dependencies.add_inlined(callee);
   Scope scope =
@@ -198,12 +201,11 @@ Compilation compile_with_templates(Method& method, int entry_bci, Counting count
   // Only a graph for inlining is worth keeping, but one that has been kept will do here.
   std::optional<FlowGraph> own_graph;
   const FlowGraph* kept = entry_bci == kMethodEntry ? JitRecord::of(method).graph.get() : nullptr;
-  const FlowGraph& graph = kept != nullptr ? *kept
-                                           : own_graph.emplace(method.code, method.handlers,
-                                                               std::max(entry_bci, 0), LoopShape::Rotated);
+  const FlowGraph& graph =
+      kept != nullptr ? *kept : own_graph.emplace(method, std::max(entry_bci, 0), LoopShape::Rotated);
   if (graph.has_subroutines) return {.declined_because = "uses jsr and ret"};
 
-  CompiledCode& code = *method.holder->owner->metadata.create<CompiledCode>(&method, entry_bci);
+  CompiledCode& code = create_code(method, entry_bci, Tier::Templates);
   if (counting == Counting::On) templates::create_countdowns(code, graph);
   return templates::MethodCompiler(code, dependencies).compile(graph);
 }

@@ -73,7 +73,7 @@ bool SideTables::finish(CompiledCode& code) {
   code.size = as_.total_size();
   code.hot_size = as_.hot_size();
 
-  MetadataArena& memory = code.method->holder->owner->metadata;
+  MetadataArena& memory = code.owner->metadata;
   for (NullTrap& trap : null_traps_)
     trap.handler = as_.offset_of(as_.mark_of({static_cast<int>(trap.handler)}));
   code.sites = copy_into(memory, lay_out(sites_, as_));

@@ -7,6 +7,7 @@
 #include "runtime/base/check.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_loader.h"
+#include "runtime/vm/debugger.h"
 #include "runtime/vm/execution/calls.h"
 #include "runtime/vm/linking/loading.h"
 #include "runtime/vm/threads/thread.h"
@@ -40,14 +41,49 @@ void push_frame(Assembler& as) {
   as.mov(rbp, rsp);
 }
 
-// Calls a C++ function whose first argument is the thread, and turns the failure of its Result into the carry
-// flag.
+Result<Slot> report_exception(Thread& thread) {
+  debugger->exception_thrown(thread);
+  return Thrown{};
+}
+
+// Calls a C++ function whose first argument is the thread, and which gives a Result.
 void call_out(Assembler& as, const Gp& function) {
   as.mov(MEMBER(kThread, Thread, compiled_exit), rbp);
   as.mov(rdi, kThread);
   as.call(function);
+  if (debugger != nullptr) {
+    const Label is_done = as.new_label();
+    as.test(dl, dl);
+    as.jnz(is_done);
+    as.mov(rdi, kThread);
+    as.mov(rax, report_exception);
+    as.call(rax);
+    as.bind(is_done);
+  }
   as.mov(MEMBER(kThread, Thread, compiled_exit), 0);
-  as.cmp(dl, 1);
+}
+
+void set_carry_on_failure(Assembler& as) { as.cmp(dl, 1); }
+
+// The detour finds its caller's true address on top of the stack, which a return with arguments moves.
+void prepare_for_detour(Assembler& as, int arity) {
+  const Label is_plain = as.new_label();
+  as.mov(kScratch, &MachineFrame::detour);
+  as.mov(kScratch, ptr(kScratch));
+  as.cmp(kScratch, MEMBER(rbp, MachineFrame, return_address));
+  as.jne(is_plain);
+  as.mov(kScratch, ptr(rbp, sizeof(MachineFrame)));
+  as.mov(ptr(rbp, static_cast<int>(sizeof(MachineFrame)) + arity * kWord), kScratch);
+  as.bind(is_plain);
+}
+
+// See `leave_outdated_frames`.
+void ask_for_poll_if_outdated(Assembler& as) {
+  const Label is_current = as.new_label();
+  as.cmp(MEMBER(kThread, Thread, outdated_exit), rbp);
+  as.jne(is_current);
+  as.mov(MEMBER(kThread, Thread, stack_limit), -1);
+  as.bind(is_current);
 }
 
 template <typename Visit>
@@ -72,6 +108,9 @@ const void* make_saving_stub(int arity) {
     as.mov(gp64(kArgumentRegisters[i + 1]), ptr(rbp, static_cast<int>(sizeof(MachineFrame)) + i * kWord));
   }
   call_out(as, kScratch);
+  ask_for_poll_if_outdated(as);
+  if (arity != 0) prepare_for_detour(as, arity);
+  set_carry_on_failure(as);
   as.mov(kScratch, rax);
   for_each_allocatable([&](Reg reg) { as.load(reg, cell_address(reg)); });
   as.leave();
@@ -96,6 +135,7 @@ const Stub& make_uncompiled_entry_stub() {
   as.lea(rdx, argument_address(0));
   as.mov(rax, forward_call);
   call_out(as, rax);
+  set_carry_on_failure(as);
   as.pop(rbp);
   as.ret();
   return finish_stub(as, "uncompiled_entry");
@@ -106,6 +146,7 @@ const Stub& make_exit_stub() {
   save_registers(as);
   as.mov(rax, leave_to_interpreter);
   call_out(as, rax);
+  set_carry_on_failure(as);
   as.mov(rbp, MEMBER(rbp, MachineFrame, caller));
   as.leave();
   as.ret();

@@ -58,28 +58,19 @@ bool is_module_property(std::string_view name) {
   return false;
 }
 
-Refusal refuse_agent(std::string_view option) {
-  return fmt::format("Unsupported option: {}: tamp cannot run agents", option);
-}
-
 // These say which VM this is, or belong to options of their own.
 constexpr std::string_view kReadOnlyProperties =
     " java.vm.info java.vm.name java.vm.specification.name java.vm.specification.vendor "
     "java.vm.specification.version java.vm.vendor java.vm.version jdk.boot.class.path.append jdk.debug "
     "sun.management.compiler sun.nio.MaxDirectMemorySize ";
 
-void append_to_path(Options& to, std::string_view property, std::string_view path) {
-  const std::string* earlier = to.find_property(property);
-  to.set_property(property, earlier ? fmt::format("{}:{}", *earlier, path) : path);
-}
-
 Refusal define_property(CommandLine& line, std::string_view value) {
   const std::string_view name = take_until(value, "=");
   if (!value.empty() && (name == "java.ext.dirs" || name == "java.endorsed.dirs"))
     return fmt::format("-D{}={} is not supported.  Use -classpath instead.", name, value);
-  if (name == "com.sun.management.jmxremote.port") return refuse_agent(fmt::format("-D{}", name));
+  if (name.starts_with("com.sun.management")) line.options.tools.starts_management_agent = true;
   if (name == "sun.boot.library.path") {
-    append_to_path(line.options, name, value);
+    line.options.append_to_path(name, value);
     return {};
   }
   if (is_module_property(name) || is_listed(name, kReadOnlyProperties)) {
@@ -92,7 +83,7 @@ Refusal define_property(CommandLine& line, std::string_view value) {
 }
 
 Refusal append_to_boot_class_path(CommandLine& line, std::string_view path) {
-  append_to_path(line.options, "jdk.boot.class.path.append", path);
+  line.options.append_to_path("jdk.boot.class.path.append", path);
   return {};
 }
 
@@ -224,6 +215,20 @@ Refusal set_unsafe_access(CommandLine& line, std::string_view value) {
   return {};
 }
 
+template <bool kIsPath, char kSeparator = '='>
+Refusal add_agent(CommandLine& line, std::string_view value) {
+  const size_t separator = value.find(kSeparator);
+  AgentOption& agent =
+      line.options.tools.agents.emplace_back(AgentOption{std::string(value.substr(0, separator)), kIsPath});
+  if (separator != std::string_view::npos) agent.arguments = value.substr(separator + 1);
+  return {};
+}
+
+Refusal add_java_agent(CommandLine& line, std::string_view value) {
+  line.options.tools.agents.push_back({.library = "instrument", .arguments = std::string(value)});
+  return {};
+}
+
 Refusal refuse_late_jdk(CommandLine& /*line*/, std::string_view /*rest*/) {
   return "--jdk must be the first argument";
 }
@@ -248,6 +253,10 @@ constexpr ValueOption kValueOptions[] = {
     {"-Xprof", select_profile},
     {"--compare", refuse_late_comparison},
     {"--jdk=", refuse_late_jdk},
+    {"-agentlib:", add_agent<false>},
+    {"-agentpath:", add_agent<true>},
+    {"-Xrun", add_agent<false, ':'>},
+    {"-javaagent:", add_java_agent},
     {"-Xmx", set_max_heap},
     {"-Xms", set_initial_heap},
     {"-Xmn", check_young_size},
@@ -263,8 +272,6 @@ constexpr ValueOption kValueOptions[] = {
     {"--finalization=", set_finalization, 21},
     {"--sun-misc-unsafe-memory-access=", set_unsafe_access, 25},
 };
-
-constexpr std::string_view kAgentPrefixes[] = {"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"};
 
 Refusal parse_option(CommandLine& line, const std::string_view option) {
   if (option == "-verbose") return parse_verbose(line, "class");
@@ -282,8 +289,6 @@ Refusal parse_option(CommandLine& line, const std::string_view option) {
     return {};
   }
   if (parse_assertion_option(line.options.assertions, option)) return {};
-  for (const std::string_view prefix : kAgentPrefixes)
-    if (option.starts_with(prefix)) return refuse_agent(option);
   if (line.ignore_unrecognized) return {};
   line.has_unrecognized = true;
   return fmt::format("Unrecognized option: {}", option);
@@ -305,6 +310,15 @@ Refusal check_sizes(Options& chosen) {
   if (chosen.initial_heap_bytes > chosen.max_heap_bytes)
     return "Initial heap size set to a larger value than the maximum heap size";
   return {};
+}
+
+// A program in a module of its own would otherwise start without them.
+void add_modules_of_agents(Options& to) {
+  const ModuleOption& add_modules =
+      *std::ranges::find(kModuleOptions, "--add-modules=", &ModuleOption::prefix);
+  if (std::ranges::count(to.tools.agents, "instrument", &AgentOption::library) != 0)
+    (void)set_module_option(to, add_modules, "java.instrument");
+  if (to.tools.starts_management_agent) (void)set_module_option(to, add_modules, "jdk.management.agent");
 }
 
 // The launcher adds these to what the user typed.
@@ -344,6 +358,7 @@ Refusal parse_options(CommandLine& line, std::span<const std::string> arguments)
   for (const std::string& option : expanded)
     if (Refusal refusal = parse_option(line, option)) return refusal;
   if (Refusal refusal = finish_hotspot_flags(line)) return refusal;
+  add_modules_of_agents(line.options);
   return check_sizes(line.options);
 }
 

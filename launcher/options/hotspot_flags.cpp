@@ -45,14 +45,21 @@ constexpr Switch kSwitches[] = {
     {"ClassUnloading", [](CommandLine& line, bool on) { line.options.unload_classes = on; }},
     {"CrashOnOutOfMemoryError", [](CommandLine& line, bool on) { line.options.out_of_memory.crashes = on; }},
     {"CreateCoredumpOnCrash", [](CommandLine& line, bool on) { line.crash.dumps_core = on; }},
+    {"DisableAttachMechanism", [](CommandLine& line, bool on) { line.options.tools.allows_attaching = !on; }},
     {"DisableExplicitGC", [](CommandLine& line, bool on) { line.options.explicit_gc = !on; }},
     {"DoEscapeAnalysis", allow<Optimization::EscapeAnalysis>},
     {"DumpPerfMapAtExit", [](CommandLine& line, bool on) { line.options.jit.perf_map = on; }},
+    {"EnableDynamicAgentLoading",
+     [](CommandLine& line, bool on) { line.options.tools.allows_later_agents = on; }},
     {"ErrorFileToStderr", report_crashes_to<CrashOptions::Stream::Stderr>},
     {"ErrorFileToStdout", report_crashes_to<CrashOptions::Stream::Stdout>},
     {"ExitOnOutOfMemoryError", [](CommandLine& line, bool on) { line.options.out_of_memory.exits = on; }},
+    {"HeapDumpOnOutOfMemoryError",
+     [](CommandLine& line, bool on) { line.options.tools.dumps_heap_when_full = on; }},
     {"Inline", allow<Optimization::Inlining>},
+    {"ManagementServer", [](CommandLine& line, bool on) { line.options.tools.starts_management_agent = on; }},
     {"MaxFDLimit", [](CommandLine& line, bool on) { line.options.raise_open_file_limit = on; }},
+    {"PerfDisableSharedMem", [](CommandLine& line, bool on) { line.options.tools.shares_counters &= !on; }},
     {"PrintAssembly", print_assembly},
     {"PrintCompilation", [](CommandLine& line, bool on) { line.options.jit.verbose = on; }},
     {"PrintGC", [](CommandLine& line, bool on) { line.pending.prints_gc = on; }},
@@ -62,12 +69,14 @@ constexpr Switch kSwitches[] = {
     {"ReduceSignalUsage", [](CommandLine& line, bool on) { line.options.handle_signals = !on; }},
     {"ShowCodeDetailsInExceptionMessages",
      [](CommandLine& line, bool on) { line.options.helpful_null_pointer_messages = on; }},
+    {"StartAttachListener", [](CommandLine& line, bool on) { line.options.tools.listens_from_start = on; }},
     {"SuppressFatalErrorMessage", [](CommandLine& line, bool on) { line.crash.is_silent = on; }},
     {"UseCompiler", [](CommandLine& line, bool on) { line.options.jit.enabled &= on; }},
     {"UseCompressedOops", [](CommandLine& line, bool on) { line.options.allow_narrow_references = on; }},
     {"UseContainerSupport", [](CommandLine& line, bool on) { line.options.respect_container_limits = on; }},
     {"UseInterpreter", use_interpreter},
     {"UseOnStackReplacement", allow<Optimization::Osr>},
+    {"UsePerfData", [](CommandLine& line, bool on) { line.options.tools.shares_counters = on; }},
 };
 
 // --- Flags that take a number ---
@@ -109,6 +118,8 @@ constexpr Setting kSettings[] = {
     {"CompileThresholdScaling", scale_compile_threshold},
     {"ErgoHeapSizeLimit",
      [](CommandLine& line, double bytes) { line.options.max_default_heap_bytes = bytes; }},
+    {"HeapDumpGzipLevel",
+     [](CommandLine& line, double level) { line.options.tools.heap_dump_compression = level; }, 9},
     {"InitialHeapSize", [](CommandLine& line, double bytes) { line.options.initial_heap_bytes = bytes; }},
     {"InitialRAMFraction", [](CommandLine& line, double parts) { line.initial_heap_percent = 100 / parts; },
      kMaxInt, 1},
@@ -168,6 +179,8 @@ constexpr TextSetting kTextSettings[] = {
     {"CompileCommandFile", read_compile_commands},
     {"CompileOnly", parse_compile_only},
     {"ErrorFile", [](CommandLine& line, std::string_view path) { line.crash.file = with_process_id(path); }},
+    {"HeapDumpPath",
+     [](CommandLine& line, std::string_view path) { line.options.tools.heap_dump_path = path; }},
     {"OnError", [](CommandLine& line, std::string_view text) { line.crash.commands.add(text); }},
     {"OnOutOfMemoryError",
      [](CommandLine& line, std::string_view text) { line.options.out_of_memory.commands.add(text); }},
@@ -177,7 +190,7 @@ constexpr TextSetting kTextSettings[] = {
 
 // Switching one of these on asks for a service without which the run is pointless. The docs name each.
 constexpr std::string_view kUnsupportedFlags =
-    " DumpSharedSpaces EnableJVMCI Flags ManagementServer StartFlightRecording UseJVMCICompiler WhiteBoxAPI ";
+    " DumpSharedSpaces EnableJVMCI Flags StartFlightRecording UseJVMCICompiler WhiteBoxAPI ";
 
 // HotSpot 17 has removed these, but still passes over them in any form.
 constexpr std::string_view kObsoleteFlags =

@@ -13,15 +13,14 @@ struct UnmetFlags {
 };
 
 inline constexpr UnmetFlags kUnmetFlags[] = {
-    {"tamp writes no heap dumps",
-     " +HeapDumpAfterFullGC +HeapDumpBeforeFullGC +HeapDumpOnOutOfMemoryError FullGCHeapDumpLimit= "
-     "HeapDumpGzipLevel= HeapDumpPath= "},
+    {"tamp does not dump its heap at collections",
+     " +HeapDumpAfterFullGC +HeapDumpBeforeFullGC FullGCHeapDumpLimit= "},
     {"tamp has no class data archive",
      " +AutoCreateSharedArchive +DynamicDumpSharedSpaces +PrintSharedArchiveAndExit +PrintSharedDictionary "
      "+RecordDynamicDumpInfo +RequireSharedSpaces +VerifySharedSpaces AOTCache= AOTCacheOutput= "
      "AOTConfiguration= AOTMode= ArchiveClassesAtExit= DumpLoadedClassList= "},
     {"tamp does not write this file",
-     " +LogCompilation +LogVMOutput +PerfDataSaveToFile +UsePerfData +DumpReplayDataOnError "
+     " +LogCompilation +LogVMOutput +PerfDataSaveToFile +DumpReplayDataOnError "
      "JVMCILibDumpJNIConfig= LogFile= PerfDataSaveFile= ReplayDataFile= "},
     {"tamp does not read this file", " CompilerDirectivesFile= InlineDataFile= "},
     {"tamp does not redirect its messages",
@@ -43,7 +42,7 @@ inline constexpr UnmetFlags kUnmetFlags[] = {
      "TraceJVMTI= "},
     {"tamp does not have this service",
      " +BootstrapJVMCI +DTraceAllocProbes +DTraceMethodProbes +DTraceMonitorProbes +EnableJVMCIProduct "
-     "+ExtendedDTraceProbes +FlightRecorder +StartAttachListener +UseJVMCINativeLibrary +UseOprofile "
+     "+ExtendedDTraceProbes +FlightRecorder +UseJVMCINativeLibrary +UseOprofile "
      "FlightRecorderOptions= NativeMemoryTracking= "},
     {"tamp does not make this check",
      " +AOTVerifyTrainingData +BytecodeVerificationLocal +CheckJNICalls +G1VerifyHeapRegionCodeRoots "
@@ -74,7 +73,8 @@ inline constexpr UnmetFlags kUnmetFlags[] = {
      "JavaPriority6_To_OSPriority= JavaPriority7_To_OSPriority= JavaPriority8_To_OSPriority= "
      "JavaPriority9_To_OSPriority= JavaPriority10_To_OSPriority= ThreadPriorityPolicy= "},
     {"tamp keeps the usual behaviour",
-     " +AdjustStackSizeForTLS +AllowParallelDefineClass +AlwaysLockClassLoader +IgnoreEmptyClassPaths "
+     " +AdjustStackSizeForTLS +AllowParallelDefineClass +AllowRedefinitionToAddDeleteMethods "
+     "+AlwaysLockClassLoader +IgnoreEmptyClassPaths "
      "+PreserveAllAnnotations +RelaxAccessControlCheck +ShowCarrierFrames +ShowHiddenFrames "
      "-JavaMonitorsInStackTrace -RegisterFinalizersAtInit -RestrictReservedStack -StackTraceInThrowable "
      "-VMContinuations hashCode= "},

@@ -15,4 +15,9 @@ void Options::set_property(std::string_view name, std::string_view value) {
   properties.push_back({std::string(name), std::string(value)});
 }
 
+void Options::append_to_path(std::string_view property, std::string_view path) {
+  const std::string* earlier = find_property(property);
+  set_property(property, (earlier ? *earlier + ':' : "").append(path));
+}
+
 }  // namespace tamp

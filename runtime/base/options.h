@@ -74,6 +74,26 @@ struct OutOfMemoryOptions {
   bool exits = false;
 };
 
+struct AgentOption {
+  std::string library;  // a name such as "jdwp", or a path
+  bool is_path = false;
+  std::optional<std::string> arguments;
+};
+
+struct ToolOptions {
+  std::vector<AgentOption> agents;
+  bool allows_attaching = true;
+  bool listens_from_start = false;
+  std::optional<bool> allows_later_agents;  // if it is not set, Java 21 and later allow them with a warning
+  bool shares_counters = true;
+  bool starts_management_agent = false;
+
+  // Tools may change these two while the VM runs: see runtime/classlib/management/flags.h.
+  bool dumps_heap_when_full = false;
+  std::string heap_dump_path;
+  int heap_dump_compression = 0;  // gzip's level, or 0
+};
+
 struct SystemProperty {
   std::string name;
   std::string value;
@@ -84,6 +104,7 @@ struct Options {
   TraceOptions trace;
   AssertionOptions assertions;
   OutOfMemoryOptions out_of_memory;
+  ToolOptions tools;
   size_t max_heap_bytes = 0;  // 0: `default_heap_limit`, which the next four steer
   double max_heap_percent = 25;
   std::optional<double> small_heap_percent;
@@ -115,6 +136,7 @@ struct Options {
 
   const std::string* find_property(std::string_view name) const;  // null if it is not set
   void set_property(std::string_view name, std::string_view value);
+  void append_to_path(std::string_view property, std::string_view path);
 };
 
 extern Options& options;

@@ -67,4 +67,7 @@ inline constexpr long kSafepointYieldNanos = 300'000;
 // C++ works through this much of an array between two chances to stop. The slowest loops take 1 ns a byte.
 inline constexpr size_t kBytesBetweenPolls = size_t{256} << 10;
 
+// How old the figures that `jstat` shows may be.
+inline constexpr int kCounterRefreshMillis = 100;
+
 }  // namespace tamp::tuning

@@ -26,6 +26,10 @@ struct Bytecode {
   bool loads_local() const { return is_between(op, Op::iload, Op::aload); }
   bool stores_local() const { return is_between(op, Op::istore, Op::astore); }
   bool is_call() const { return is_between(op, Op::invokevirtual, Op::invokedynamic); }
+  bool names_constant() const {
+    return op == Op::ldc || is_between(op, Op::getstatic, Op::new_) || op == Op::anewarray ||
+           is_between(op, Op::checkcast, Op:: instanceof) || op == Op::multianewarray;
+  }
   // The kind of the local that a load or store names.
   Kind local_kind() const { return static_cast<Kind>(op - (loads_local() ? Op::iload : Op::istore)); }
   Flow flow() const { return info(op).flow; }

@@ -53,6 +53,12 @@ std::vector<int> read_indices(const uint8_t* count) {
   return indices;
 }
 
+std::string_view ConstantTable::entry(int index) const {
+  if (tag(index) == Tag::Unused) return {};
+  const size_t text_bytes = tag(index) == Tag::Utf8 ? text(index).size() : 0;
+  return {reinterpret_cast<const char*>(body(index) - 1), 1 + constant_size(tag(index)) + text_bytes};
+}
+
 AccessFlags effective_class_flags(uint16_t bits, int major_version) {
   constexpr uint16_t kClassFlags = AccessFlags::kPublic | AccessFlags::kPrivate | AccessFlags::kProtected |
                                    AccessFlags::kStatic | AccessFlags::kFinal | AccessFlags::kSuper |
@@ -64,7 +70,10 @@ AccessFlags effective_class_flags(uint16_t bits, int major_version) {
 }
 
 ClassFile::ClassFile(Bytes bytes, std::span<uint32_t> offsets)
-    : major_version(read_u2(&bytes[6])), minor_version(read_u2(&bytes[4])), constants(bytes.data(), offsets) {
+    : bytes(bytes),
+      major_version(read_u2(&bytes[6])),
+      minor_version(read_u2(&bytes[4])),
+      constants(bytes.data(), offsets) {
   const uint8_t* at = index_constants(bytes, offsets);
   flags = effective_class_flags(read_u2(at), major_version);
   flags.bits &=

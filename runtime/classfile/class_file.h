@@ -89,6 +89,7 @@ struct ClassFile {
   // `constants` goes on using `offsets`: `constant_count` zeros, which this fills in.
   ClassFile(Bytes bytes, std::span<uint32_t> offsets);
 
+  Bytes bytes;
   uint16_t major_version;
   uint16_t minor_version;
   ConstantTable constants;

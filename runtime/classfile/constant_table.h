@@ -89,6 +89,9 @@ class ConstantTable {
     }
   }
 
+  // An entry as the class file has it, with its tag; empty for an unusable index.
+  std::string_view entry(int index) const;
+
  protected:
   const uint8_t* body(int index) const { return file_ + offsets_[index] + 1; }
 

@@ -1,4 +1,5 @@
 vm_sources += files(
+  'annotations.cpp',
   'bytecode.cpp',
   'class_file.cpp',
   'flow.cpp',
@@ -6,7 +7,7 @@ vm_sources += files(
   'format_check.cpp',
   'format_constants.cpp',
   'names.cpp',
-  'reference_map.cpp',
+  'slot_kinds.cpp',
   'symbol.cpp',
   'syntax.cpp',
   'verifier/code_map.cpp',

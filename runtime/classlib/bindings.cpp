@@ -7,6 +7,7 @@
 #include "runtime/base/log.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/fingerprints.h"
+#include "runtime/classlib/tool_hooks.h"
 #include "runtime/meta/method_selection.h"
 
 // One line for each file that defines a list.
@@ -31,6 +32,7 @@
   X(kDigestShortcuts) \
   X(kDowncallBindings) \
   X(kFeatureBindings) \
+  X(kFlagBindings) \
   X(kIntrinsicBindings) \
   X(kInvocationBindings) \
   X(kMathShortcuts) \
@@ -77,19 +79,12 @@ constexpr const Bindings* kAllBindings[] = {
 #define X(list) &list,
     TAMP_BINDINGS(X)
 #undef X
+        & tool_hooks.bindings,
 };
 
 bool is_wanted(Purpose purpose) {
   if (purpose == Purpose::Required) return true;
   return options.jit.allows(Optimization::Intrinsics) && (purpose == Purpose::Speed || !options.jit.enabled);
-}
-
-void replace_bytecode(Method& method) {
-  method.flags.bits |= AccessFlags::kNative;
-  method.code = {};
-  method.handlers = {};
-  method.max_stack = 0;
-  method.max_locals = method.argument_slots;
 }
 
 void attach(Class& type, const Binding& bound, Purpose purpose) {
@@ -99,7 +94,7 @@ void attach(Class& type, const Binding& bound, Purpose purpose) {
                       bound.name, bound.descriptor));
   }
   if (!method) return;
-  if (bound.native && !bound.shortcut && method->has_code()) replace_bytecode(*method);
+  if (bound.native && !bound.shortcut && method->has_code()) method->give_up_bytecode();
   if (bound.native && method->flags.is_native()) method->native = bound.native;
   if (bound.annotate) return bound.annotate(*method);
   if (is_traced(*method)) return;

@@ -31,11 +31,6 @@ constexpr KnownMethod kStartSystemLoader = {known::kSystem, "initPhase3", "()V"}
   _exit(1);
 }
 
-[[noreturn]] void fail(std::string_view reason) {
-  fmt::print("Error occurred during initialization of VM\n{}", reason);
-  exit_after_failure();
-}
-
 void set_up_boot_class_path() {
   classlib::open_module_image(options.java_home);
   for (int i = 0; const std::string* patch = options.find_property(fmt::format("jdk.module.patch.{}", i));
@@ -66,7 +61,7 @@ Result<void> start_core_classes(Thread& thread) {
   return {};
 }
 
-Result<void> start_library(Thread& thread) {
+Result<void> start_library(Thread& thread, void (*when_modules_are_ready)(Thread&)) {
   TRY(start_core_classes(thread));
   TRY(kStartCore.call(thread));
   TRY(prepare_exhaustion_errors(thread));
@@ -76,18 +71,25 @@ Result<void> start_library(Thread& thread) {
   const bool has_reported_failure =
       TRY(kStartModules.call(thread, to_stderr, with_stack_trace)).as<jint>() != 0;
   if (has_reported_failure) exit_after_failure();
+  when_modules_are_ready(thread);
   TRY(kStartSystemLoader.call(thread));
   return {};
 }
 
 }  // namespace
 
-Thread& boot() {
+void fail_to_start(std::string_view reason) {
+  fmt::print("Error occurred during initialization of VM\n{}", reason);
+  exit_after_failure();
+}
+
+Thread& boot(void (*when_modules_are_ready)(Thread&)) {
   class_library = &openjdk();
   set_up_boot_class_path();
   Thread* thread = attach_current_thread();
-  if (!thread) fail("There is not enough memory for the main thread\n");
-  if (!start_library(*thread).ok()) fail(describe_throwable(*thread->take_exception()));
+  if (!thread) fail_to_start("There is not enough memory for the main thread\n");
+  if (!start_library(*thread, when_modules_are_ready).ok())
+    fail_to_start(describe_throwable(*thread->take_exception()));
   return *thread;
 }
 

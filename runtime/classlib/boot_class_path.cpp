@@ -99,6 +99,13 @@ void patch_boot_module(std::string_view module, std::string_view path) {
 
 void append_to_boot_class_path(std::string_view path) { add_entries({}, path); }
 
+bool append_jar_to_boot_class_path(const std::string& path) {
+  JarFile jar(path.c_str());
+  if (!jar.damage().empty()) return false;
+  boot_class_path->entries.push_back({{}, Symbol::intern(path), std::move(jar)});
+  return true;
+}
+
 Result<BootClassFile> find_boot_class(Thread& thread, Symbol name) {
   const Module* module = module_of(name);
   BootClassFile file = TRY(search_entries(thread, module ? module->name : Symbol(), name));

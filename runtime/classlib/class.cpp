@@ -66,14 +66,16 @@ Result<Class*> primitive_named(Thread& thread, Object& name) {
   return thread.raise(JavaError::ClassNotFound, text);
 }
 
-Result<Object*> signature(Thread& thread, Class& self) { return string_of(thread, generic_signature(self)); }
+Result<Object*> signature(Thread& thread, Class& self) {
+  return string_of(thread, generic_signature(self.newest()));
+}
 
 Result<Array*> annotations(Thread& thread, Class& self) {
-  return new_byte_array(thread, find_attribute(self, "RuntimeVisibleAnnotations"));
+  return new_byte_array(thread, find_attribute(self.newest(), "RuntimeVisibleAnnotations"));
 }
 
 Result<Array*> type_annotations(Thread& thread, Class& self) {
-  return new_byte_array(thread, find_attribute(self, "RuntimeVisibleTypeAnnotations"));
+  return new_byte_array(thread, find_attribute(self.newest(), "RuntimeVisibleTypeAnnotations"));
 }
 
 constexpr Binding kTable[] = {

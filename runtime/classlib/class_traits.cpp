@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "runtime/base/java_version.h"
-#include "runtime/classfile/byte_reader.h"
+#include "runtime/classfile/annotations.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/constant_pool.h"
@@ -37,36 +37,17 @@ constexpr std::pair<std::string_view, Intrinsic> kMethodHandlePrimitives[] = {
     {"linkToInterface", Intrinsic::LinkToInterface},
 };
 
-// --- Annotations (JVMS 4.7.16), which the format check does not look into ---
-
-void skip_value(ByteReader& reader);
-
-void skip_pairs(ByteReader& reader) {
-  for (int count = reader.u2(); count > 0 && !reader.ran_out(); count--) {
-    reader.u2();  // the element's name
-    skip_value(reader);
-  }
-}
-
-void skip_value(ByteReader& reader) {
-  const char tag = static_cast<char>(reader.u1());
-  int operand = reader.u2();
-  if (tag == 'e') reader.u2();
-  if (tag == '@') skip_pairs(reader);
-  for (; tag == '[' && operand > 0 && !reader.ran_out(); operand--) skip_value(reader);
-}
+// --- Annotations ---
 
 // Passes `visit` the descriptor of each annotation of a field or method.
 template <typename Member, typename Visit>
 void for_each_annotation(const Member& member, Visit visit) {
   const ConstantPool& constants = *member.holder->constants;
-  ByteReader reader(member.attributes.find(constants, "RuntimeVisibleAnnotations").value_or(Bytes()));
-  for (int count = reader.u2(); count > 0; count--) {
-    const int type_index = reader.u2();
-    if (!constants.has(type_index, Tag::Utf8)) return;
-    visit(constants.text(type_index));
-    skip_pairs(reader);
-  }
+  const std::optional<Bytes> body = member.attributes.find(constants, "RuntimeVisibleAnnotations");
+  if (!body) return;
+  for_each_annotation_type(*body, [&](int index) {
+    if (constants.has(index, Tag::Utf8)) visit(constants.text(index));
+  });
 }
 
 void apply_annotation(Method& method, std::string_view type) {

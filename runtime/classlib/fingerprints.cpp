@@ -40,15 +40,9 @@ void add_constant(Hash& hash, const ConstantPool& pool, int index) {
   }
 }
 
-bool names_constant(Op op) {
-  return op == Op::ldc || is_between(op, Op::getstatic, Op::new_) || op == Op::anewarray ||
-         op == Op::checkcast || op == Op::
-      instanceof || op == Op::multianewarray;
-}
-
 bool is_specified(const Method& method) {
-  return method.holder->name.text().starts_with("java/") && method.holder->flags.is_public() &&
-         method.flags.is_public();
+  return !method.holder->is_transformed && method.holder->name.text().starts_with("java/") &&
+         method.holder->flags.is_public() && method.flags.is_public();
 }
 
 }  // namespace
@@ -59,8 +53,8 @@ uint32_t fingerprint(const Method& method) {
   for (int bci = 0; bci < std::ssize(method.code);) {
     const Bytecode bytecode = decode(method.code, bci);
     hash.add(static_cast<uint32_t>(bytecode.op));
-    if (names_constant(bytecode.op))
-      add_constant(hash, *method.holder->constants, bytecode.operand);
+    if (bytecode.names_constant())
+      add_constant(hash, method.constants(), bytecode.operand);
     else
       hash.add(bytecode.operand);
     hash.add(bytecode.second);

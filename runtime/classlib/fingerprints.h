@@ -11,7 +11,8 @@ namespace tamp {
 // A hash of the name and the bytecode, whatever the order of the class's constants.
 uint32_t fingerprint(const Method& method);
 
-// It is, if it is native, belongs to Java's specified API, or is listed in reviewed_bodies.h.
+// It is, if it is native, belongs to Java's specified API and no agent has changed its class, or is listed in
+// reviewed_bodies.h.
 bool is_meaning_known(const Method& method);
 
 }  // namespace tamp

@@ -25,6 +25,7 @@
 #include "runtime/vm/threads/parking.h"
 #include "runtime/vm/threads/safepoints.h"
 #include "runtime/vm/threads/threads.h"
+#include "runtime/vm/tool_events.h"
 
 namespace tamp {
 namespace {
@@ -43,7 +44,7 @@ constexpr KnownField<Object*> kHolder = {kThread, "holder"};
 template <typename T>
 struct Setting {
   constexpr explicit Setting(std::string_view name) : in_thread{kThread, name}, in_holder{kSettings, name} {}
-  T& operator()(Object& thread) const {
+  decltype(auto) operator()(Object& thread) const {
     return java_version == 17 ? in_thread(thread) : in_holder(*kHolder(thread));
   }
 
@@ -52,6 +53,7 @@ struct Setting {
 constexpr Setting<jint> kPriority("priority"), kStatus("threadStatus");
 constexpr Setting<bool> kIsDaemon("daemon");
 constexpr Setting<jlong> kStackSize("stackSize");
+constexpr Setting<Object*> kGroup("group");
 
 constexpr KnownMethod kNewNamedThread = {kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 constexpr KnownMethod kNewThread = {kThread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"};
@@ -102,6 +104,10 @@ Result<void> launch(Thread& thread, Object& object, void (*body)(Thread&)) {
       "unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
+void announce_start(Thread& thread) {
+  if (ToolEvents* tools = tool_events) tools->thread_started(thread);
+}
+
 // Later groups do not list their threads.
 Result<void> add_to_group(Thread& thread, Object& group, Object& member) {
   if (java_version == 17) TRY(kAddToGroup.call(thread, &group, &member));
@@ -149,6 +155,7 @@ void set_native_name(Thread& thread, Object& self, Object& name) {
 void run_java_thread(Thread& thread) {
   Object& object = *thread.object;
   set_native_name(thread, object, *kName(object));
+  announce_start(thread);
   const Slot receiver = Slot::of(&object);
   if (const Result<Method*> run = kRun.select(thread, object);
       run.ok() && !(java_version == 17 && kIsStillborn(object)))
@@ -271,6 +278,9 @@ std::optional<ThreadStatus> platform_status(Object& java_thread) {
 }
 jlong thread_id(Object& java_thread) { return kId(java_thread); }
 jint thread_priority(Object& java_thread) { return kPriority(java_thread); }
+bool is_daemon(Object& java_thread) { return kIsDaemon(java_thread); }
+Object* thread_group(Object& java_thread) { return kGroup(java_thread); }
+Object& system_thread_group() { return *system_group; }
 std::string thread_name(Object& java_thread) { return to_utf8(*kName(java_thread)); }
 
 Result<Array*> live_java_threads(Thread& thread) {
@@ -294,15 +304,21 @@ Result<void> create_main_thread(Thread& thread) {
 Result<void> create_thread_object(Thread& thread, const char* name, Object* group, bool is_daemon) {
   if (group == nullptr) group = main_group;
   TRY(construct_own_object(thread, name, group, is_daemon));
-  return add_to_group(thread, *group, *thread.object);
+  TRY(add_to_group(thread, *group, *thread.object));
+  announce_start(thread);
+  return {};
 }
 
 Result<void> start_service_thread(Thread& thread, std::string_view name, void (*body)(Thread&)) {
   Object* object = TRY(kNewNamedThread.construct(thread, system_group, TRY(new_string(thread, name))));
-  kIsDaemon(*object) = true;
-  kPriority(*object) = kServicePriority;
-  TRY(add_to_group(thread, *system_group, *object));
-  return launch(thread, *object, body);
+  return start_daemon(thread, *object, kServicePriority, body);
+}
+
+Result<void> start_daemon(Thread& thread, Object& java_thread, jint priority, void (*body)(Thread&)) {
+  kIsDaemon(java_thread) = true;
+  kPriority(java_thread) = priority;
+  TRY(add_to_group(thread, *kGroup(java_thread), java_thread));
+  return launch(thread, java_thread, body);
 }
 
 void end_java_thread(Thread& thread) {
@@ -310,6 +326,7 @@ void end_java_thread(Thread& thread) {
   Object& object = *thread.object;
   if (Object* exception = thread.take_exception()) report_uncaught(thread, exception);
   if (!kExit.call(thread, &object).ok()) thread.take_exception();
+  if (ToolEvents* tools = tool_events) tools->thread_ending(thread);
   release_all_locks(thread);
   count_as_ended(thread);
 

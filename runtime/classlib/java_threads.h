@@ -25,12 +25,20 @@ void end_java_thread(Thread& thread);
 // Starts a daemon of the VM's own, in the system group. `body` does not return.
 Result<void> start_service_thread(Thread& thread, std::string_view name, void (*body)(Thread&));
 
+// The same for a java.lang.Thread that has not been started. If `body` returns, it has ended the thread.
+Result<void> start_daemon(Thread& thread, Object& java_thread, jint priority, void (*body)(Thread&));
+
 Result<Array*> live_java_threads(Thread& thread);
 Thread* vm_thread_of(Object& java_thread);                         // null unless it is alive
 std::optional<ThreadStatus> platform_status(Object& java_thread);  // nothing before it is started
 jlong thread_id(Object& java_thread);
-jint thread_priority(Object& java_thread);
 std::string thread_name(Object& java_thread);
+// These three are for a platform thread.
+jint thread_priority(Object& java_thread);
+bool is_daemon(Object& java_thread);
+Object* thread_group(Object& java_thread);
+
+Object& system_thread_group();
 
 // For DestroyJavaVM: waits for the other non-daemon threads, and then runs the shutdown hooks.
 void shut_down_java(Thread& thread);

@@ -15,6 +15,7 @@
 #include "runtime/jni/native_methods.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/vm/execution/strings.h"
+#include "runtime/vm/tool_events.h"
 
 namespace tamp {
 namespace {
@@ -49,8 +50,22 @@ Result<void*> find_function(Thread& thread, const Method& method) {
     if (name.empty()) continue;
     const Slot address = TRY(ask_loader(thread, method, *TRY(new_string(thread, name))));
     if (address.bits != 0) return address.as<void*>();
+    ToolEvents* tools = tool_events;
+    if (void* function = tools != nullptr ? tools->find_native_function(name) : nullptr) return function;
   }
   return nullptr;
+}
+
+// An agent renames a native method in order to wrap it. Its function keeps the old name.
+Result<void*> find_wrapped_function(Thread& thread, const Method& method) {
+  ToolEvents* tools = tool_events;
+  if (tools == nullptr) return nullptr;
+  std::vector<std::string> prefixes = tools->native_method_prefixes();
+  std::string_view name = method.name.text();
+  for (; !prefixes.empty(); prefixes.pop_back())
+    if (name.starts_with(prefixes.back())) name.remove_prefix(prefixes.back().size());
+  const Method* wrapper = method.holder->find_method(Symbol::find(name), method.descriptor);
+  return wrapper != nullptr && wrapper != &method ? find_function(thread, *wrapper) : nullptr;
 }
 
 bool is_ascii(std::string_view text) {
@@ -64,6 +79,7 @@ bool is_ascii(std::string_view text) {
 
 Result<NativeFunction> link_from_libraries(Thread& thread, Method& method) {
   void* function = TRY(find_function(thread, method));
+  if (!function) function = TRY(find_wrapped_function(thread, method));
   if (!function)
     return thread.raise(JavaError::UnsatisfiedLink, fmt::format("'{}'", method.java_signature()));
   return bind_jni_function(method, function);
@@ -101,6 +117,7 @@ JNIEXPORT void* JVM_FindLibraryEntry(void* library, const char* name) { return d
 
 JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return is_jni_version(version, java_version); }
 
+JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return !options.tools.allows_later_agents; }
 JNIEXPORT jboolean JVM_IsStaticallyLinked() { return false; }
 
 JNIEXPORT void* JVM_LoadZipLibrary() { return jdk_library("zip"); }

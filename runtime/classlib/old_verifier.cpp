@@ -27,12 +27,20 @@ enum class Verdict : jboolean { VerifyError, Sound, OutOfMemory, FormatError };
 
 constexpr jint kMemberNotFound = -1;
 
-const ConstantPool& constants_of(jclass mirror) { return *class_of(mirror).constants; }
-const Method& method_of(jclass mirror, jint index) { return class_of(mirror).methods[index]; }
+// The library compares classes by their mirrors, so a new version is verified under that of its class.
+thread_local const Class* being_verified = nullptr;
+
+const Class& described_by(jclass mirror) {
+  const Class& type = class_of(mirror);
+  return being_verified != nullptr && being_verified->redefined == &type ? *being_verified : type;
+}
+
+const ConstantPool& constants_of(jclass mirror) { return *described_by(mirror).constants; }
+const Method& method_of(jclass mirror, jint index) { return described_by(mirror).methods[index]; }
 
 // A hidden class has another name than its own entry says.
 const char* class_name_at(jclass mirror, jint index) {
-  const Class& type = class_of(mirror);
+  const Class& type = described_by(mirror);
   return (index == type.own_index ? type.name : type.constants->class_name(index)).c_str();
 }
 
@@ -53,11 +61,13 @@ Result<void> verify_old_class(Thread& thread, Class& type) {
   constexpr size_t kRoomForMessage = 512;
   std::string message(type.name.text().size() + kRoomForMessage, '\0');
   Verdict verdict;
+  const Class* outer = std::exchange(being_verified, &type);
   {
     NativeCall call(thread);
-    verdict = verify(call.env(), reinterpret_cast<jclass>(type.mirror), message.data(),
+    verdict = verify(call.env(), reinterpret_cast<jclass>(type.identity().mirror), message.data(),
                      static_cast<jint>(message.size()), type.major_version);
   }
+  being_verified = outer;
   if (thread.pending_exception) return Thrown{};
   if (verdict == Verdict::Sound) return {};
   const JavaError error = verdict == Verdict::VerifyError   ? JavaError::Verify
@@ -105,7 +115,7 @@ JNIEXPORT jint JVM_GetClassCPEntriesCount(JNIEnv* /*env*/, jclass type) {
   return class_of(type).constants ? constants_of(type).size() : 0;
 }
 JNIEXPORT void JVM_GetClassCPTypes(JNIEnv* /*env*/, jclass type, Tag* tags) {
-  const ConstantPool* constants = class_of(type).constants;
+  const ConstantPool* constants = described_by(type).constants;
   for (int index = 0; constants && index < constants->size(); index++) tags[index] = constants->tag(index);
 }
 JNIEXPORT const char* JVM_GetCPClassNameUTF(JNIEnv* /*env*/, jclass type, jint index) {

@@ -24,7 +24,8 @@ constexpr InjectedField kInClass[] = {{"vmClass", "J"}, {"vmModifiers", "I"}};
 constexpr InjectedField kInClassLoader[] = {{"vmLoader", "J"}};
 constexpr InjectedField kInModule[] = {{"vmModule", "J"}};
 constexpr InjectedField kInMemberName[] = {{"vmField", "J"}};
-constexpr InjectedField kInResolvedMethodName[] = {{"vmMethod", "J"}, {"vmholder", "Ljava/lang/Class;"}};
+constexpr InjectedField kInResolvedMethodName[] = {
+    {"vmMethod", "J"}, {"vmVersion", "Ljava/lang/Object;"}, {"vmholder", "Ljava/lang/Class;"}};
 constexpr InjectedField kInContinuation[] = {{"vmContinuation", "J"}};
 
 struct Injection {
@@ -38,7 +39,7 @@ constexpr Injection kInjections[] = {
     {known::kModule, kInModule},
     {known::kMemberName, kInMemberName},
     {known::kResolvedMethodName, kInResolvedMethodName, 21},
-    {known::kResolvedMethodName, std::span(kInResolvedMethodName).first(1)},  // it declares the second itself
+    {known::kResolvedMethodName, std::span(kInResolvedMethodName).first(2)},  // it declares the third itself
     {known::kContinuation, kInContinuation},
 };
 

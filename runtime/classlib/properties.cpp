@@ -9,6 +9,7 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/native_libraries.h"
+#include "runtime/classlib/properties.h"
 #include "runtime/classlib/version.h"
 
 namespace tamp {
@@ -62,13 +63,10 @@ Result<Array*> new_platform_strings(Thread& thread, const std::vector<std::strin
   return array;
 }
 
-// Names and values alternate, and a later value replaces an earlier one.
-Result<Array*> vm_properties(Thread& thread) {
+// Names and values alternate.
+Result<Array*> property_texts(Thread& thread) {
   std::vector<std::string> texts;
-  for (const auto& properties : {default_properties(), options.properties, {boot_library_path()}}) {
-    for (const SystemProperty& property : properties)
-      texts.insert(texts.end(), {property.name, property.value});
-  }
+  for (const auto& [name, value] : vm_properties()) texts.insert(texts.end(), {name, value});
   return new_platform_strings(thread, texts);
 }
 
@@ -93,7 +91,7 @@ Result<Object*> add_agent_properties(Thread& thread, Object& properties) {
 
 constexpr Binding kTable[] = {
     in_class("jdk/internal/util/SystemProps$Raw"),
-    bind_static<"vmProperties", "()[Ljava/lang/String;", vm_properties>(),
+    bind_static<"vmProperties", "()[Ljava/lang/String;", property_texts>(),
     in_class(known::kVm.name),
     bind_static<"getRuntimeArguments", "()[Ljava/lang/String;", runtime_arguments>(),
     in_class("jdk/internal/vm/VMSupport"),
@@ -105,5 +103,13 @@ constexpr Binding kTable[] = {
 }  // namespace
 
 extern constexpr Bindings kPropertyBindings = kTable;
+
+std::map<std::string, std::string> vm_properties() {
+  std::map<std::string, std::string> all;
+  for (const auto& properties : {default_properties(), options.properties, {boot_library_path()}}) {
+    for (const SystemProperty& property : properties) all[property.name] = property.value;
+  }
+  return all;
+}
 
 }  // namespace tamp

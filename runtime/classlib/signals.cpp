@@ -10,6 +10,7 @@
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/thread_dump.h"
+#include "runtime/classlib/tool_hooks.h"
 #include "runtime/vm/execution/strings.h"
 
 namespace tamp {
@@ -34,18 +35,28 @@ void record_arrival(int number) {
 
 void deliver(Thread& thread, int number) {
   if (number == SIGQUIT) {
-    print_thread_dump(thread);
+    if (tool_hooks.take_quit_signal(thread)) return;
+    const std::string text = thread_dump(thread);
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
   } else if (!kDispatch.call(thread, jint{number}).ok()) {
     thread.take_exception();
   }
 }
 
+void wait_for_signals(Thread& thread) {
+  const OutsideJava outside(thread, CallerHolds::Nothing);
+  while (has_arrivals.exchange(0) == 0) {
+    if (tool_hooks.now_and_then != nullptr) tool_hooks.now_and_then();
+    futex_wait(has_arrivals, 0,
+               tool_hooks.now_and_then != nullptr ? Deadline::after_millis(tuning::kCounterRefreshMillis)
+                                                  : Deadline());
+  }
+}
+
 void dispatch_signals(Thread& thread) {
   for (;;) {
-    while (has_arrivals.exchange(0) == 0) {
-      const OutsideJava outside(thread, CallerHolds::Nothing);
-      futex_wait(has_arrivals, 0);
-    }
+    wait_for_signals(thread);
     for (int number = 1; number < NSIG; number++) {
       for (uint32_t count = undelivered[number].exchange(0); count > 0; count--) deliver(thread, number);
     }

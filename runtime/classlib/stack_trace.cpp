@@ -105,7 +105,7 @@ Result<Array*> new_backtrace(Thread& thread, std::span<const TraceEntry> trace) 
   const ClassOwner* previous = nullptr;
   for (const TraceEntry& entry : trace) {
     const ClassOwner* owner = ClassOwner::at(entry.method_address);
-    if (owner && owner != std::exchange(previous, owner)) mirrors.push_back(entry.method().holder->mirror);
+    if (owner && owner != std::exchange(previous, owner)) mirrors.push_back(entry.method().version().mirror);
   }
   if (mirrors.empty()) return entries;
   Class* objects = TRY(array_class_of(thread, *library_layout.object_class));
@@ -189,7 +189,7 @@ Result<void> fill_stack_trace_element(Thread& thread, Object& element, const Met
   kElementModuleVersion(element) = TRY(string_of(thread, holder.module().version));
   kElementClassName(element) = TRY(intern(thread, holder.java_name()));
   kElementMethodName(element) = TRY(string_of(thread, method.name));
-  kElementFileName(element) = TRY(string_of(thread, holder.source_file));
+  kElementFileName(element) = TRY(string_of(thread, method.version().source_file));
   kElementLine(element) = method.flags.is_native() ? kNativeLine : method.line_at(bci);
   return {};
 }
@@ -212,8 +212,8 @@ std::string describe_place(const Method& method, int bci) {
   if (module.version) text += fmt::format("@{}", module.version.text());
   if (module.is_named()) text += '/';
   if (method.flags.is_native()) return text + "Native Method)";
-  if (!holder.source_file) return text + "Unknown Source)";
-  text += holder.source_file.text();
+  if (!method.version().source_file) return text + "Unknown Source)";
+  text += method.version().source_file.text();
   const int line = method.line_at(bci);
   return line < 0 ? text + ")" : fmt::format("{}:{})", text, line);
 }

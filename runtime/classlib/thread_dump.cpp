@@ -10,9 +10,11 @@
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/stack_trace.h"
+#include "runtime/heap/heap.h"
 #include "runtime/meta/method.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/linking/loading.h"
+#include "runtime/vm/threads/safepoints.h"
 #include "runtime/vm/threads/threads.h"
 
 namespace tamp {
@@ -85,6 +87,13 @@ std::string describe(const ThreadSnapshot& snapshot) {
   return text + "\n";
 }
 
+std::string describe_synchronizers(const Object& owner, std::span<Object* const> all) {
+  std::string lines;
+  for (Object* lock : all)
+    if (synchronizer_owner(*lock) == &owner) lines += fmt::format("\t- {}\n", describe(*lock));
+  return fmt::format("   Locked ownable synchronizers:\n{}\n", lines.empty() ? "\t- None\n" : lines);
+}
+
 std::string describe(const Deadlock& deadlock) {
   std::string text = "Found one Java-level deadlock:\n=============================\n";
   for (const ThreadSnapshot* member : deadlock) {
@@ -116,6 +125,16 @@ Object* synchronizer_owner(Object& object) {
   return kSynchronizer.has_instance(&object) ? kExclusiveOwner(object).load() : nullptr;
 }
 
+// Nothing leads from a thread to the java.util.concurrent locks that it holds, so this searches the heap.
+RootVector<Object*> owned_synchronizers(Thread& thread) {
+  RootVector<Object*> owned;
+  const Safepoint safepoint(thread);
+  heap::for_each_object([&](Object& object) {
+    if (synchronizer_owner(object) != nullptr) owned.push_back(&object);
+  });
+  return owned;
+}
+
 AwaitedLock awaited_lock(const ThreadSnapshot& snapshot) {
   if (snapshot.carried != nullptr) return {snapshot.carried, snapshot.carried};
   if (!is_parked(snapshot.status))
@@ -142,20 +161,23 @@ std::vector<Deadlock> find_deadlocks(std::span<const ThreadSnapshot> snapshots, 
   return deadlocks;
 }
 
-void print_thread_dump(Thread& thread) {
+std::string thread_dump(Thread& thread, LockKinds listed) {
   const RootVector<ThreadSnapshot> snapshots =
       take_snapshots(thread, live_threads(), {.finds_held_monitors = true});
   std::string text = "Full thread dump tamp VM for OpenJDK:\n\n";
+  const bool lists_synchronizers = listed == LockKinds::MonitorsAndSynchronizers;
+  const RootVector<Object*> synchronizers =
+      lists_synchronizers ? owned_synchronizers(thread) : RootVector<Object*>();
   for (const ThreadSnapshot& snapshot : snapshots) {
-    if (snapshot.thread != nullptr) text += describe(snapshot);
+    if (snapshot.thread == nullptr) continue;
+    text += describe(snapshot);
+    if (lists_synchronizers) text += describe_synchronizers(*snapshot.thread->object, synchronizers);
   }
   const std::vector<Deadlock> deadlocks = find_deadlocks(snapshots, LockKinds::MonitorsAndSynchronizers);
   for (const Deadlock& deadlock : deadlocks) text += describe(deadlock);
   if (!deadlocks.empty())
     text += fmt::format("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
-  text = to_standard_utf8(text);
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  return to_standard_utf8(text);
 }
 
 }  // namespace tamp

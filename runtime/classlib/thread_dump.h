@@ -18,11 +18,13 @@ AwaitedLock awaited_lock(const ThreadSnapshot& snapshot);
 // The java.lang.Thread that holds a java.util.concurrent lock exclusively; null if `object` is no such lock.
 Object* synchronizer_owner(Object& object);
 
+RootVector<Object*> owned_synchronizers(Thread& thread);  // all in the heap
+
 enum class LockKinds : uint8_t { Monitors, MonitorsAndSynchronizers };
 using Deadlock = std::vector<const ThreadSnapshot*>;  // each waits for the next, and the last for the first
 std::vector<Deadlock> find_deadlocks(std::span<const ThreadSnapshot> snapshots, LockKinds kinds);
 
-// To standard output, laid out as HotSpot's is, so that tools can read it.
-void print_thread_dump(Thread& thread);
+// It is laid out as HotSpot's is, so that tools can read it.
+std::string thread_dump(Thread& thread, LockKinds listed = LockKinds::Monitors);
 
 }  // namespace tamp

@@ -29,31 +29,6 @@ int count_locks(const Activation& activation) {
   return count;
 }
 
-// The lock stack does not say which frame has taken a lock, which would slow every lock down. But it has the
-// order of the frames, and their bytecode says how many each has.
-void find_held_monitors(ThreadSnapshot& snapshot) {
-  const Thread& thread = *snapshot.thread;
-  std::vector<int> depths;  // one for each lock of a frame, innermost first
-  int shown = 0;
-  for (StackWalk walk(thread); !walk.done(); walk.next()) {
-    const int depth = is_hidden_from_traces(*walk->method) ? -1 : shown++;
-    depths.insert(depths.end(), count_locks(*walk), depth);
-  }
-  for (const LockStack::Entry entry : thread.locks.entries()) {
-    int depth = -1;
-    if (!entry.has(LockStack::Entry::kByJni) && !depths.empty()) {
-      depth = depths.back();
-      depths.pop_back();
-    }
-    const bool is_cut_off = depth >= std::ssize(snapshot.stack);
-    if (entry.object() != thread.awaited_monitor && !is_cut_off)
-      snapshot.held_monitors.push_back({entry.object(), depth});
-  }
-  std::ranges::reverse(snapshot.held_monitors);
-  std::stable_partition(snapshot.held_monitors.begin(), snapshot.held_monitors.end(),
-                        [](const HeldMonitor& held) { return held.depth >= 0; });
-}
-
 std::unordered_map<const Object*, Thread*> find_lock_owners() {
   std::unordered_map<const Object*, Thread*> owners;
   for (Thread* thread : stopped_threads()) {
@@ -79,8 +54,31 @@ ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted) {
     snapshot.carried = running->java_thread;
     snapshot.carried_stack = visible_activations(*running, wanted.max_depth);
   }
-  if (wanted.finds_held_monitors) find_held_monitors(snapshot);
+  if (wanted.finds_held_monitors) snapshot.held_monitors = held_monitors(thread, is_hidden_from_traces);
+  std::erase_if(snapshot.held_monitors,
+                [&](const HeldMonitor& held) { return held.depth >= std::ssize(snapshot.stack); });
   return snapshot;
+}
+
+// The lock stack does not say which frame has taken a lock, which would slow every lock down. But it has the
+// order of the frames, and their bytecode says how many each has.
+RootVector<HeldMonitor> held_monitors(const Thread& thread, bool (*is_hidden)(const Method&)) {
+  std::vector<int> depths;  // one for each lock of a frame, innermost first
+  int shown = 0;
+  for (StackWalk walk(thread); !walk.done(); walk.next())
+    depths.insert(depths.end(), count_locks(*walk), is_hidden(*walk->method) ? -1 : shown++);
+  RootVector<HeldMonitor> held;
+  for (const LockStack::Entry entry : thread.locks.entries()) {
+    int depth = -1;
+    if (!entry.has(LockStack::Entry::kByJni) && !depths.empty()) {
+      depth = depths.back();
+      depths.pop_back();
+    }
+    if (entry.object() != thread.awaited_monitor) held.push_back({entry.object(), depth});
+  }
+  std::ranges::reverse(held);
+  std::stable_partition(held.begin(), held.end(), [](const HeldMonitor& one) { return one.depth >= 0; });
+  return held;
 }
 
 RootVector<Activation> visible_activations(const Thread& thread, size_t most) {

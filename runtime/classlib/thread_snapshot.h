@@ -38,8 +38,10 @@ struct SnapshotOptions {
 RootVector<ThreadSnapshot> take_snapshots(Thread& caller, std::span<Thread* const> targets,
                                           SnapshotOptions wanted);
 
-// For these two the thread is stopped. This snapshot lacks the owner of the awaited monitor.
+// For these the thread is stopped. This snapshot lacks the owner of the awaited monitor.
 ThreadSnapshot snapshot_of(Thread& thread, SnapshotOptions wanted);
+RootVector<HeldMonitor> held_monitors(const Thread& thread,
+                                      bool (*is_hidden)(const Method&));  // innermost first
 RootVector<Activation> visible_activations(const Thread& thread, size_t most);
 
 }  // namespace tamp

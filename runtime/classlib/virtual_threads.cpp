@@ -10,6 +10,7 @@
 #include "runtime/vm/threads/continuations.h"
 #include "runtime/vm/threads/monitor_scheduler.h"
 #include "runtime/vm/threads/monitors.h"
+#include "runtime/vm/tool_events.h"
 
 namespace tamp {
 namespace {
@@ -168,6 +169,31 @@ Object* take_unblocked(Thread& thread) {
 
 // --- Notices for tools ---
 
+// Each has a form that declines if there is an agent to tell.
+std::optional<Done> start_quietly(Object& virtual_thread) {
+  Thread::current().continuation->virtual_thread = &virtual_thread;
+  return tool_events == nullptr ? std::optional(Done()) : std::nullopt;
+}
+
+std::optional<Done> end_quietly(Object& /*virtual_thread*/) {
+  if (tool_events != nullptr) return std::nullopt;
+  Thread::current().continuation->virtual_thread = nullptr;
+  return Done();
+}
+
+void announce_start(Thread& thread, Object& virtual_thread) {
+  if (!start_quietly(virtual_thread)) tool_events.load()->thread_started(thread);
+}
+
+void announce_end(Thread& thread, Object& virtual_thread) {
+  if (!end_quietly(virtual_thread)) tool_events.load()->thread_ending(thread);
+  thread.continuation->virtual_thread = nullptr;
+}
+
+void note_switch(Object& /*virtual_thread*/, bool is_under_way) {
+  Thread::current().is_switching = is_under_way;
+}
+
 template <typename... Arguments>
 void ignore(Arguments... /*arguments*/) {}
 
@@ -188,11 +214,13 @@ constexpr Binding kTable[] = {
     bind_register_natives().until(21),
     bind_static<"registerNatives", "()V", start_scheduling_monitors>().since(25),
     bind_static<"takeVirtualThreadListToUnblock", "()Ljava/lang/VirtualThread;", take_unblocked>().since(25),
-    bind_instance<"notifyJvmtiStart", "()V", ignore<Object*>>(),
-    bind_instance<"notifyJvmtiEnd", "()V", ignore<Object*>>(),
-    bind_instance<"notifyJvmtiMount", "(Z)V", ignore<Object*, bool>>(),
-    bind_instance<"notifyJvmtiUnmount", "(Z)V", ignore<Object*, bool>>(),
-    bind_instance<"notifyJvmtiHideFrames", "(Z)V", ignore<Object*, bool>>().until(21),
+    bind_instance<"notifyJvmtiStart", "()V", start_quietly>(),
+    bind_instance<"notifyJvmtiStart", "()V", announce_start>(),
+    bind_instance<"notifyJvmtiEnd", "()V", end_quietly>(),
+    bind_instance<"notifyJvmtiEnd", "()V", announce_end>(),
+    bind_instance<"notifyJvmtiMount", "(Z)V", note_switch>(),
+    bind_instance<"notifyJvmtiUnmount", "(Z)V", note_switch>(),
+    bind_instance<"notifyJvmtiHideFrames", "(Z)V", note_switch>().until(21),
     bind_static<"notifyJvmtiDisableSuspend", "(Z)V", ignore<bool>>().since(25),
     bind_static<"postPinnedEvent", "(Ljava/lang/String;)V", ignore<Object*>>().since(25),
 };

@@ -148,7 +148,13 @@ void Collector::open_reserve() {
 
 Usage Collector::usage() const {
   const size_t used = std::min(old_bytes_ + young_bytes_, policy_.limit());
-  return {.used = used, .capacity = std::max(policy_.capacity(), used), .limit = policy_.limit()};
+  const size_t capacity = std::max(policy_.capacity(), used);
+  const size_t young_used = std::min(young_bytes_, used);
+  return {.used = used,
+          .capacity = capacity,
+          .limit = policy_.limit(),
+          .young_used = young_used,
+          .young_capacity = std::clamp(young_budget_, young_used, capacity - (used - young_used))};
 }
 
 }  // namespace tamp::heap

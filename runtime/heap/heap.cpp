@@ -10,6 +10,7 @@
 #include "runtime/heap/boehm.h"
 #include "runtime/heap/collector.h"
 #include "runtime/heap/mutator.h"
+#include "runtime/heap/participants.h"
 
 namespace tamp::heap {
 namespace {
@@ -146,6 +147,11 @@ void for_each_object(const std::function<void(Object&)>& visit) {
   const HeapLock lock;
   collector->collect_full(Cause::Explicit);
   space->for_each_marked_object(visit);
+}
+
+std::vector<Object*> root_objects() {
+  const HeapLock lock;
+  return space->objects_in(gather_roots(Reach::All));
 }
 
 Usage usage() {

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <functional>
 
+#include <atomic>
+#include <vector>
 #include "runtime/heap/heap_lock.h"
 #include "runtime/heap/range.h"
 
@@ -57,12 +59,16 @@ void collect_young_objects();
 // Collects, and then visits each live object. `visit` must not allocate in the heap.
 void for_each_object(const std::function<void(Object&)>& visit);
 
+// What the VM and its threads keep alive, but for what classes do. No thread has run since a full collection.
+std::vector<Object*> root_objects();
+
 // --- Figures ---
 
 struct Usage {
   size_t used;
   size_t capacity;  // a full collection comes before more is used
   size_t limit;
+  size_t young_used, young_capacity;  // which the first two include
 };
 Usage usage();
 
@@ -92,6 +98,8 @@ Statistics statistics();
 void reset_peak_usage();
 // Is set, and called, under the HeapLock.
 inline void (*after_collection)(const Collection& collection) = nullptr;
+// For agents.
+inline std::atomic<void (*)(bool has_ended)> around_collection = nullptr;
 
 }  // namespace heap
 }  // namespace tamp

@@ -31,6 +31,7 @@ History::History(size_t initial_capacity) {
 
 const Collection& History::begin(Extent extent, Cause cause, Usage before) {
   if (observer != nullptr) observer->collection_starting();
+  if (const auto tell_agents = around_collection.load()) tell_agents(/*has_ended=*/false);
   note_used(before.used);
   return current_ = {.extent = extent, .cause = cause, .start_nanos = monotonic_nanos(), .before = before};
 }
@@ -47,6 +48,7 @@ void History::end(Usage after) {
   latest = current_;
 
   if (observer != nullptr) observer->collection_ended();
+  if (const auto tell_agents = around_collection.load()) tell_agents(/*has_ended=*/true);
   if (after_collection != nullptr) after_collection(latest);
   if (!is_logged(LogTopic::Gc)) return;
   log_event(LogTopic::Gc,

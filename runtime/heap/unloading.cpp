@@ -37,8 +37,9 @@ ClassOwner* take_unmarked_owners() {
 void free_owners(ClassOwner* dead) {
   for (const ClassOwner* owner = dead; owner != nullptr; owner = owner->next) {
     for (Class* type = owner->last_defined; type != nullptr; type = type->next_in_owner) {
-      if (unloading::before_unloading != nullptr) unloading::before_unloading(*type);
       if (code_keeper != nullptr) code_keeper->forget(*type);
+      if (type->redefined != nullptr) continue;
+      if (unloading::before_unloading != nullptr) unloading::before_unloading(*type);
       unloaded_classes++;
     }
   }

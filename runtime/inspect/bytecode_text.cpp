@@ -101,7 +101,7 @@ std::string operand_text(const Method& method, const Bytecode& bytecode, Operand
       return fmt::format(" {}{} by {}", operand, local_suffix(method, bytecode), bytecode.second);
     case Operand::Pool1:
     case Operand::Pool2:
-    case Operand::Pool4: return fmt::format(" #{} {}", operand, constant_text(*method.holder, operand));
+    case Operand::Pool4: return fmt::format(" #{} {}", operand, constant_text(method.version(), operand));
     case Operand::Pool3:
       return fmt::format("{}, dimensions: {}", operand_text(method, bytecode, Operand::Pool2),
                          bytecode.second);

@@ -7,6 +7,7 @@
 #include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/linking/initialization.h"
+#include "runtime/vm/tool_events.h"
 
 namespace tamp {
 namespace {
@@ -60,10 +61,24 @@ jmethodID get_method_id(JNIEnv* env, jclass holder, const char* name, const char
   });
 }
 
+// An agent may have renamed a native method, and put one with bytecode in its place.
+Method& wrapped_by(Method& named) {
+  ToolEvents* tools = tool_events;
+  Method* method = &named;
+  for (const std::string& prefix :
+       tools != nullptr ? tools->native_method_prefixes() : std::vector<std::string>()) {
+    Method* inner =
+        named.holder->find_method(Symbol::find(prefix + std::string(method->name.text())), named.descriptor);
+    if (inner != nullptr && !method->flags.is_native()) method = inner;
+  }
+  return *method;
+}
+
 Result<void> register_native(Thread& thread, Class& type, const JNINativeMethod& entry) {
   HeldSymbols held;
   const Symbol name = held.hold(entry.name), descriptor = held.hold(entry.signature);
   Method* method = lookup_in_superclasses(type, name, descriptor);
+  if (method) method = &wrapped_by(method->body());
   if (!method || !method->flags.is_native()) {
     const Method wanted = {.holder = &type, .name = name, .descriptor = descriptor};
     return thread.raise(JavaError::NoSuchMethod, fmt::format("Method '{}' {}", wanted.java_signature(),

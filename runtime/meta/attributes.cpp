@@ -41,7 +41,7 @@ std::optional<Bytes> find_attribute(const Field& field, std::string_view name) {
   return find_in(*field.holder, field.attributes, name);
 }
 std::optional<Bytes> find_attribute(const Method& method, std::string_view name) {
-  return find_in(*method.holder, method.attributes, name);
+  return find_in(method.version(), method.attributes, name);
 }
 std::optional<Bytes> find_attribute(const RecordComponent& component, std::string_view name) {
   return find_in(*component.holder, component.attributes, name);
@@ -54,7 +54,7 @@ AttributeTable code_attributes(const Method& method) {
 
 Symbol generic_signature(const Class& type) { return signature_in(type, type.attributes); }
 Symbol generic_signature(const Field& field) { return signature_in(*field.holder, field.attributes); }
-Symbol generic_signature(const Method& method) { return signature_in(*method.holder, method.attributes); }
+Symbol generic_signature(const Method& method) { return signature_in(method.version(), method.attributes); }
 Symbol generic_signature(const RecordComponent& component) {
   return signature_in(*component.holder, component.attributes);
 }
@@ -148,18 +148,24 @@ std::optional<std::vector<MethodParameter>> method_parameters(const Method& meth
   return parameters;
 }
 
-std::optional<LocalVariable> local_variable(const Method& method, int slot, int bci) {
-  const ConstantPool* constants = method.holder->constants;
+std::vector<LocalVariable> local_variables(const Method& method, std::string_view table) {
+  const ConstantPool& constants = method.constants();
+  std::vector<LocalVariable> variables;
   for (const Attribute attribute : code_attributes(method)) {
-    if (constants->text(attribute.name_index) != "LocalVariableTable") continue;
+    if (constants.text(attribute.name_index) != table) continue;
     for (size_t row = 2; row < attribute.body.size(); row += 10) {
       const uint8_t* at = &attribute.body[row];
       const int start = read_u2(at);
-      const int end = start + read_u2(at + 2);
-      if (read_u2(at + 8) == slot && bci >= start && bci < end)
-        return LocalVariable{constants->utf8(read_u2(at + 4)), constants->utf8(read_u2(at + 6)), start, end};
+      variables.push_back({constants.utf8(read_u2(at + 4)), constants.utf8(read_u2(at + 6)), start,
+                           start + read_u2(at + 2), read_u2(at + 8)});
     }
   }
+  return variables;
+}
+
+std::optional<LocalVariable> local_variable(const Method& method, int slot, int bci) {
+  for (const LocalVariable& variable : local_variables(method))
+    if (variable.slot == slot && bci >= variable.start && bci < variable.end) return variable;
   return std::nullopt;
 }
 

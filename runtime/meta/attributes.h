@@ -82,13 +82,30 @@ struct MethodParameter {
 };
 std::optional<std::vector<MethodParameter>> method_parameters(const Method& method);
 
+struct LineStart {
+  int bci;
+  int line;
+};
+// They may come in any order, and from several attributes (JVMS 4.7.12).
+template <typename Visit>
+void for_each_line_start(const Method& method, const ConstantTable& constants, Visit visit) {
+  for (const Attribute attribute : code_attributes(method)) {
+    if (constants.text(attribute.name_index) != "LineNumberTable") continue;
+    for (size_t row = 2; row < attribute.body.size(); row += 4)
+      visit(LineStart{read_u2(&attribute.body[row]), read_u2(&attribute.body[row + 2])});
+  }
+}
+
 struct LocalVariable {
   Symbol name;
   Symbol descriptor;
   int start;  // its scope is [start, end)
   int end;
+  int slot;
 };
 // From the LocalVariableTable, which only `javac -g` writes.
+std::vector<LocalVariable> local_variables(const Method& method,
+                                           std::string_view table = "LocalVariableTable");
 std::optional<LocalVariable> local_variable(const Method& method, int slot, int bci);
 
 }  // namespace tamp

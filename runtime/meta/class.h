@@ -119,7 +119,21 @@ struct Class {
 
   std::atomic<Class*> nest_host = nullptr;  // once `nest_host` in access.h has worked it out
   std::atomic<Thread*> initializing_thread = nullptr;
-  Class* next_in_owner = nullptr;  // the class that was defined before this one
+  std::atomic<Thread*> announcing_thread = nullptr;  // while tools are told that the class is linked
+  Class* next_in_owner = nullptr;                    // the class that was defined before this one
+
+  // --- For tools. See runtime/vm/linking/redefinition.h ---
+  Bytes file;
+  Bytes untransformed_file;         // what retransforming starts from, if that is not `file`
+  Class* redefined = nullptr;       // of a version: the class that it is a version of
+  Class* newest_version = nullptr;  // of a class that has been redefined
+  const ConstantPool* annotation_constants = nullptr;  // see annotation_constants.h
+  bool is_transformed = false;                         // an agent changed its file before it was loaded
+  bool has_breakpoints = false;
+
+  Class& identity() { return redefined != nullptr ? *redefined : *this; }
+  const Class& identity() const { return redefined != nullptr ? *redefined : *this; }
+  Class& newest() { return newest_version != nullptr ? *newest_version : *this; }
 
   uint32_t address() const { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(this)); }
   bool is_array() const { return element_type != Type::Void; }

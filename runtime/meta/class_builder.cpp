@@ -167,7 +167,8 @@ void copy_header(Class& type, const ClassFile& file) {
   auto* resolved =
       static_cast<std::atomic<uint32_t>*>(arena.allocate(file.constants.size() * sizeof(uint32_t)));
   type.constants = arena.create<ConstantPool>(file.constants, resolved);
-  type.constants->publish(file.own_index, &type);  // a hidden class could not be found by name
+  type.constants->publish(file.own_index, &type.identity());  // a hidden class could not be found by name
+  type.file = file.bytes;
   type.flags = file.flags;
   type.attributes = file.attributes;
   type.major_version = file.major_version;
@@ -197,6 +198,7 @@ Class& build_class(const ClassFile& file, const ClassParts& parts) {
   type.owner = &parts.owner;
   type.package = &parts.package;
   type.is_hidden = parts.is_hidden;
+  type.redefined = parts.redefined;
   type.name = parts.is_hidden
                   ? parts.owner.intern(fmt::format("{}+{:#018x}", parts.name.text(), type.address()))
                   : parts.owner.intern(parts.name.text());

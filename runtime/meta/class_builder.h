@@ -19,6 +19,7 @@ struct ClassParts {
   std::span<Class* const> interfaces;
   std::span<const InjectedField> injected_fields;
   bool is_hidden;
+  Class* redefined = nullptr;  // if this is to be a new version of that class
 };
 // The class goes on pointing into the file's bytes. Its static fields are not laid out yet.
 Class& build_class(const ClassFile& file, const ClassParts& parts);

@@ -43,6 +43,11 @@ void ClassOwner::keep_alive(ClassOwner& other) {
   if (kept_owners.empty() || kept_owners.back() != &other) kept_owners.push_back(&other);
 }
 
+void ClassOwner::let_go(ClassOwner& other) {
+  const SpinLock::Guard guard(keeping_lock_);
+  std::erase(kept_owners, &other);
+}
+
 void ClassOwner::destroy() {
   std::destroy_at(&symbols_);
   std::destroy_at(&kept_objects);

@@ -24,7 +24,8 @@ struct ClassOwner {
   ClassOwner* next = nullptr;                  // see `newest_owner`
   uint64_t birth = 0;                          // numbers the owners that can be unloaded, from 1
   std::atomic<bool> is_marked = true;  // false only during and after the collection that finds it dead
-  std::vector<Object*> kept_objects;   // they never move
+  bool is_loader = false;
+  std::vector<Object*> kept_objects;  // they never move
   std::vector<ClassOwner*> kept_owners;
   SpinLock lock;  // for those who add classes or packages
 
@@ -51,6 +52,7 @@ struct ClassOwner {
   void keep_alive(Object* referenced);
   // The same for a class, or for all of another owner.
   void keep_alive(ClassOwner& other);
+  void let_go(ClassOwner& other);
   // A symbol that lasts at least as long as this owner.
   Symbol intern(std::string_view text) { return can_unload() ? symbols_.hold(text) : Symbol::intern(text); }
 

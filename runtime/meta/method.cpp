@@ -3,27 +3,36 @@
 #include <fmt/core.h>
 
 #include "runtime/classfile/names.h"
+#include "runtime/classfile/slot_kinds.h"
 #include "runtime/meta/attributes.h"
 #include "runtime/meta/class.h"
+#include "runtime/meta/class_owner.h"
 #include "runtime/meta/constant_pool.h"
 
 namespace tamp {
 
-// The rows may come in any order, and in several attributes (JVMS 4.7.12).
+const ConstantPool& Method::constants() const { return *version().constants; }
+MetadataArena& Method::metadata() const { return version().owner->metadata; }
+
+MethodCode Method::code_and_context() const {
+  return {code, handlers, constants(), descriptor.text(), flags.is_static(), max_locals};
+}
+
+void Method::give_up_bytecode() {
+  has_body_of_vm = true;
+  flags.bits |= AccessFlags::kNative;
+  code = {};
+  handlers = {};
+  max_stack = 0;
+  max_locals = argument_slots;
+}
+
 int Method::line_at(int bci) const {
-  int best_start = -1;
-  int line = -1;
-  for (const Attribute attribute : code_attributes(*this)) {
-    if (holder->constants->text(attribute.name_index) != "LineNumberTable") continue;
-    for (size_t row = 2; row < attribute.body.size(); row += 4) {
-      const int start = read_u2(&attribute.body[row]);
-      if (start == bci) return read_u2(&attribute.body[row + 2]);
-      if (start > bci || start < best_start) continue;
-      best_start = start;
-      line = read_u2(&attribute.body[row + 2]);
-    }
-  }
-  return line;
+  LineStart best = {-1, -1};
+  for_each_line_start(*this, constants(), [&](LineStart start) {
+    if (start.bci <= bci && start.bci >= best.bci && best.bci != bci) best = start;
+  });
+  return best.line;
 }
 
 bool Method::is_overridable_from(const Class& subclass) const {

@@ -17,8 +17,11 @@
 
 namespace tamp {
 
+class ConstantPool;
+class MetadataArena;
 struct Class;
 struct Method;
+struct MethodCode;
 struct MethodProfile;
 struct Thread;
 struct TranslatedCode;  // interp/
@@ -36,6 +39,13 @@ struct ShortcutResult {  // not a std::optional, which GCC returns through memor
   bool is_done;
 };
 using Shortcut = ShortcutResult (*)(const Slot* arguments);
+
+// Where a method that a redefinition has made comes from. See runtime/vm/linking/redefinition.h.
+struct Revision {
+  Class& version;
+  Method& original;
+  int edition;  // it changes only when the bytecode does
+};
 
 struct Method {
   // Where compiled code calls this method: its own compiled code, or a stub that leads to `forward_call`.
@@ -65,6 +75,7 @@ struct Method {
   // A synthetic native method that fills a table slot where selection fails, and throws the error.
   bool is_selection_failure : 1 = false;
   bool is_signature_polymorphic : 1 = false;  // JVMS 2.9.3
+  bool has_body_of_vm : 1 = false;            // it has bytecode in its class file, but is native here
   bool is_finalizing : 1 = false;  // a constructor of objects that have a finalizer; see vm/finalization.h
 
   // In the vtable or, for a method of an interface, in that interface's block; -1 if never dispatched.
@@ -83,8 +94,31 @@ struct Method {
   std::atomic<JitRecord*> jit = nullptr;
   AttributeTable attributes;  // see attributes.h
 
+  // Tables, constant pools and handles only ever name the method that its class was loaded with: the
+  // original.
+  Method* replacement = nullptr;       // of an original: its form in the newest version of its class
+  const Revision* revision = nullptr;  // of any other
+
   // The JIT sets this once, before the first class is loaded.
   static inline const void* uncompiled_entry = nullptr;
+
+  Method& original() { return revision != nullptr ? revision->original : *this; }
+  const Method& original() const { return revision != nullptr ? revision->original : *this; }
+  const Method& newest() const { return replacement != nullptr ? *replacement : *this; }
+  // What a call to this method runs. A native method that stays native keeps its binding.
+  Method& body() {
+    return replacement != nullptr && (has_code() || replacement->has_code()) ? *replacement : *this;
+  }
+  bool is_superseded() const { return &original().newest() != this; }
+  int edition() const { return revision != nullptr ? revision->edition : 0; }
+
+  // The version of its class in whose class file this body lies, and what goes with that.
+  Class& version() const { return revision != nullptr ? revision->version : *holder; }
+  const ConstantPool& constants() const;
+  MetadataArena& metadata() const;
+  MethodCode code_and_context() const;
+
+  void give_up_bytecode();  // for a body in C++
 
   bool is_compiled() const { return entry.load(std::memory_order_acquire) != uncompiled_entry; }
   bool has_code() const { return !code.empty(); }

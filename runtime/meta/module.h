@@ -36,6 +36,7 @@ struct Module {
   Symbol location;  // may be absent
   bool is_open = false;
   std::atomic<bool> reads_all_unnamed = false;
+  std::atomic<bool> reads_agents = false;  // one of its classes has been transformed
   ModuleSet reads;
 
   bool is_named() const { return static_cast<bool>(name); }

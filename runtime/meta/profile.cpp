@@ -41,7 +41,7 @@ MethodProfile* new_profile(const Method& method) {
     caches_end += has_cache(method, op);
   }
 
-  MetadataArena& arena = method.holder->owner->metadata;
+  MetadataArena& arena = method.metadata();
   return arena.create<MethodProfile>(MethodProfile{
       .branches = new_sites<BranchProfile>(arena, {&bcis[0], branches_end}),
       .caches = new_sites<InlineCache>(arena, {&bcis[size], caches_end}),

@@ -22,6 +22,13 @@ class SymbolMap {
     return entry.key.load(std::memory_order_acquire) == key ? entry.value : nullptr;
   }
 
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    const Table* table = table_.load(std::memory_order_acquire);
+    for (const Entry& entry : table ? table->entries : std::span<Entry>())
+      if (entry.key.load(std::memory_order_acquire)) visit(*entry.value);
+  }
+
   // The key is new.
   void insert(MetadataArena& arena, Symbol key, T* value) {
     const Table* table = table_.load(std::memory_order_relaxed);

@@ -178,7 +178,6 @@ TEST_F(OptionParsing, RefusesByName) {
       {"-XX:MaxDirectMemorySize=-1", "Improperly specified VM option 'MaxDirectMemorySize=-1'"},
       {"-Djava.ext.dirs=lib", "-Djava.ext.dirs=lib is not supported"},
       {"-XX:StartFlightRecording", "Unsupported VM option 'StartFlightRecording'"},
-      {"-javaagent:a.jar", "Unsupported option: -javaagent:a.jar"},
       {"-Xmx1k", "Too small maximum heap"},
       {"-Xmx18446744073709551615", "Too large heap"},
       {"-Xms100t", "Too large heap"},
@@ -195,7 +194,7 @@ TEST_F(OptionParsing, RefusesByName) {
 
 TEST_F(OptionParsing, IgnoresUnknownFlagsOnRequest) {
   EXPECT_EQ(parse({"-XX:+Unheard", "-XX:+IgnoreUnrecognizedVMOptions", "-Xunheard"}), "");
-  EXPECT_NE(parse({"-XX:+IgnoreUnrecognizedVMOptions", "-agentlib:jdwp"}), "");
+  EXPECT_NE(parse({"-XX:+IgnoreUnrecognizedVMOptions", "-XX:StartFlightRecording"}), "");
 }
 
 TEST_F(OptionParsing, ListsOnlyTheUsersArguments) {

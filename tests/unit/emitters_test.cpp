@@ -29,7 +29,8 @@ class Snippet final : public Emitter {
  public:
   explicit Snippet(Method& method)
       : Emitter(assembler_),
-        code(*method.holder->owner->metadata.create<CompiledCode>()),
+        code(*method.holder->owner->metadata.create<CompiledCode>(
+            CompiledCode{.owner = method.holder->owner})),
         start(at(method, 0)) {
     code.method = &method;
     code.entry_bci = 0;

@@ -43,6 +43,13 @@ class WatchingCompiler final : public Compiler {
   void wake_guards() override {}
   std::span<Method* const> inlined_at(const void* /*return_address*/) const override { return {}; }
   bool deoptimize_caller(const MachineFrame& /*callee*/) override { return false; }
+  std::optional<Slot> local_in_caller(const MachineFrame& /*callee*/, const CodePosition& /*position*/,
+                                      int /*local*/) const override {
+    return std::nullopt;
+  }
+  void outdate_all_code() override {}
+  bool drop_outdated_code() override { return false; }
+  bool is_outdated(const void* /*return_address*/) const override { return false; }
   void shut_down() override { real->shut_down(); }
   Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) override {
     return real->run(thread, method, arguments);

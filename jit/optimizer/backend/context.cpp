@@ -85,7 +85,7 @@ const Position* Context::lasting(const Position* position) {
   if (position == nullptr) return nullptr;
   const Position*& copy = positions_[position];
   if (copy == nullptr) {
-    copy = code.method->holder->owner->metadata.create<Position>(
+    copy = code.owner->metadata.create<Position>(
         Position{{position->method, position->bci, lasting(position->outer())}, position->first_slot});
   }
   return copy;
@@ -167,14 +167,14 @@ void Context::deoptimize(ExitReason reason) {
 }
 
 void Context::describe_site(ExitReason reason) {
-  if (reason != ExitReason::AfterCall || node->state_is_in_call) deoptimize(reason);
+  if (reason == ExitReason::AfterCall ? node->state_is_in_call : node->state != nullptr) deoptimize(reason);
 }
 
 // Leaves the first time that it is reached, and the code stays in use, so each guard has its turn.
 void Context::fail_guard_once() {
   const Label first_time = as.new_label();
   as.pushfq();
-  as.sub(metadata_field(*code.method->holder->owner->metadata.create<int64_t>(1)), 1);
+  as.sub(metadata_field(*code.owner->metadata.create<int64_t>(1)), 1);
   as.jz(first_time);
   as.popfq();
   const ColdPath cold(as, first_time);

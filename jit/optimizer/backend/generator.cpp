@@ -37,10 +37,9 @@ bool calls_java(const Graph& graph) {
 
 class Generator {
  public:
-  Generator(const Graph& graph, std::span<const CallDecision> decisions)
+  Generator(const Graph& graph, CompiledCode& code, std::span<const CallDecision> decisions)
       : graph_(graph),
-        code_(*graph.method.holder->owner->metadata.create<CompiledCode>(
-            CompiledCode{.method = &graph.method, .entry_bci = graph.entry_bci, .tier = Tier::Optimizer})),
+        code_(code),
         liveness_(graph),
         steps_(c_, decisions),
         entries_(graph.blocks.size()),
@@ -225,8 +224,8 @@ class Generator {
 
 }  // namespace
 
-Compilation generate_code(const Graph& graph, std::span<const CallDecision> decisions) {
-  return Generator(graph, decisions).generate();
+Compilation generate_code(const Graph& graph, CompiledCode& code, std::span<const CallDecision> decisions) {
+  return Generator(graph, code, decisions).generate();
 }
 
 }  // namespace tamp::jit::optimizer

@@ -6,6 +6,6 @@
 
 namespace tamp::jit::optimizer {
 
-Compilation generate_code(const Graph& graph, std::span<const CallDecision> decisions);
+Compilation generate_code(const Graph& graph, CompiledCode& code, std::span<const CallDecision> decisions);
 
 }  // namespace tamp::jit::optimizer

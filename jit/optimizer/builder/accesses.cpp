@@ -170,7 +170,7 @@ Node* new_array(Parser& p, Class& array_class, Node* length) {
 void parse_allocation(Parser& p) {
   const Bytecode& bytecode = p.bytecode();
   Class* type = bytecode.op == Op::newarray ? &primitive_array_class(new_array_type(bytecode.operand))
-                                            : resolved_class(*p.scope->method.holder, bytecode.operand);
+                                            : resolved_class(p.scope->method.version(), bytecode.operand);
   if (type != nullptr && bytecode.op == Op::anewarray) type = type->array_class;
   if (type == nullptr) return p.deoptimize(ExitReason::Unreached);
   if (bytecode.op == Op::multianewarray) return new_multi_array(p, *type);

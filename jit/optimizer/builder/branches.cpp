@@ -119,7 +119,7 @@ void parse_comparison(Parser& p) {
 
 void parse_instance_of(Parser& p) {
   Node* object = p.pop();
-  const Class* type = resolved_class(*p.scope->method.holder, p.bytecode().operand);
+  const Class* type = resolved_class(p.scope->method.version(), p.bytecode().operand);
   if (type == nullptr) {  // null passes without resolving the class
     p.guard({kEqual, object, p.graph.null()}, ExitReason::Unreached);
     return p.push(p.integer(0));

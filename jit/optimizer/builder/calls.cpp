@@ -161,10 +161,10 @@ void call_method(Arm arm, Method& callee) {
   if (!p.is_reachable()) return;
   if (callee.shortcut != nullptr && callee.intrinsic != Intrinsic::LongMagnitude)
     return real_call(arm, {Callee::Through::Shortcut, {&callee}}, "has a shortcut in C++");
-  const InlineDecision decision = consider_inlining(p, callee, arm.arguments, p.frequency);
+  const InlineDecision decision = consider_inlining(p, callee.body(), arm.arguments, p.frequency);
   if (!decision.inlines) return real_call(arm, {Callee::Through::Entry, {&callee}}, decision.reason);
   arm.note(&callee, CallOutcome::Inlined, decision.reason);
-  p.parse_inlined_method(callee, arm.arguments, arm.after);
+  p.parse_inlined_method(callee.body(), arm.arguments, arm.after);
 }
 
 void call_guarded(Arm arm, Node* receiver, Method& callee, const Class* guarded_class) {
@@ -217,8 +217,9 @@ bool call_likely_receivers(Arm& arm, const CallTarget& target, const InlineCache
       return true;
     }
     const float chance = std::min(guess.share / remaining, 1 - tuning::kExceptionShare);
-    const bool repays = guess.share >= tuning::kLikelyReceiverShare &&
-                        consider_inlining(p, *guess.method, arm.arguments, p.frequency * chance).inlines;
+    const bool repays =
+        guess.share >= tuning::kLikelyReceiverShare &&
+        consider_inlining(p, guess.method->body(), arm.arguments, p.frequency * chance).inlines;
     if (!likely.has_seen_all && !repays) continue;
     remaining -= guess.share;
     const auto [matches, differs] =
@@ -269,7 +270,7 @@ void dispatch(Arm& arm, const CallTarget& target) {
 void give_result_its_type(Parser& p) {
   const Class& holder = *p.scope->method.holder;
   const std::string_view result =
-      return_descriptor(holder.constants->member_descriptor(p.bytecode().operand).text());
+      return_descriptor(p.scope->method.constants().member_descriptor(p.bytecode().operand).text());
   if (type_of(result.front()) != Type::Reference ||
       resolved_call(p.scope->method, p.bytecode())->appendix == nullptr)
     return;

@@ -5,6 +5,7 @@
 #include "jit/optimizer/graph/inference.h"
 #include "jit/optimizer/optimizer_tuning.h"
 #include "jit/plan/callees.h"
+#include "runtime/vm/debugger.h"
 
 namespace tamp::jit::optimizer {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 Node* check(Parser& p, const Condition& condition, ExitReason reason, Service error,
             std::initializer_list<Node*> arguments = {}) {
   if (!p.scope->has(Note::Threw)) return p.guard(condition, reason);
+  if (debugger != nullptr) return p.guard(condition, ExitReason::Debugger);
   p.state_before_bytecode();  // the way to a handler will overwrite the operands
   const auto [passed, failed] = p.fork(condition, 1 - tuning::kExceptionChance);
   p.resume(failed);
@@ -64,7 +66,7 @@ void check_array_store(Parser& p, Node* array, Node* element) {
 // Where one class has always passed, guessing that class is as quick, and tells later calls their target.
 void parse_cast(Parser& p) {
   Node* object = p.pop();
-  Class* type = resolved_class(*p.scope->method.holder, p.bytecode().operand);
+  Class* type = resolved_class(p.scope->method.version(), p.bytecode().operand);
   if (type == nullptr) {  // null passes without resolving the class
     p.guard({kEqual, object, p.graph.null()}, ExitReason::Unreached);
     return p.push(p.graph.null());

@@ -6,6 +6,7 @@
 #include "jit/optimizer/optimizer_tuning.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/debugger.h"
 #include "runtime/vm/linking/loading.h"
 
 namespace tamp::jit::optimizer {
@@ -29,7 +30,7 @@ bool has_run(const Scope& scope, const ExceptionHandler& handler) {
 // Null if it is not resolved.
 Class* catch_type(const Scope& scope, const ExceptionHandler& handler) {
   return handler.catch_type == 0 ? library_layout.object_class
-                                 : resolved_class(*scope.method.holder, handler.catch_type);
+                                 : resolved_class(scope.method.version(), handler.catch_type);
 }
 
 // Whether an exception has anything to do before it leaves the code.
@@ -155,6 +156,11 @@ void throw_exception(Parser& p, Node* exception) {
   p.end_with({.op = Opcode::Throw}, {exception});
 }
 
+void parse_throw(Parser& p) {
+  if (debugger != nullptr) return p.deoptimize(ExitReason::Debugger);
+  throw_exception(p, check_null(p, p.pop()));
+}
+
 // An exception that nobody will look at is never made.
 void raise(Parser& p, Service error, std::initializer_list<Node*> arguments) {
   if (!p.is_reachable()) return;
@@ -178,7 +184,7 @@ void lock_if_synchronized(Builder& b) {
   const Method& method = b.scope->method;
   Node* object = method.flags.is_static() ? b.object(method.holder->mirror) : b.slot(b.scope->first_local);
   b.slot(b.scope->lock_slot()) = object;
-  b.add({.op = Opcode::Lock}, {object});
+  b.add({.op = Opcode::Lock, .state = b.state_of(b.size())}, {object});
 }
 
 // If the lock is not held after all, the interpreter does the throwing.
@@ -190,7 +196,7 @@ void unlock_if_synchronized(Builder& b) {
 void parse_monitor_instruction(Parser& p) {
   Node* object = check_null(p, p.pop());
   if (p.bytecode().op == Op::monitorenter)
-    p.add({.op = Opcode::Lock}, {object});
+    p.add({.op = Opcode::Lock, .state = p.state_before_bytecode()}, {object});
   else
     p.add({.op = Opcode::Unlock, .state = p.state_before_bytecode()}, {object});
 }

@@ -20,6 +20,7 @@ void raise(Parser& p, Service error, std::initializer_list<Node*> arguments);
 
 void lock_if_synchronized(Builder& b);
 void unlock_if_synchronized(Builder& b);
+void parse_throw(Parser& p);
 void parse_monitor_instruction(Parser& p);
 
 }  // namespace tamp::jit::optimizer

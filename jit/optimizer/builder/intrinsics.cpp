@@ -22,7 +22,7 @@ using Arguments = std::span<Node* const>;
 // --- Objects ---
 
 bool names_array_class(const Scope& scope) {
-  const ConstantPool& pool = *scope.method.holder->constants;
+  const ConstantPool& pool = scope.method.constants();
   return scope.bytecode.op == Op::invokevirtual &&
          pool.class_name(pool.member_class_index(scope.bytecode.operand)).text().front() == '[';
 }

@@ -46,7 +46,7 @@ void access_local(Builder& b) {
 }
 
 void load_constant(Builder& b) {
-  const Class& holder = *b.scope->method.holder;
+  const Class& holder = b.scope->method.version();
   const std::optional<Slot> constant = resolved_constant(holder, b.bytecode().operand);
   if (!constant) return b.deoptimize(ExitReason::Unreached);
   b.push(b.constant(holder.constants->constant_kind(b.bytecode().operand), *constant));
@@ -80,7 +80,7 @@ const FlowGraph& Parser::flow_of(Method& method) {
   for (const auto& [known, flow] : flows_) {
     if (known == &method) return *flow;
   }
-  auto flow = std::make_unique<FlowGraph>(method.code, method.handlers, 0, LoopShape::AsWritten);
+  auto flow = std::make_unique<FlowGraph>(method, 0, LoopShape::AsWritten);
   return *flows_.emplace_back(&method, std::move(flow)).second;
 }
 
@@ -100,7 +100,7 @@ Scope Parser::make_scope(Method& method, const FlowGraph& flow, Join* after_call
 
 void Parser::parse_outermost_method() {
   Method& method = graph.method;
-  const FlowGraph flow(method.code, method.handlers, std::max(graph.entry_bci, 0), LoopShape::AsWritten);
+  const FlowGraph flow(method, std::max(graph.entry_bci, 0), LoopShape::AsWritten);
   if (flow.has_subroutines || flow.is_irreducible) {
     declined_because = "has a loop with two entries";
     return;
@@ -324,7 +324,7 @@ void Parser::parse_bytecode() {
 
     case invokevirtual: case invokespecial: case invokestatic: case invokeinterface: case invokedynamic:
       return invoke();
-    case athrow: return throw_exception(*this, check_null(*this, Builder::pop()));
+    case athrow: return parse_throw(*this);
     case monitorenter: case monitorexit: return parse_monitor_instruction(*this);
     default: UNREACHABLE();  // jsr, ret, and the short forms that `decode` has made general
   }

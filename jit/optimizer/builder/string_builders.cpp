@@ -20,7 +20,7 @@ int likely_length(const ConstantPool& pool, const Bytecode& before, const Byteco
 // The builder is on top of the stack after the present bytecode. Zero unless straight code follows, in which
 // it is only appended to and then turned into a string.
 int likely_length_of_chain(const Scope& scope) {
-  const ConstantPool& pool = *scope.method.holder->constants;
+  const ConstantPool& pool = scope.method.constants();
   Bytecode bytecode = scope.bytecode;
   int length = 0, slots_above = 0;
   for (int count = 0; count < kMostBytecodes; count++) {

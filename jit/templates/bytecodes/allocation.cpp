@@ -7,7 +7,7 @@
 namespace tamp::jit::templates {
 
 void new_object(Context& c) {
-  Class* type = resolved_class(*c.method().holder, c.bytecode().operand);
+  Class* type = resolved_class(c.method().version(), c.bytecode().operand);
   if (type == nullptr) return unresolved_instruction(c);
   allocate_object(c, *type, 0);
 }
@@ -23,7 +23,7 @@ void new_array(Context& c) {
   const Bytecode& bytecode = c.bytecode();
   if (bytecode.op == Op::newarray)
     return allocate_array(c, primitive_array_class(new_array_type(bytecode.operand)), 1);
-  const Class* component = resolved_class(*c.method().holder, bytecode.operand);
+  const Class* component = resolved_class(c.method().version(), bytecode.operand);
   Class* array_class = component != nullptr ? component->array_class.load() : nullptr;
   if (array_class == nullptr) return unresolved_instruction(c);
   allocate_array(c, *array_class, 1);

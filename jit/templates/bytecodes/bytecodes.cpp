@@ -12,7 +12,7 @@ void push_constant(Context& c, Kind kind, T value) {
 }
 
 void load_constant(Context& c) {
-  const Class& holder = *c.method().holder;
+  const Class& holder = c.method().version();
   const std::optional<Slot> constant = resolved_constant(holder, c.bytecode().operand);
   if (!constant) return unresolved_instruction(c);
   push_constant(c, holder.constants->constant_kind(c.bytecode().operand), constant->bits);

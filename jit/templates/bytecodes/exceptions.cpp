@@ -23,6 +23,7 @@ void enter_handler(Context& c, const ExceptionHandler& handler, int block) {
 }  // namespace
 
 void throw_object(Context& c) {
+  if (debugger != nullptr) return c.deoptimize(ExitReason::Debugger);
   c.null_check(c.frame.top());
   c.as.mov(pending_exception(), c.frame.load_gp(c.frame.top()));
   c.as.jmp(c.exception_target());
@@ -33,7 +34,7 @@ void dispatch_exception(Context& c) {
   Method& method = c.method();
   const int bci = c.scope().block->start;
   const auto catch_type = [&](const ExceptionHandler& handler) {
-    return resolved_class(*method.holder, handler.catch_type);
+    return resolved_class(method.version(), handler.catch_type);
   };
   const bool asks_runtime = std::ranges::any_of(method.handlers, [&](const ExceptionHandler& handler) {
     return handler.covers(bci) && handler.catch_type != 0 && catch_type(handler) == nullptr;

@@ -44,7 +44,7 @@ void current_thread(Context& c) {
 }
 
 bool names_array_class(const Scope& scope) {
-  const ConstantPool& pool = *scope.method.holder->constants;
+  const ConstantPool& pool = scope.method.constants();
   return pool.class_name(pool.member_class_index(scope.bytecode.operand)).text().front() == '[';
 }
 

@@ -45,7 +45,7 @@ void compare_class(Context& c, Value* object, const Class& type) {
 void check_cast(Context& c) {
   Value* object = c.frame.top();
   if (object->is_null()) return;
-  Class* type = resolved_class(*c.method().holder, c.bytecode().operand);
+  Class* type = resolved_class(c.method().version(), c.bytecode().operand);
   if (type == nullptr) return unresolved_instruction(c);
   if (object->facts->known_type().is_instance_of(*type) == true) return;
   if (object->is_constant) return c.try_runtime<runtime::check_cast>(object->location(), *type);
@@ -67,7 +67,7 @@ void check_cast(Context& c) {
 
 void instance_of(Context& c) {
   if (c.frame.top()->is_null()) return c.frame.replace(1, c.frame.int_constant(0));
-  Class* type = resolved_class(*c.method().holder, c.bytecode().operand);
+  Class* type = resolved_class(c.method().version(), c.bytecode().operand);
   if (type == nullptr) return unresolved_instruction(c);
   test_instance(c, *type, 1);
 }

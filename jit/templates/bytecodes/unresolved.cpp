@@ -90,7 +90,7 @@ void unresolved_instruction(Context& c) {
   if (expects_not_to_run(c)) return c.deoptimize(ExitReason::Unreached);
   count_unresolved_use(c);
 
-  const ConstantPool& pool = *c.method().holder->constants;
+  const ConstantPool& pool = c.method().constants();
   if (bytecode.is_call()) {
     call_selected_by_runtime(c, pool.member_descriptor(bytecode.operand).text());
   } else if (bytecode.op == Op::ldc) {

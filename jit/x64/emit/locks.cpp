@@ -14,12 +14,18 @@ Mem lock_stack_top() { return MEMBER(kThread, Thread, locks.top); }
 constexpr int kLockEntryBytes = sizeof(LockStack::Entry);
 static_assert(LockStack::Entry::kReentry == 1);
 
+// The thread may wait there for long, and a tool may outdate its code meanwhile.
+void lock_slowly(Emitter& e, Reg object) {
+  e.call_runtime<runtime::lock>(object);
+  e.describe_site(ExitReason::AfterLock);
+}
+
 }  // namespace
 
 // Entering the newest lock again, as synchronized methods that call each other do, needs no atomic
 // instruction.
 void lock(Emitter& e, Reg object) {
-  if (!options.jit.allows(Optimization::InlineLocks)) return e.call_runtime<runtime::lock>(object);
+  if (!options.jit.allows(Optimization::InlineLocks)) return lock_slowly(e, object);
   Assembler& as = e.as;
   const Label is_locked = as.new_label();
   const Label slow = as.new_label();
@@ -48,7 +54,7 @@ void lock(Emitter& e, Reg object) {
   as.mov(kScratch, lock_stack_top());
   as.je(pushed);
   as.bind(slow);
-  e.call_runtime<runtime::lock>(object);
+  lock_slowly(e, object);
   as.jmp(done);
 }
 

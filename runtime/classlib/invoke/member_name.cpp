@@ -223,6 +223,9 @@ Result<Object*> new_resolved_method(Thread& thread, Method& method) {
   Object* resolved = TRY(known::kResolvedMethodName.allocate(thread));
   kTarget(*resolved) = &method;
   kTargetHolder(*resolved) = method.holder->mirror;
+  // StackWalker names the very body that a frame runs.
+  static constexpr KnownField<Object*> kVersion = {known::kResolvedMethodName, "vmVersion"};
+  kVersion(*resolved) = method.version().mirror;
   return resolved;
 }
 

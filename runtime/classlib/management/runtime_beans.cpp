@@ -1,4 +1,4 @@
-// The runtime, class-loading and compilation beans, and the VM's options.
+// The runtime, class-loading and compilation beans.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -7,7 +7,6 @@
 #include "runtime/base/event_log.h"
 #include "runtime/base/machine.h"
 #include "runtime/base/options.h"
-#include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"
@@ -31,7 +30,7 @@ Result<void> declare_features(Thread& thread) {
   for (const char* feature :
        {"compTimeMonitoringSupport", "threadContentionMonitoringSupport", "currentThreadCpuTimeSupport",
         "otherThreadCpuTimeSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport",
-        "threadAllocatedMemorySupport", "gcNotificationSupport"})
+        "threadAllocatedMemorySupport", "gcNotificationSupport", "remoteDiagnosticCommandsSupport"})
     static_field<bool>(management, feature) = true;
   return {};
 }
@@ -60,59 +59,6 @@ void set_class_verbose(bool is_on) {
 bool is_gc_verbose(Object& /*bean*/) { return is_logged_to_stdout(LogTopic::Gc); }
 void set_gc_verbose(Object& /*bean*/, bool is_on) { set_logged_to_stdout(LogTopic::Gc, is_on); }
 jlong compile_millis(Object& /*bean*/) { return compiler_totals.nanos / kNanosPerMilli; }
-
-// --- Options ---
-
-constexpr KnownClass kFlag = {"com/sun/management/internal/Flag"};
-constexpr KnownMethod kNewFlag = {
-    kFlag, "<init>", "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V"};
-constexpr KnownClass kOrigin = {"com/sun/management/VMOption$Origin"};
-
-// HotSpot's name for something that is true of tamp. Libraries read these to estimate the sizes of objects.
-struct Flag {
-  std::string_view name;
-  Type type;
-  jlong value;
-};
-
-std::vector<Flag> all_flags() {
-  std::vector<Flag> flags = {
-      {"DisableExplicitGC", Type::Boolean, !options.explicit_gc},
-      {"ExitOnOutOfMemoryError", Type::Boolean, options.out_of_memory.exits},
-      {"InitialHeapSize", Type::Long, static_cast<jlong>(heap::statistics().initial_capacity)},
-      {"MaxHeapSize", Type::Long, static_cast<jlong>(heap::usage().limit)},
-      {"MaxJavaStackTraceDepth", Type::Long, options.max_stack_trace_depth},
-      {"ObjectAlignmentInBytes", Type::Long, layout::kGranule},
-      {"ShowCodeDetailsInExceptionMessages", Type::Boolean, options.helpful_null_pointer_messages},
-      {"ThreadStackSize", Type::Long, static_cast<jlong>(options.thread_stack_bytes >> 10)},
-      {"UseCompiler", Type::Boolean, options.jit.enabled},
-      {"UseCompressedClassPointers", Type::Boolean, true},
-      {"UseCompressedOops", Type::Boolean, layout::has_narrow_references},
-  };
-  constexpr jlong kWithLockStack = 2;
-  if (java_version >= 21) flags.push_back({"LockingMode", Type::Long, kWithLockStack});
-  return flags;
-}
-
-Result<Object*> reflect_flag(Thread& thread, const Flag& flag) {
-  Object* origin = static_field<Object*>(*TRY(kOrigin.initialize(thread)), "OTHER");
-  return kNewFlag.construct(thread, TRY(new_string(thread, flag.name)),
-                            TRY(box(thread, flag.type, Slot::of(flag.value))),
-                            /*writable*/ false, /*external*/ true, origin);
-}
-
-jint flag_count(Thread& /*thread*/) { return all_flags().size(); }
-
-// Without `names`, it gives all flags.
-Result<jint> get_flags(Thread& thread, Array* names, Array& found, jint count) {
-  jint found_count = 0;
-  for (const Flag& flag : all_flags()) {
-    bool is_wanted = names == nullptr;
-    for (jint i = 0; !is_wanted && i < count; i++) is_wanted = to_utf8(*element(*names, i)) == flag.name;
-    if (is_wanted) element(found, found_count++) = TRY(reflect_flag(thread, flag));
-  }
-  return found_count;
-}
 
 constexpr Binding kTable[] = {
     in_class("sun/management/VMManagementImpl"),
@@ -150,14 +96,6 @@ constexpr Binding kTable[] = {
     bind_not_implemented("getInternalThreadCount", "()I"),
     bind_not_implemented("getInternalThreadTimes0", "([Ljava/lang/String;[J)I"),
 
-    // No flag is writable, so the library never calls the setters.
-    in_class("com/sun/management/internal/Flag"),
-    bind_static<"initialize", "()V", binding::do_nothing>(),
-    bind_static<"getInternalFlagCount", "()I", flag_count>(),
-    bind_static<"getFlags", "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I", get_flags>(),
-
-    in_class("com/sun/management/internal/HotSpotDiagnostic"),
-    bind_not_implemented("dumpHeap0", "(Ljava/lang/String;Z)V"),
 };
 
 // The start of the table that the libraries ask for when they load.

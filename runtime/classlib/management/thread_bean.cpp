@@ -49,13 +49,9 @@ void reset_peak(Thread& /*thread*/) { reset_peak_thread_count(); }
 
 // --- Measures ---
 
-enum class CpuClock : uint8_t { User = 1, Total = 2 };  // Linux's numbers
-
 template <CpuClock Clock>
 jlong cpu_time(Thread& /*caller*/, Thread& target) {
-  constexpr int kPerThread = 4;
-  const int id = target.system_id;
-  return id == 0 ? 0 : read_clock(~id << 3 | kPerThread | static_cast<int>(Clock));
+  return cpu_nanos(target.system_id, Clock);
 }
 
 jlong allocation(Thread& caller, Thread& target) {
@@ -86,16 +82,6 @@ void reset_wait_times(Thread& thread, jlong id) {
 }
 
 // --- ThreadInfo ---
-
-// Nothing leads from a thread to the java.util.concurrent locks that it holds, so this searches the heap.
-RootVector<Object*> owned_synchronizers(Thread& thread) {
-  RootVector<Object*> owned;
-  const Safepoint safepoint(thread);
-  heap::for_each_object([&](Object& object) {
-    if (synchronizer_owner(object) != nullptr) owned.push_back(&object);
-  });
-  return owned;
-}
 
 jint state_bits(const ThreadSnapshot& snapshot) {
   constexpr jint kSuspended = 0x100000, kInNative = 0x400000;

@@ -23,10 +23,15 @@ Result<Object*> pool_of(Thread& thread, Class& type) {
   return pool;
 }
 
+const ConstantPool& constants_of(Object& owner) {
+  const Class& type = class_of_mirror(owner);
+  return type.annotation_constants != nullptr ? *type.annotation_constants : *type.constants;
+}
+
 // The pool, if the entry has one of the tags. No tags allow any.
 template <Tag... Allowed>
 Result<const ConstantPool*> checked(Thread& thread, Object& owner, jint index) {
-  const ConstantPool* pool = class_of_mirror(owner).constants;
+  const ConstantPool* pool = &constants_of(owner);
   if (index <= 0 || index >= pool->size()) {
     return thread.raise(JavaError::IllegalArgument, "Constant pool index out of bounds");
   }
@@ -37,7 +42,7 @@ Result<const ConstantPool*> checked(Thread& thread, Object& owner, jint index) {
 }
 constexpr auto checked_member = checked<Tag::FieldRef, Tag::MethodRef, Tag::InterfaceMethodRef>;
 
-jint size(Object& /*self*/, Object& owner) { return class_of_mirror(owner).constants->size(); }
+jint size(Object& /*self*/, Object& owner) { return constants_of(owner).size(); }
 
 Result<jbyte> tag_at(Thread& thread, Object& /*self*/, Object& owner, jint index) {
   return static_cast<jbyte>(TRY(checked<>(thread, owner, index))->tag(index));

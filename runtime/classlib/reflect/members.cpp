@@ -49,9 +49,16 @@ Result<Object*> mirror_for(Thread& thread, const Class& from, std::string_view d
   return TRY(load_descriptor_class(thread, from, descriptor))->mirror;
 }
 
+// Attributes come from the newest version of a class.
+const Method& newest(const Method& method) { return method.newest(); }
+const Field& newest(const Field& field) {
+  return field.holder->newest().fields[&field - field.holder->fields.data()];
+}
+const RecordComponent& newest(const RecordComponent& component) { return component; }
+
 template <typename Member>
 Result<Array*> attribute_bytes(Thread& thread, const Member& member, std::string_view name) {
-  return new_byte_array(thread, find_attribute(member, name));
+  return new_byte_array(thread, find_attribute(newest(member), name));
 }
 
 template <typename Member>
@@ -62,8 +69,8 @@ Result<Array*> type_annotations(Thread& thread, const Member& member) {
 template <const KnownClass& Reflected, typename Member>
 Result<Object*> new_member(Thread& thread, const Member& member) {
   Object* object = TRY(Reflected.allocate(thread));
-  Common<Reflected>::kHolder(*object) = member.holder->mirror;
-  Common<Reflected>::kSignature(*object) = TRY(string_of(thread, generic_signature(member)));
+  Common<Reflected>::kHolder(*object) = member.holder->identity().mirror;
+  Common<Reflected>::kSignature(*object) = TRY(string_of(thread, generic_signature(newest(member))));
   Common<Reflected>::kAnnotations(*object) =
       TRY(attribute_bytes(thread, member, "RuntimeVisibleAnnotations"));
   return object;
@@ -89,7 +96,7 @@ Result<Array*> parameter_types(Thread& thread, const Method& method) {
 Result<Array*> exception_types(Thread& thread, const Method& method) {
   std::vector<Class*> types;
   for (const int index : declared_exception_indices(method)) {
-    types.push_back(TRY(resolve_class(thread, *method.holder, index)));
+    types.push_back(TRY(resolve_class(thread, method.version(), index)));
   }
   return new_class_array(thread, types);
 }
@@ -101,7 +108,7 @@ Result<Object*> new_executable(Thread& thread, const Method& method) {
   Fields::kSlot(*object) = static_cast<jint>(&method - method.holder->methods.data());
   Fields::kModifiers(*object) = method.flags.bits;
   Fields::kParameterTypes(*object) = TRY(parameter_types(thread, method));
-  Fields::kExceptionTypes(*object) = TRY(exception_types(thread, method));
+  Fields::kExceptionTypes(*object) = TRY(exception_types(thread, method.newest()));
   Fields::kParameterAnnotations(*object) =
       TRY(attribute_bytes(thread, method, "RuntimeVisibleParameterAnnotations"));
   return object;
@@ -119,7 +126,7 @@ Result<Object*> reflect_component(Thread& thread, const RecordComponent& compone
   HeldSymbols held;
   const Symbol accessor_descriptor = held.hold("()" + std::string(component.descriptor.text()));
   if (const Method* accessor = component.holder->find_method(component.name, accessor_descriptor)) {
-    kAccessor(*object) = TRY(reflect_method(thread, *accessor));
+    kAccessor(*object) = TRY(reflect_method(thread, accessor->original()));
   }
   return object;
 }
@@ -157,7 +164,7 @@ Result<Array*> declared_methods(Thread& thread, Class& self, bool only_public) {
 }
 
 Result<Array*> declared_components(Thread& thread, Class& self) {
-  std::optional<std::vector<RecordComponent>> components = record_components(self);
+  std::optional<std::vector<RecordComponent>> components = record_components(self.newest());
   if (!components) return nullptr;
   const auto is_wanted = [](const RecordComponent& /*any*/) { return true; };
   return reflect_all(thread, kComponent, std::span(*components), is_wanted, reflect_component);
@@ -174,12 +181,12 @@ Result<Object*> parameter_name(Thread& thread, const ConstantPool& constants, in
 }
 
 Result<Array*> declared_parameters(Thread& thread, Object& executable) {
-  const Method& method = method_of(executable);
+  const Method& method = method_of(executable).newest();
   const std::optional<std::vector<MethodParameter>> parameters = method_parameters(method);
   if (!parameters) return nullptr;
   Array* array = TRY(kParameter.allocate_array(thread, parameters->size()));
   for (jint i = 0; const MethodParameter& parameter : *parameters) {
-    Object* name = TRY(parameter_name(thread, *method.holder->constants, parameter.name_index));
+    Object* name = TRY(parameter_name(thread, method.constants(), parameter.name_index));
     element(*array, i) = TRY(kNewParameter.construct(thread, name, parameter.flags.bits, &executable, i));
     i++;
   }

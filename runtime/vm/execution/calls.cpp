@@ -5,6 +5,7 @@
 
 #include "runtime/object/heap_ref.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/debugger.h"
 #include "runtime/vm/execution/exceptions.h"
 #include "runtime/vm/execution/shortcuts.h"
 #include "runtime/vm/execution/slot_stack.h"
@@ -21,6 +22,19 @@ Result<Slot> run_locked(Thread& thread, NativeFunction body, Method& method, Slo
   monitor_enter(thread, locked);
   const Result<Slot> result = body(thread, method, arguments);
   TRY(monitor_exit(thread, locked));
+  return result;
+}
+
+Result<Slot> run_native(Thread& thread, NativeFunction body, Method& method, Slot* arguments) {
+  return method.flags.is_synchronized() ? run_locked(thread, body, method, arguments)
+                                        : body(thread, method, arguments);
+}
+
+[[gnu::noinline]] Result<Slot> run_observed(Thread& thread, NativeFunction body, Method& method,
+                                            Slot* arguments) {
+  debugger->method_entered(thread);
+  const Result<Slot> result = run_native(thread, body, method, arguments);
+  debugger->method_ending(thread, result);
   return result;
 }
 
@@ -85,9 +99,10 @@ Result<Slot> forward_call(Thread& thread, Method& method, const Slot* arguments)
     if (result.is_done) return result.value;
   }
   if (is_method_handle_primitive(method.intrinsic)) return invoke_primitive(thread, method, arguments);
-  if (thread.should_poll() || !slots_reach(thread, end_of_call(thread, method))) [[unlikely]]
-    return poll_and_enter(thread, method, arguments);
-  return enter(thread, method, arguments);
+  Method& body = method.body();
+  if (thread.should_poll() || !slots_reach(thread, end_of_call(thread, body))) [[unlikely]]
+    return poll_and_enter(thread, body, arguments);
+  return enter(thread, body, arguments);
 }
 
 Result<Slot> invoke_without_code(Thread& thread, Method& method, Slot* arguments) {
@@ -100,8 +115,9 @@ Result<Slot> invoke_without_code(Thread& thread, Method& method, Slot* arguments
     body = TRY(class_library->link_native(thread, method));
     method.native.store(body, std::memory_order_release);
   }
-  if (method.flags.is_synchronized()) return run_locked(thread, body, method, arguments);
-  return body(thread, method, arguments);
+  if (thread.is_observed) [[unlikely]]
+    return run_observed(thread, body, method, arguments);
+  return run_native(thread, body, method, arguments);
 }
 
 Object& lock_of(const Method& method, const Slot* arguments) {

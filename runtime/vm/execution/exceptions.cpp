@@ -149,7 +149,7 @@ int find_handler(Thread& thread, Method& method, int bci) {
     if (handler.catch_type == 0) return handler.target;
 
     Object* exception = thread.take_exception();  // resolving may run Java code
-    const Result<Class*> caught = resolve_class(thread, *method.holder, handler.catch_type);
+    const Result<Class*> caught = resolve_class(thread, method.version(), handler.catch_type);
     if (!caught.ok()) {
       bci = handler.target;
       continue;

@@ -49,6 +49,7 @@ void copy_constructors(Class& type) {
   for (const Method& method : type.methods)
     if (method.is_constructor()) copy_constructor(method, *next++);
   type.constructor_copies = copies;
+  revise_finalizing_constructors(type);
 }
 
 Method& finalizing_form_of(Method& constructor) {
@@ -60,7 +61,7 @@ Method& finalizing_form_of(Method& constructor) {
 // Serialization's generated code starts with `new`, and then calls a superclass's constructor.
 const Class* class_created_by_accessor(const Method& accessor) {
   const Bytecode first = decode(accessor.code, 0);
-  return first.op == Op::new_ ? resolved_class(*accessor.holder, first.operand) : nullptr;
+  return first.op == Op::new_ ? resolved_class(accessor.version(), first.operand) : nullptr;
 }
 
 }  // namespace
@@ -69,6 +70,21 @@ void prepare_finalizing_constructors(Class& type) {
   const SpinLock::Guard guard(copying_lock);
   for (Class* super = type.super; super; super = super->super)
     if (!super->has_finalizer && super->constructor_copies.empty()) copy_constructors(*super);
+}
+
+void revise_finalizing_constructors(Class& type) {
+  Class* version = type.newest_version;
+  if (version == nullptr || type.super == nullptr) return;
+  MetadataArena& arena = version->owner->metadata;
+  version->constructor_copies = arena.create_array<Method>(type.constructor_copies.size());
+  Method* revised = version->constructor_copies.data();
+  for (Method& copy : type.constructor_copies) {
+    const Method& declared = *version->find_method(copy.name, copy.descriptor);
+    copy_constructor(declared, *revised);
+    revised->revision = arena.create<Revision>(*version, copy, declared.edition());
+    copy.replacement = revised++;
+    copy.entry = Method::uncompiled_entry;
+  }
 }
 
 Method& constructor_for(const Class& type, Method& constructor) {

@@ -18,6 +18,9 @@ struct Thread;
 // For a class that has a finalizer, before any of its code runs.
 void prepare_finalizing_constructors(Class& type);
 
+// For a class that has a new version.
+void revise_finalizing_constructors(Class& type);
+
 // What runs in place of `constructor` for an instance of `type`, or when `caller` calls it.
 Method& constructor_for(const Class& type, Method& constructor);
 Method& constructor_for(const Method& caller, Method& constructor);

@@ -78,7 +78,7 @@ class Origins {
 
   State after(const Bytecode& bytecode, State state) const {
     if (bytecode.op == Op::checkcast) return state;
-    const StackEffect effect = stack_effect(*method_.holder->constants, bytecode);
+    const StackEffect effect = stack_effect(method_.constants(), bytecode);
     const std::vector<int> popped(state.operands.end() - effect.pops, state.operands.end());
     state.operands.resize(state.operands.size() - effect.pops);
     const OpInfo& op = info(bytecode.op);
@@ -121,7 +121,7 @@ class Origins {
 class Explanation {
  public:
   Explanation(const Method& method, int bci)
-      : method_(method), constants_(*method.holder->constants), origins_(method, bci) {}
+      : method_(method), constants_(method.constants()), origins_(method, bci) {}
 
   Text failed_action(const Bytecode& bytecode) const;
   // The operand that an instruction cannot do without is its deepest.

@@ -40,6 +40,7 @@ void react(std::string_view message) {
 }  // namespace
 
 void react_to_out_of_memory(Thread& thread, std::string_view message) {
+  if (dump_full_heap != nullptr) dump_full_heap(thread, message);
   const OutOfMemoryOptions& chosen = options.out_of_memory;
   if (chosen.commands.empty() && !chosen.crashes && !chosen.exits) return;
   static std::once_flag first;

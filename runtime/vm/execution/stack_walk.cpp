@@ -34,7 +34,8 @@ bool StackWalk::next_compiled() {
     machine_frame_ = position_ ? machine_frame_->caller : nullptr;
   }
   if (!position_) return false;
-  current_ = {position_->method, position_->bci, position_->caller ? Tier::Inlined : Tier::Compiled, callee_};
+  current_ = {position_->method, position_->bci, position_->caller ? Tier::Inlined : Tier::Compiled,
+              callee_,           nullptr,        position_};
   position_ = position_->caller;
   return true;
 }

@@ -11,8 +11,9 @@ struct Activation {
   Method* method;
   int bci;  // 0 in a native method
   Tier tier;
-  const MachineFrame* callee = nullptr;  // of compiled code: the frame that returns to it
-  const Frame* frame = nullptr;          // of any other
+  const MachineFrame* callee = nullptr;    // of compiled code: the frame that returns to it
+  const Frame* frame = nullptr;            // of any other
+  const CodePosition* position = nullptr;  // of compiled code
 };
 
 // for (StackWalk walk(thread); !walk.done(); walk.next()) use(walk->method, walk->bci);

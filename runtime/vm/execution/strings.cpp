@@ -81,9 +81,11 @@ Result<Object*> new_string(Thread& thread, std::u16string_view text) {
   return is_latin1 ? new_string_of<uint8_t>(thread, text) : new_string_of<char16_t>(thread, text);
 }
 
+// A debugger may ask for a string whose constructor has not run yet.
 StringChars::StringChars(Object& string)
-    : bytes_(HeapRef<Array>(string, library_layout.string_value)->elements<uint8_t>()),
-      is_latin1_(string.at<Coder>(library_layout.string_coder) == Coder::Latin1) {}
+    : is_latin1_(string.at<Coder>(library_layout.string_coder) == Coder::Latin1) {
+  if (Array* value = HeapRef<Array>(string, library_layout.string_value)) bytes_ = value->elements<uint8_t>();
+}
 
 std::string StringChars::modified_utf8(jint start, jint count) const {
   if (is_latin1_) {

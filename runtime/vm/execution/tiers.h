@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <optional>
 #include "runtime/base/result.h"
 #include "runtime/meta/frame.h"
 #include "runtime/vm/threads/caller_holds.h"
@@ -37,6 +38,7 @@ enum class Resumption : uint8_t {
   BeforeBytecode,  // which may be any
   AfterCall,       // the call at its bci has popped its arguments, and has returned
   AtEntry,         // it has not taken its lock yet
+  AfterLock,       // it has just taken its lock, or that of the monitorenter at its bci
 };
 
 class Interpreter {
@@ -51,6 +53,13 @@ class Interpreter {
   // picked it. If an exception is pending, the bytecode of the last one has thrown it.
   virtual Result<Slot> resume(Thread& thread, std::span<const FrameImage> frames,
                               Resumption resumption = Resumption::BeforeBytecode, Slot returned = {}) = 0;
+  // The same for code that `Compiler::run_loop` has entered, which must return at once. The images replace
+  // the frame that it took over, so a loop can change tiers any number of times without using more stack.
+  virtual void take_back(Thread& thread, std::span<const FrameImage> frames, Resumption resumption,
+                         Slot returned) = 0;
+
+  // At a safepoint, once methods have got new replacements.
+  virtual void unlink_calls_to_replaced_methods() = 0;
 
   // The bytecode that an interpreted frame is executing.
   virtual int bci_of(const Frame& frame) const = 0;
@@ -83,7 +92,7 @@ class Compiler {
   // Calls `method.entry`. `Thread::compiled_exit` must be null: the top frame is interpreted, or a boundary.
   virtual Result<Slot> run(Thread& thread, Method& method, const Slot* arguments) = 0;
   // Runs the top frame's activation to its end, its handlers and its unlocking included. The caller has set
-  // the frame's `position` to null, and afterwards only pops it.
+  // the frame's `position` to null, and afterwards only pops it, unless the interpreter has taken it back.
   virtual Result<Slot> run_loop(Thread& thread, const void* entry, Frame& frame) = 0;
 
   // The innermost position that a return address stands for; null if it is not in a compiled method, which
@@ -92,8 +101,16 @@ class Compiler {
   // The methods that are inlined anywhere in the code at that address.
   virtual std::span<Method* const> inlined_at(const void* return_address) const = 0;
   // Makes the compiled caller of this frame go on in the interpreter. Its thread is stopped, or is the
-  // present one. That works at a call and at a poll, but not in the runtime's other slow paths.
+  // present one. That works at a call, a poll and a lock, but not in the runtime's other slow paths.
   [[nodiscard]] virtual bool deoptimize_caller(const MachineFrame& callee) = 0;
+  // A local of one of that frame's methods, where it could be deoptimised and the local is live.
+  virtual std::optional<Slot> local_in_caller(const MachineFrame& callee, const CodePosition& position,
+                                              int local) const = 0;
+
+  // --- See outdated_code.h ---
+  virtual void outdate_all_code() = 0;    // with what is being compiled
+  virtual bool drop_outdated_code() = 0;  // says whether it has found any
+  virtual bool is_outdated(const void* return_address) const = 0;
   // Adds the code and the live references of all compiled frames in the chain that starts at `exit`.
   virtual void add_roots(const MachineFrame& exit, RootSet& roots) const = 0;
 

@@ -53,14 +53,14 @@ Thrown raise_recorded(Thread& thread, Object& error, bool is_first_time) {
 }
 
 Result<Class*> load_accessible_class(Thread& thread, Class& from, Symbol name) {
-  Class* type = TRY(load_class_for(thread, from, name));
-  TRY(check_class_access(thread, from, *type));
+  Class* type = TRY(load_class_for(thread, from.identity(), name));
+  TRY(check_class_access(thread, from.identity(), *type));
   return type;
 }
 
 Result<Class*> descriptor_class(Thread& thread, Class& from, std::string_view descriptor) {
-  Class* type = TRY(load_descriptor_class(thread, from, descriptor));
-  TRY(check_class_access(thread, from, *type));
+  Class* type = TRY(load_descriptor_class(thread, from.identity(), descriptor));
+  TRY(check_class_access(thread, from.identity(), *type));
   return type;
 }
 
@@ -80,7 +80,7 @@ Result<Object*> resolve_member_and_type(Thread& thread, const MemberReference& r
   }
   TRY(resolve_handle_field(thread, reference));
   // As on HotSpot, and as for getfield, the field's type need not be accessible.
-  return TRY(load_descriptor_class(thread, from, reference.descriptor.text()))->mirror;
+  return TRY(load_descriptor_class(thread, from.identity(), reference.descriptor.text()))->mirror;
 }
 
 Result<Object*> method_handle(Thread& thread, Class& from, int index) {
@@ -102,9 +102,9 @@ Result<Object*> method_handle(Thread& thread, Class& from, int index) {
   }
   const HandleKind kind = constants.handle_kind(index);
   const MemberReference reference = {&named, constants.member_name(member),
-                                     constants.member_descriptor(member), &from};
+                                     constants.member_descriptor(member), &from.identity()};
   Object* type = TRY(resolve_member_and_type(thread, reference, kind));
-  return class_library->method_handle(thread, from, kind, named, reference.name, type);
+  return class_library->method_handle(thread, from.identity(), kind, named, reference.name, type);
 }
 
 // The type of an entry's value as a bootstrap method receives it.
@@ -136,7 +136,8 @@ Result<BootstrapRequest> resolve_bootstrap_operands(Thread& thread, Class& from,
   // A constant that needs itself overflows the stack (JVMS 5.4.3.6).
   if (thread.should_poll()) TRY(thread.poll());
   const BootstrapMethod bootstrap = bootstrap_method(from, index);
-  BootstrapRequest request = {.caller = &from, .index = index, .name = from.constants->member_name(index)};
+  BootstrapRequest request = {
+      .caller = &from.identity(), .index = index, .name = from.constants->member_name(index)};
   request.bootstrap_method = TRY(resolve_constant(thread, from, bootstrap.handle_index)).as<Object*>();
   request.type = TRY(type_object(thread, from, from.constants->member_descriptor(index)));
   request.arguments = TRY(bootstrap_arguments(thread, from, bootstrap.argument_indices));
@@ -173,7 +174,7 @@ Result<ResolvedConstant*> new_constant(Thread& thread, Class& from, int index) {
 }
 
 const CallSite* find_call_site(const Method& from, const Bytecode& call) {
-  const CallSite* site = from.holder->constants->resolved<CallSite>(call.operand);
+  const CallSite* site = from.constants().resolved<CallSite>(call.operand);
   while (site && site->instruction != &from.code[call.bci]) site = site->next;
   return site;
 }
@@ -271,7 +272,7 @@ std::optional<Adapter> resolved_call_site(const Method& from, const Bytecode& ca
 }
 
 Result<Adapter> resolve_call_site(Thread& thread, Method& from, const Bytecode& call) {
-  Class& caller = *from.holder;
+  Class& caller = from.version();
   const CallSite* site = find_call_site(from, call);
   CallSite* fresh = nullptr;
   if (!site) {

@@ -24,6 +24,7 @@
 #include "runtime/vm/linking/mirrors.h"
 #include "runtime/vm/linking/modules.h"
 #include "runtime/vm/threads/monitors.h"
+#include "runtime/vm/tool_events.h"
 
 namespace tamp {
 namespace {
@@ -102,7 +103,7 @@ size_t bytes_of_class(const ClassFile& file) {
 }
 
 Class& build(ClassLoader& loader, ClassOwner& owner, const ClassFile& file, const Ancestry& ancestry,
-             bool is_hidden) {
+             bool is_hidden, Class* redefined = nullptr) {
   const bool takes_injected_fields = loader.is_boot() && !is_hidden;
   return build_class(file,
                      {.loader = loader,
@@ -113,7 +114,8 @@ Class& build(ClassLoader& loader, ClassOwner& owner, const ClassFile& file, cons
                       .interfaces = ancestry.interfaces,
                       .injected_fields = takes_injected_fields ? class_library->injected_fields(ancestry.name)
                                                                : std::span<const InjectedField>(),
-                      .is_hidden = is_hidden});
+                      .is_hidden = is_hidden,
+                      .redefined = redefined});
 }
 
 // Runs once for each class, under the lock of `record_class` unless the class is hidden.
@@ -144,6 +146,13 @@ Result<Class*> publish_class(Thread& thread, Class& type, const ClassDefinition&
     return &type;
   }
   return record_class(thread, *type.loader, type, [&] { complete_class(type, definition); });
+}
+
+Result<Class*> publish_and_announce(Thread& thread, Class& type, const ClassDefinition& definition) {
+  Class* published = TRY(publish_class(thread, type, definition));
+  if (ToolEvents* tools = tool_events; tools != nullptr && published == &type)
+    tools->class_loaded(thread, type);
+  return published;
 }
 
 ClassOwner& owner_for(ClassLoader& loader, const ClassDefinition& definition) {
@@ -202,6 +211,22 @@ Result<Class*> derive_checked_class(Thread& thread, ClassLoader& loader, Bytes b
                 definition.is_hidden);
 }
 
+Transformation ask_agents(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+  ToolEvents* tools = tool_events;
+  return tools != nullptr && !definition.is_hidden ? tools->transform(thread, loader, definition)
+                                                   : Transformation();
+}
+
+Result<Class*> derive_transformed_class(Thread& thread, ClassLoader& loader,
+                                        const ClassDefinition& definition, const Transformation& changes,
+                                        bool may_race) {
+  const Bytes given = definition.bytes;
+  Class& type = *TRY(derive_checked_class(thread, loader, changes.result(given), definition, may_race));
+  type.is_transformed = changes.has_changed();
+  if (changes.last) type.untransformed_file = copy_bytes(*type.owner, changes.to_retransform(given));
+  return &type;
+}
+
 // These are not charged against -XX:MaxMetaspaceSize, like the classes in HotSpot's shared archive.
 Result<Class*> derive_from_image(Thread& thread, const ClassDefinition& definition) {
   ClassLoader& loader = boot_loader();
@@ -223,21 +248,42 @@ LoaderLock::~LoaderLock() {
 }
 
 Result<Class*> define_boot_class(Thread& thread, Symbol name, const BootClassFile& file) {
-  const ClassDefinition definition = {.bytes = file.in_image, .name = name, .source = file.source};
-  Class* type = TRY(file.in_image.empty() ? derive_checked_class(thread, boot_loader(), file.outside,
-                                                                 definition, /*may_race=*/true)
-                                          : derive_from_image(thread, definition));
-  return publish_class(thread, *type, definition);
+  const bool is_in_image = !file.in_image.empty();
+  const ClassDefinition definition = {
+      .bytes = is_in_image ? file.in_image : file.outside, .name = name, .source = file.source};
+  const Transformation changes = ask_agents(thread, boot_loader(), definition);
+  Class* type =
+      TRY(is_in_image && !changes.has_changed()
+              ? derive_from_image(thread, definition)
+              : derive_transformed_class(thread, boot_loader(), definition, changes, /*may_race=*/true));
+  return publish_and_announce(thread, *type, definition);
 }
 
-Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& definition) {
+Result<Class*> define_class(Thread& thread, ClassLoader& loader, const ClassDefinition& given) {
   collect_classes_if_due(thread);
   const LoaderLock lock(thread, loader);
-  TRY(check_room(thread, definition.bytes.size()));
-  const std::vector<uint8_t> bytes(definition.bytes.begin(), definition.bytes.end());
-  Class* type = TRY(derive_checked_class(thread, loader, bytes, definition, /*may_race=*/false));
-  if (TRY(publish_class(thread, *type, definition)) != type) return throw_duplicate(thread, *type);
+  TRY(check_room(thread, given.bytes.size()));
+  const std::vector<uint8_t> bytes(given.bytes.begin(), given.bytes.end());
+  ClassDefinition definition = given;
+  definition.bytes = bytes;
+  const Transformation changes = ask_agents(thread, loader, definition);
+  Class* type = TRY(derive_transformed_class(thread, loader, definition, changes, /*may_race=*/false));
+  if (TRY(publish_and_announce(thread, *type, definition)) != type) return throw_duplicate(thread, *type);
   return type;
+}
+
+Result<Class*> derive_version(Thread& thread, Class& type, Bytes bytes, Bytes untransformed) {
+  collect_classes_if_due(thread);
+  TRY(check_room(thread, bytes.size() + untransformed.size()));
+  auto& owner = ClassOwner::create<ClassOwner>(options.unload_classes);
+  owner.keep_alive(*type.owner);
+  const ClassFile file = read_in_place(owner, copy_bytes(owner, bytes));
+  owner.metadata.charge_for_class(bytes.size() + untransformed.size() + bytes_of_class(file));
+  const Ancestry ancestry = {type.name, type.super, {type.interfaces.begin(), type.interfaces.end()}};
+  Class& version = build(*type.loader, owner, file, ancestry, /*is_hidden=*/false, &type);
+  version.untransformed_file = copy_bytes(owner, untransformed);
+  TRY(create_mirror(thread, version));
+  return &version;
 }
 
 size_t loaded_class_count() { return class_count; }

@@ -8,6 +8,10 @@ namespace tamp {
 // Threads may do this for one name at the same time; all get the class that was recorded first.
 Result<Class*> define_boot_class(Thread& thread, Symbol name, const BootClassFile& file);
 
+// A new version of a class, which nothing knows of yet. The bytes are well formed, and name the same
+// supertypes.
+Result<Class*> derive_version(Thread& thread, Class& type, Bytes bytes, Bytes untransformed);
+
 // Holds the monitor of a loader that is not parallel capable, as its `loadClass` expects.
 class LoaderLock {
  public:

@@ -78,15 +78,15 @@ Result<Field*> find_field(Thread& thread, const MemberReference& reference) {
 }  // namespace
 
 Field* resolved_field(const Method& from, const Bytecode& access) {
-  auto* field = from.holder->constants->resolved<Field>(access.operand);
+  auto* field = from.constants().resolved<Field>(access.operand);
   return field && suits(*field, access.op) && may_execute(from, *field, access.op) ? field : nullptr;
 }
 
 Result<Field*> resolve_field(Thread& thread, Method& from, const Bytecode& access) {
   if (Field* known = resolved_field(from, access)) return known;
-  const ConstantPool& constants = *from.holder->constants;
+  const ConstantPool& constants = from.constants();
   const int index = access.operand;
-  Class* named = TRY(resolve_class(thread, *from.holder, constants.member_class_index(index)));
+  Class* named = TRY(resolve_class(thread, from.version(), constants.member_class_index(index)));
   const MemberReference reference = {named, constants.member_name(index), constants.member_descriptor(index),
                                      from.holder};
   Field* field = constants.publish(index, TRY(resolve_field(thread, reference, access.op)));

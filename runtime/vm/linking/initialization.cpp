@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include <unistd.h>
 #include "runtime/meta/attributes.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/field.h"
@@ -27,6 +28,15 @@ void wait_for_other_thread(Thread& thread, const Class& type) {
   pthread_mutex_unlock(&waiting_mutex);
 }
 
+// A debugger sets its breakpoints when it hears of a class, so no other thread may run that before.
+void wait_until_announced(Thread& thread, const Class& type) {
+  constexpr int kPauseMicros = 200;
+  while (type.announcing_thread != nullptr && type.announcing_thread != &thread) {
+    const OutsideJava outside(thread);
+    usleep(kPauseMicros);
+  }
+}
+
 void finish(Class& type, ClassState outcome) {
   type.initializing_thread = nullptr;
   pthread_mutex_lock(&waiting_mutex);
@@ -36,10 +46,11 @@ void finish(Class& type, ClassState outcome) {
 }
 
 Result<void> set_constant_fields(Thread& thread, Class& type) {
-  for (const Field& field : type.fields) {
+  Class& version = type.newest();
+  for (const Field& field : version.fields) {
     if (!field.flags.is_static()) continue;
     if (const std::optional<Bytes> value = find_attribute(field, "ConstantValue"))
-      TRY(resolve_constant(thread, type, read_u2(value->data())))
+      TRY(resolve_constant(thread, version, read_u2(value->data())))
           .store(field.type, *type.mirror, field.offset);
   }
   return {};
@@ -80,6 +91,7 @@ Result<void> initialize_claimed(Thread& thread, Class& type) {
 Result<void> initialize(Thread& thread, Class& type) {
   if (type.initializing_thread == &thread) return {};
   TRY(link_class(thread, type));
+  wait_until_announced(thread, type);
   if (thread.should_poll()) TRY(thread.poll());  // a hierarchy may be deeper than the stack
   ClassState state = ClassState::Linked;
   if (type.state.compare_exchange_strong(state, ClassState::Initializing))

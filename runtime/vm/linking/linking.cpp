@@ -11,6 +11,7 @@
 #include "runtime/vm/linking/loader_constraints.h"
 #include "runtime/vm/linking/method_tables.h"
 #include "runtime/vm/linking/verification.h"
+#include "runtime/vm/tool_events.h"
 
 namespace tamp {
 namespace {
@@ -53,6 +54,17 @@ Result<void> prepare_dispatch(Thread& thread, Class& type) {
   return {};
 }
 
+void finish_linking(Thread& thread, Class& type) {
+  {
+    const SpinLock::Guard guard(tables_lock);
+    if (type.is_linked()) return;
+    type.announcing_thread = &thread;
+    type.state = ClassState::Linked;
+  }
+  if (ToolEvents* tools = tool_events) tools->class_linked(thread, type);
+  type.announcing_thread = nullptr;
+}
+
 }  // namespace
 
 Result<void> link_class(Thread& thread, Class& type) {
@@ -64,8 +76,7 @@ Result<void> link_class(Thread& thread, Class& type) {
   if (type.needs_verifying) TRY(verify_class(thread, type));
   if (!type.is_interface()) TRY(prepare_dispatch(thread, type));
   if (type.has_finalizer) prepare_finalizing_constructors(type);
-  ClassState loaded = ClassState::Loaded;
-  type.state.compare_exchange_strong(loaded, ClassState::Linked);
+  finish_linking(thread, type);
   return {};
 }
 

@@ -65,6 +65,7 @@ ClassLoader& new_loader(Object* java_loader) {
   const bool can_unload =
       java_loader && options.unload_classes && !class_library->is_permanent_loader(*java_loader);
   auto& loader = ClassOwner::create<ClassLoader>(can_unload);
+  loader.is_loader = true;
   loader.object = java_loader;
   loader.unnamed_module.loader = &loader;
   return loader;

@@ -117,7 +117,7 @@ Result<ResolvedMethod*> resolve_entry(Thread& thread, Class& from, int index, Op
   if (auto* known = constants.resolved<ResolvedMethod>(index)) return known;
   Class& named = *TRY(resolve_class(thread, from, constants.member_class_index(index)));
   const MemberReference reference = {&named, constants.member_name(index), constants.member_descriptor(index),
-                                     &from};
+                                     &from.identity()};
   TRY(check_named_class(thread, named, op));
   if (named.is_interface() != (constants.tag(index) == Tag::InterfaceMethodRef)) {
     return raise(thread, kIncompatible, "Method '{}' must be {}Methodref constant",
@@ -129,7 +129,7 @@ Result<ResolvedMethod*> resolve_entry(Thread& thread, Class& from, int index, Op
   Adapter adapter;
   if (method->is_signature_polymorphic) {
     Object* type = TRY(resolve_method_type(thread, from, reference.descriptor));
-    adapter = TRY(class_library->link_method(thread, from, *method->holder, reference.name, type));
+    adapter = TRY(class_library->link_method(thread, from.identity(), *method->holder, reference.name, type));
     from.owner->keep_alive(adapter.appendix);
     from.owner->keep_alive(*adapter.method->holder->owner);
   }
@@ -243,7 +243,7 @@ CallTarget virtual_call_to(Method& method) {
 
 Result<CallTarget> resolve_call(Thread& thread, Method& from, const Bytecode& call) {
   if (call.op == Op::invokedynamic) return call_to(TRY(resolve_call_site(thread, from, call)));
-  const ResolvedMethod* resolved = TRY(resolve_entry(thread, *from.holder, call.operand, call.op));
+  const ResolvedMethod* resolved = TRY(resolve_entry(thread, from.version(), call.operand, call.op));
   return as_called_by(from, TRY(bind_or_throw(thread, from.holder, *resolved, call.op)));
 }
 
@@ -252,7 +252,7 @@ std::optional<CallTarget> resolved_call(const Method& from, const Bytecode& call
     const std::optional<Adapter> adapter = resolved_call_site(from, call);
     return adapter ? std::optional(call_to(*adapter)) : std::nullopt;
   }
-  const auto* resolved = from.holder->constants->resolved<ResolvedMethod>(call.operand);
+  const auto* resolved = from.constants().resolved<ResolvedMethod>(call.operand);
   const std::optional<CallTarget> target = resolved ? bind(from.holder, *resolved, call.op) : std::nullopt;
   return target ? std::optional(as_called_by(from, *target)) : std::nullopt;
 }

@@ -19,6 +19,7 @@ struct Field;
 struct Method;
 struct Thread;
 
+// Where an index is given, `from` is the version of a class whose constant pool is meant.
 Result<Class*> resolve_class(Thread& thread, Class& from, int index);
 Class* resolved_class(const Class& from, int index);
 

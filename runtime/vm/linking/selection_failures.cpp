@@ -26,7 +26,7 @@ bool is_interface_call(const Thread& thread, const Method& resolved) {
   if (caller.done() || !caller->method->has_code()) return resolved.holder->is_interface();
   const Bytecode call = decode(caller->method->code, caller->bci);
   if (call.op != Op::invokestatic) return call.op == Op::invokeinterface;
-  return caller->method->holder->constants->member_name(call.operand) == "linkToInterface";
+  return caller->method->constants().member_name(call.operand) == "linkToInterface";
 }
 
 std::string abstract_prefix(const Method& method) { return method.flags.is_abstract() ? "abstract " : ""; }

@@ -48,7 +48,7 @@ class LoadedHierarchy final : public ClassHierarchy {
 
  private:
   Result<Class*> load(Symbol name) {
-    return name == type_.name ? &type_ : load_class_for(thread_, type_, name);
+    return name == type_.name ? &type_.identity() : load_class_for(thread_, type_.identity(), name);
   }
 
   bool is_superclass_name(Symbol name) const {

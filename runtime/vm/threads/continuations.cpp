@@ -11,6 +11,7 @@
 #include "runtime/meta/method.h"
 #include "runtime/vm/threads/continuation_stacks.h"
 #include "runtime/vm/threads/thread_roots.h"
+#include "runtime/vm/threads/threads.h"
 
 // Saves the registers that C++ keeps across a call, and takes those of another stack in their place.
 extern "C" void tamp_switch_stack(void** swapped_stack_pointer);
@@ -63,8 +64,10 @@ struct Registry final : heap::Participant {
   List<&Continuation::index_in_recent> recent;
 
   void add_roots(RootSet& roots, heap::Reach reach) override {
-    for (const Continuation* each : reach == heap::Reach::Young ? recent.members : all.members)
+    for (const Continuation* each : reach == heap::Reach::Young ? recent.members : all.members) {
       add_present_roots(each->thread, roots);
+      roots.add_object(each->virtual_thread);
+    }
     for (size_t i = recent.members.size(); i-- > 0;) {
       if (recent.members[i]->resumer == nullptr) recent.remove(*recent.members[i]);
     }
@@ -149,6 +152,11 @@ void destroy(Continuation& continuation) {
   continuation.thread.locks.free();
   continuation.~Continuation();
   give_back_continuation_stacks(&continuation);
+}
+
+void for_each_stopped_stack(const std::function<void(Thread&)>& visit) {
+  for (Thread* thread : stopped_threads()) visit(*thread);
+  for (Continuation* continuation : registry().all.members) visit(continuation->thread);
 }
 
 // C++ that has called Java may use the system thread's own variables, and so may native code. Before Java 25

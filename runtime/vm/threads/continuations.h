@@ -7,6 +7,7 @@
 
 #include <optional>
 
+#include <functional>
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp {
@@ -21,6 +22,7 @@ struct Continuation {
   Body body = nullptr;
   Object* argument = nullptr;
   bool is_virtual_thread = false;
+  Object* virtual_thread = nullptr;  // for tools, while its task runs
   bool has_ended = false;
   int critical_sections = 0;
 
@@ -34,6 +36,9 @@ Continuation* create_continuation(Continuation::Body body, Object& argument);
 // Runs it until it yields or ends. An exception that has ended it is then pending in the resumer.
 void resume(Thread& resumer, Continuation& continuation);
 void destroy(Continuation& continuation);  // it has ended
+
+// At a safepoint of all threads: visits each platform thread and each continuation.
+void for_each_stopped_stack(const std::function<void(Thread&)>& visit);
 
 // These two are for the continuation's own thread. Its stack is walkable.
 Pinned why_pinned(const Thread& thread);

@@ -10,6 +10,7 @@
 #include "runtime/heap/heap_tuning.h"
 #include "runtime/meta/method.h"
 #include "runtime/object/write_barrier.h"
+#include "runtime/vm/execution/outdated_code.h"
 #include "runtime/vm/execution/stack_walk.h"
 #include "runtime/vm/threads/parking.h"
 #include "runtime/vm/threads/safepoints.h"
@@ -18,6 +19,7 @@ namespace tamp {
 namespace {
 
 thread_local std::atomic<bool> has_memory_fault = false;
+std::atomic<uint32_t> resumptions = 0;  // the futex of all suspended threads
 
 // Otherwise only a race shows whether a poll knows its roots.
 void stress_next_poll(Thread& thread, CallerHolds holds) {
@@ -35,7 +37,10 @@ Result<void> answer(Thread& thread, CallerHolds holds) {
   thread.slot_limit = bounds.slot_limit;
   stop_if_asked(thread, holds);
   if (options.jit.stress.polls) stress_next_poll(thread, holds);
-  while (thread.is_suspended) sleep_until(thread, holds, [&] { return !thread.is_suspended; });
+  if (thread.is_suspended) {
+    const OutsideJava until_resumed(thread, holds);
+  }
+  if (thread.outdated_exit != nullptr) leave_outdated_frames(thread);
   const bool has_faulted = has_memory_fault.exchange(false);
   if (Object* throwable = thread.asynchronous_exception.exchange(nullptr)) return thread.raise(throwable);
   if (has_faulted)
@@ -85,7 +90,14 @@ void suspend(Thread& target) {
 
 void resume(Thread& target) {
   target.is_suspended = false;
-  wake(target);
+  resumptions++;
+  futex_wake_all(resumptions);
+}
+
+// It may have been woken to take a lock, and then another thread must get that chance.
+void wait_while_suspended(Thread& thread) {
+  if (thread.awaited_monitor != nullptr) futex_wake_all(thread.awaited_monitor->lock);
+  for (uint32_t seen = resumptions; thread.is_suspended; seen = resumptions) futex_wait(resumptions, seen);
 }
 
 void throw_memory_fault_later() {

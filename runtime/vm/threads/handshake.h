@@ -6,8 +6,11 @@
 namespace tamp {
 
 void throw_asynchronously(Thread& target, Object& throwable);
+
+// A thread that is outside Java is held when it comes back.
 void suspend(Thread& target);
 void resume(Thread& target);
+void wait_while_suspended(Thread& thread);  // it is the present one, and outside Java
 
 // A poll for where an exception may be pending. It checks no stack, and keeps that exception unless an
 // asynchronous one takes its place.

@@ -9,6 +9,7 @@
 #include "runtime/vm/threads/monitor_scheduler.h"
 #include "runtime/vm/threads/parking.h"
 #include "runtime/vm/threads/wait_sets.h"
+#include "runtime/vm/tool_events.h"
 
 namespace tamp {
 namespace {
@@ -84,6 +85,15 @@ void wait_on_carrier(const Waiter& waiter, Object& object, jlong timeout_millis)
   acquire_lock(thread, object, CallerHolds::Nothing);
 }
 
+// Says whether it has come.
+bool wait_for_notification(Thread& thread, Object& object, jlong timeout_millis) {
+  Waiter waiter = {thread, can_unmount(thread)};
+  WaitSet::for_notification(object).add(waiter);
+  (waiter.is_unmounted ? wait_unmounted : wait_on_carrier)(waiter, object, timeout_millis);
+  if (!waiter.is_notified) WaitSet::for_notification(object).remove(waiter);
+  return waiter.is_notified;
+}
+
 Result<void> notify(Thread& thread, Object& object, size_t most_waiters) {
   if (!holds_lock(thread, object)) return throw_not_owner(thread);
   for (Waiter* waiter = WaitSet::for_notification(object).take(most_waiters); waiter != nullptr;
@@ -110,8 +120,12 @@ void wake_lock_sleeper(Object& object) {
 void monitor_enter(Thread& thread, Object& object, CallerHolds holds) {
   if (try_monitor_enter(thread, object)) return;
   if (holds_lock(thread, object)) return thread.locks.push(Entry::of(object, Entry::kReentry));
+  ToolEvents* tools = tool_events;
+  if (tools != nullptr && spin_for_lock(object)) return thread.locks.push(Entry::of(object));
+  if (tools != nullptr) tools->monitor_contended(thread, object);
   acquire_lock(thread, object, holds);
   thread.locks.push(Entry::of(object));
+  if (tools != nullptr) tools->monitor_acquired(thread, object);
 }
 
 Result<void> monitor_exit(Thread& thread, Object& object) {
@@ -125,14 +139,12 @@ Result<void> monitor_exit(Thread& thread, Object& object) {
 Result<void> monitor_wait(Thread& thread, Object& object, jlong timeout_millis) {
   if (timeout_millis < 0) return thread.raise(JavaError::IllegalArgument, "timeout value is negative");
   if (!holds_lock(thread, object)) return throw_not_owner(thread);
-  TRY(throw_if_disturbed(thread));
-  Waiter waiter = {thread, can_unmount(thread)};
-  WaitSet::for_notification(object).add(waiter);
-  (waiter.is_unmounted ? wait_unmounted : wait_on_carrier)(waiter, object, timeout_millis);
+  ToolEvents* tools = tool_events;
+  if (tools != nullptr) tools->monitor_waiting(thread, object, timeout_millis);
+  const bool is_notified = !is_disturbed(thread) && wait_for_notification(thread, object, timeout_millis);
+  if (tools != nullptr) tools->monitor_waited(thread, object, !is_notified && !is_disturbed(thread));
   // A notified thread returns normally even if it was interrupted too, so the notification is not lost.
-  if (waiter.is_notified) return {};
-  WaitSet::for_notification(object).remove(waiter);
-  return throw_if_disturbed(thread);
+  return is_notified ? Result<void>() : throw_if_disturbed(thread);
 }
 
 Result<void> monitor_notify(Thread& thread, Object& object) { return notify(thread, object, 1); }

@@ -57,15 +57,22 @@ void wake(Thread& thread) {
   if (is_asleep.exchange(0) != 0) futex_wake_one(is_asleep);
 }
 
+bool is_interrupt_pending(const Thread& thread) {
+  return thread.platform->object != nullptr && interrupt_flag(*thread.platform->object);
+}
+
+void set_interrupt_pending(const Thread& thread, bool is_pending) {
+  interrupt_flag(*thread.platform->object) = is_pending;
+}
+
 bool is_disturbed(const Thread& thread) {
-  Object* object = thread.platform->object;
-  return (object != nullptr && interrupt_flag(*object)) || thread.asynchronous_exception != nullptr;
+  return is_interrupt_pending(thread) || thread.asynchronous_exception != nullptr;
 }
 
 Result<void> throw_if_disturbed(Thread& thread, std::string_view message) {
   if (!is_disturbed(thread)) return {};
   if (Object* throwable = thread.asynchronous_exception.exchange(nullptr)) return thread.raise(throwable);
-  interrupt_flag(*thread.platform->object) = false;
+  set_interrupt_pending(thread, false);
   return message.empty() ? thread.raise(JavaError::Interrupted)
                          : thread.raise(JavaError::Interrupted, message);
 }

@@ -46,6 +46,9 @@ void sleep_until(Thread& thread, CallerHolds holds, Condition has_happened, Dead
   is_asleep.store(0, std::memory_order_relaxed);
 }
 
+bool is_interrupt_pending(const Thread& thread);
+void set_interrupt_pending(const Thread& thread, bool is_pending);
+
 // Whether the thread has been interrupted or told to throw. That ends any sleep, wait or park.
 bool is_disturbed(const Thread& thread);
 // Throws what the thread has been told to, or else clears its interrupt and throws InterruptedException.

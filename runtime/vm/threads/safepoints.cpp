@@ -7,6 +7,7 @@
 
 #include "runtime/base/futex.h"
 #include "runtime/base/tuning.h"
+#include "runtime/vm/threads/handshake.h"
 #include "runtime/vm/threads/threads.h"
 
 namespace tamp {
@@ -87,8 +88,13 @@ void Thread::wait_while_stopped() {
   do {
     leave_java();
     for (uint32_t seen = phase; must_stop(); seen = phase) wait_for_next_phase(seen);
+    if (is_suspended) {
+      held_threads--;
+      wait_while_suspended(*this);
+      held_threads++;
+    }
     activity = Activity::InJava;
-  } while (must_stop());
+  } while (must_stop() || is_suspended);
   held_threads--;
 }
 

@@ -22,6 +22,7 @@ namespace tamp {
 class RuntimeFrames;
 struct Continuation;
 struct JniEnvironment;  // runtime/jni
+struct ToolState;       // runtime/tooling
 
 // What a thread is doing, in the bits of JVMTI's GetThreadState.
 enum class ThreadStatus : jint {
@@ -117,6 +118,16 @@ struct Thread {
   bool is_listed = false;          // for the management beans and thread dumps: see `count_as_started`
   std::atomic<int> system_id = 0;  // Linux's; 0 before it runs and after it has ended
 
+  // --- For tools. Another thread changes these only while this one is stopped ---
+  ToolState* tool_state = nullptr;
+  const MachineFrame* outdated_exit = nullptr;  // see `leave_outdated_frames`
+  bool is_observed = false;                     // the debugger sees each bytecode that it interprets
+  bool must_interpret = false;
+  bool is_exception_reported = false;  // the pending one, to the debugger
+  bool is_switching = false;           // between a virtual thread and its carrier, which tools do not see
+
+  const void* handed_back = nullptr;  // see `Interpreter::take_back`
+
   static Thread& current() { return *current_or_null; }
   [[gnu::tls_model("initial-exec")]] static inline thread_local Thread* current_or_null = nullptr;
 
@@ -128,6 +139,7 @@ struct Thread {
   Thrown raise(JavaError error, std::string_view message);
   Thrown raise(Object* throwable) {
     pending_exception = throwable;
+    is_exception_reported = false;
     return {};
   }
   Object* take_exception() { return std::exchange(pending_exception, nullptr); }
@@ -151,7 +163,7 @@ struct Thread {
   void leave_java() { activity.store(Activity::Outside, std::memory_order_release); }
   void enter_java() {
     activity = Activity::InJava;
-    if (must_stop()) [[unlikely]]
+    if (must_stop() || is_suspended) [[unlikely]]
       wait_while_stopped();
   }
 

@@ -1,8 +1,6 @@
-// A forward data flow over the bytecode. Where paths join, a slot stays a reference only if it is one on
-// both.
-#include "runtime/classfile/reference_map.h"
+// A forward data flow over the bytecode. Where paths join, a slot keeps its kind only if it has that on both.
+#include "runtime/classfile/slot_kinds.h"
 
-#include <map>
 #include <set>
 
 #include "runtime/classfile/descriptor.h"
@@ -11,29 +9,41 @@
 namespace tamp {
 namespace {
 
-// Says whether `kept` has lost a reference.
-bool intersect(std::vector<bool>& kept, const std::vector<bool>& other) {
+// Says whether `kept` has lost a value.
+bool intersect(std::vector<Kind>& kept, const std::vector<Kind>& other) {
   bool has_changed = false;
   for (size_t slot = 0; slot < kept.size(); slot++) {
-    if (!kept[slot] || other[slot]) continue;
-    kept[slot] = false;
+    if (kept[slot] == Kind::Void || kept[slot] == other[slot]) continue;
+    kept[slot] = Kind::Void;
     has_changed = true;
   }
   return has_changed;
 }
 
-class ReferenceFlow {
- public:
-  explicit ReferenceFlow(const MethodCode& method) : method_(method), starts_block_(method.code.size() + 1) {}
+void push(std::vector<Kind>& slots, Kind kind) {
+  if (kind != Kind::Void) slots.push_back(kind);
+  if (slot_count(kind) == 2) slots.push_back(Kind::Void);
+}
 
-  std::optional<ReferenceMap> map_at(int bci) {
-    if (!find_blocks()) return std::nullopt;
-    starts_block_[bci] = true;
-    ReferenceMap first = {reference_arguments(method_.descriptor, method_.is_static)};
-    first.locals.resize(method_.max_locals);
-    flow_into(0, first);
+SlotKinds kinds_at_start(const MethodCode& method) {
+  SlotKinds kinds;
+  if (!method.is_static) push(kinds.locals, Kind::Reference);
+  for (const std::string_view parameter : Parameters(method.descriptor))
+    push(kinds.locals, kind_of(type_of(parameter.front())));
+  kinds.locals.resize(method.max_locals, Kind::Void);
+  return kinds;
+}
+
+class KindFlow {
+ public:
+  explicit KindFlow(const MethodCode& method) : method_(method), starts_block_(method.code.size() + 1) {}
+
+  std::map<int, SlotKinds> kinds_at(std::span<const int> bcis) {
+    if (!find_blocks()) return {};
+    for (const int bci : bcis) starts_block_[bci] = true;
+    flow_into(0, kinds_at_start(method_));
     while (!changed_blocks_.empty()) follow_block(changed_blocks_.extract(changed_blocks_.begin()).value());
-    return maps_.at(bci);
+    return std::move(maps_);
   }
 
  private:
@@ -56,7 +66,7 @@ class ReferenceFlow {
   }
 
   void follow_block(int bci) {
-    ReferenceMap map = maps_.at(bci);
+    SlotKinds map = maps_.at(bci);
     for (bool has_new_locals = true;;) {
       if (has_new_locals) flow_into_handlers(bci, map);
       const Bytecode bytecode = decode(method_.code, bci);
@@ -68,22 +78,26 @@ class ReferenceFlow {
     }
   }
 
-  void apply(const Bytecode& bytecode, ReferenceMap& map) const {
+  void apply(const Bytecode& bytecode, SlotKinds& map) const {
     if (is_shuffle(bytecode.op)) return shuffle(bytecode.op, map.operands);
     const StackEffect effect = stack_effect(bytecode, method_.constants);
     const auto popped = map.operands.end() - effect.popped_slots;
-    if (bytecode.stores_local()) std::copy(popped, map.operands.end(), map.locals.begin() + bytecode.operand);
+    if (bytecode.stores_local()) {
+      const auto local = map.locals.begin() + bytecode.operand;
+      if (bytecode.operand > 0 && slot_count(local[-1]) == 2) local[-1] = Kind::Void;
+      std::copy(popped, map.operands.end(), local);
+    }
     map.operands.erase(popped, map.operands.end());
-    map.operands.insert(map.operands.end(), slot_count(effect.pushed), effect.pushed == Kind::Reference);
+    push(map.operands, effect.pushed);
   }
 
-  void flow_into_handlers(int bci, const ReferenceMap& map) {
+  void flow_into_handlers(int bci, const SlotKinds& map) {
     for (const ExceptionHandler& handler : method_.handlers) {
-      if (handler.covers(bci)) flow_into(handler.target, {map.locals, {true}});
+      if (handler.covers(bci)) flow_into(handler.target, {map.locals, {Kind::Reference}});
     }
   }
 
-  void flow_into(int bci, const ReferenceMap& arriving) {
+  void flow_into(int bci, const SlotKinds& arriving) {
     const auto [entry, is_first] = maps_.try_emplace(bci, arriving);
     const bool locals_changed = intersect(entry->second.locals, arriving.locals);
     const bool operands_changed = intersect(entry->second.operands, arriving.operands);
@@ -91,24 +105,20 @@ class ReferenceFlow {
   }
 
   const MethodCode& method_;
-  std::vector<bool> starts_block_;    // by bci
-  std::map<int, ReferenceMap> maps_;  // at the start of each block that has been reached
+  std::vector<bool> starts_block_;  // by bci
+  std::map<int, SlotKinds> maps_;   // at the start of each block that has been reached
   std::set<int> changed_blocks_;
 };
 
 }  // namespace
 
-std::optional<ReferenceMap> reference_map_at(const MethodCode& method, int bci) {
-  return ReferenceFlow(method).map_at(bci);
+std::map<int, SlotKinds> slot_kinds_at(const MethodCode& method, std::span<const int> bcis) {
+  return KindFlow(method).kinds_at(bcis);
 }
 
-std::vector<bool> reference_arguments(std::string_view descriptor, bool is_static) {
-  std::vector<bool> slots(is_static ? 0 : 1, true);
-  for (const std::string_view parameter : Parameters(descriptor)) {
-    const Type type = type_of(parameter.front());
-    slots.insert(slots.end(), slot_count(type), type == Type::Reference);
-  }
-  return slots;
+std::optional<SlotKinds> slot_kinds_at(const MethodCode& method, int bci) {
+  std::map<int, SlotKinds> all = slot_kinds_at(method, std::span(&bci, 1));
+  return all.empty() ? std::nullopt : std::optional(std::move(all.at(bci)));
 }
 
 }  // namespace tamp

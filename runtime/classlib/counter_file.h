@@ -1,0 +1,32 @@
+// The counters that `jps` and `jstat` read: a file /tmp/hsperfdata_USER/PID that the process keeps mapped.
+// Only its user can read it. Where it cannot be made safely, the counters are in private memory.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace tamp::counter_file {
+
+// In the numbers of the format.
+enum class Units : uint8_t { None = 1, Bytes, Ticks, Events, Text, Hertz };
+enum class Variability : uint8_t { Constant = 1, Monotonic, Variable };
+
+// Says whether others can see the counters. It comes before any counter.
+bool create();
+void make_readable();  // once those are there that tools expect
+void remove();
+
+// Those of processes that were killed.
+void remove_stale_files();
+
+// A counter is never freed. These are safe on any thread.
+int64_t& add_number(std::string_view name, Units units, Variability variability, int64_t value);
+std::span<char> add_text(std::string_view name, Variability variability, std::string_view text,
+                         size_t capacity);
+
+// This process's counters for 0. Empty if there are none, or they may not be read.
+std::span<char> map_counters_of(int process);
+void unmap_counters(std::span<char> counters);
+
+}  // namespace tamp::counter_file
