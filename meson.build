@@ -77,7 +77,11 @@ libjvm = shared_library('jvm', dependencies: vm, link_args: quick_loading + '-Wl
 # Each home has the libjli of its own JDK. With the last folder, a copy outside any home can still say so.
 jli = declare_dependency(link_args: ['-L' + jdk_home / 'lib', '-ljli',
                                      '-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib:' + jdk_home / 'lib'])
-java = executable('tamp-java', 'launcher/main.cpp', 'launcher/jdks.cpp', dependencies: jli, link_args: quick_loading)
+manual = custom_target(input: 'launcher/help.txt', output: ['help.inc', 'tamp.1'],
+                       command: [find_program('launcher/make-manual'), '@INPUT@', meson.project_version(), '@OUTPUT@'],
+                       install: true, install_dir: [false, get_option('mandir') / 'man1'])
+java = executable('tamp-java', 'launcher/main.cpp', 'launcher/jdks.cpp', manual[0], dependencies: jli,
+                  link_args: quick_loading)
 
 subdir('launcher/compare')
 

@@ -65,7 +65,9 @@ Continuation call_method(Thread& thread, Call& call, Method& named) {
     return target.ok() ? call_method(thread, call, *target.value()) : unwind(thread);
   }
   if (named.shortcut && !thread.must_interpret) {
+    thread.running_shortcut = &named;
     const ShortcutResult result = run_shortcut(thread, named, arguments);
+    thread.running_shortcut = nullptr;
     if (result.is_done) return finish_call(caller, call, result.value);
   }
   const Slot* end = arguments + named.argument_slots + frame_slots(named.body());

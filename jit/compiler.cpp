@@ -7,6 +7,7 @@
 #include "jit/code/frame_roots.h"
 #include "jit/code/null_traps.h"
 #include "jit/code/outdating.h"
+#include "jit/diagnostics/log.h"
 #include "jit/plan/arena.h"
 #include "jit/tiering.h"
 #include "jit/x64/stubs.h"
@@ -53,6 +54,7 @@ class Jit final : public Compiler {
     return code_at(return_address)->inlined;
   }
 
+  bool is_caller_opaque(const MachineFrame& callee) const override { return jit::is_caller_opaque(callee); }
   bool deoptimize_caller(const MachineFrame& callee) override { return jit::deoptimize_caller(callee); }
 
   std::optional<Slot> local_in_caller(const MachineFrame& callee, const CodePosition& position,
@@ -78,6 +80,7 @@ Compiler& make_compiler() {
   jit::create_code_cache();
   jit::install_code_keeper();
   jit::install_null_trap_handler();
+  jit::answer_profiler();
   Method::uncompiled_entry = jit::uncompiled_entry_stub().code;
   MachineFrame::detour = jit::make_detour_stub().code;
   return *new jit::Jit;

@@ -10,6 +10,7 @@ vm_sources += files(
   'code/outdating.cpp',
   'code/runtime_calls.cpp',
   'compiler.cpp',
+  'diagnostics/call_remarks.cpp',
   'diagnostics/class_finder.cpp',
   'diagnostics/crash_listing.cpp',
   'diagnostics/disassembler.cpp',

@@ -1,9 +1,6 @@
 #include "jit/optimizer_thread.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <csignal>
 
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
@@ -13,22 +10,6 @@
 #include "runtime/vm/threads/threads.h"
 
 namespace tamp::jit {
-namespace {
-
-// A signal that is sent to the process should go to one of the program's threads. A new thread inherits its
-// mask.
-bool start_without_signals(Thread& thread, void (*body)(Thread&)) {
-  sigset_t blocked;
-  sigset_t earlier;
-  sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT}) sigdelset(&blocked, fault);
-  pthread_sigmask(SIG_SETMASK, &blocked, &earlier);
-  const bool has_started = start_thread(thread, body);
-  pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-  return has_started;
-}
-
-}  // namespace
 
 template <typename Condition>
 void OptimizerThread::wait_until(Thread& thread, CallerHolds holds, Condition is_done) {
@@ -58,9 +39,8 @@ bool OptimizerThread::request(Method& method, int entry_bci) {
 }
 
 void OptimizerThread::start() {
-  Thread* thread = create_thread(tuning::kOptimizerStackBytes);
   const bool has_started =
-      thread != nullptr && start_without_signals(*thread, [](Thread& self) { instance->serve(self); });
+      start_vm_thread(tuning::kOptimizerStackBytes, [](Thread& self) { instance->serve(self); });
   state_ = has_started ? State::Started : State::Refused;
 }
 

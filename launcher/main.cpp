@@ -39,56 +39,9 @@ JliList& expand_arguments(int argc, char** argv) {
   return *arguments;
 }
 
-constexpr const char* kHelp = R"(tamp also takes these options:
-
-    --jdk=<version or folder>
-                  as the first argument: run on another installed JDK, which is
-                  17, 21 or 25. The variable TAMP_JDK does the same
-    --print-home  print the home of tamp on that JDK, for JAVA_HOME
-    --compare [--runs <n>] [--with <java>] [--json <file>] [--html <file>]
-              [--sources <path>] <java arguments>
-                  as the first argument: time and profile the program under -Xint
-                  and -Xjit, and show how much the JIT gains, and where
-        --runs <n>           timed runs of each mode (default: 5)
-        --with <java>        time another VM's command too; may be repeated
-        --json <file>        write all the results as JSON
-        --html <file>        write a page with charts and the hot methods' code
-        --sources <path>     folders and archives in which to look for sources
-    -Xprof        print where the time went, by method and tier, to stderr at exit
-    -Xprof:json=<file>
-                  write the whole profile as JSON
-    -Xint         only interpret
-    -Xjit         interpret, and compile what is hot (the default; also -Xmixed)
-    -Xcomp        compile each method before its first run (-Xjit:count=0)
-    -Xjit:<option>[,<option>...]
-        count=<n>            compile a method after n calls
-        tier=1               stop at the template JIT, and optimise nothing
-        vectors=BYTES        the widest vectors to use: 0, 32 (AVX2) or 64 (AVX-512)
-        hot=<n>              optimise a method after n calls or iterations in
-                             template code, and wait for the result
-        verbose              log each compilation: why, sizes, time and tier
-        inlining             also log each call's inlining decision and reason
-        loops                say which hot loops were vectorised, or why not
-        disasm={<pattern>}   list the machine code of matching methods
-        graph={<pattern>}    print the optimiser's graph after each pass
-        limit={<pattern>}    compile only matching methods
-        exclude={<pattern>}  never compile matching methods
-        disable=<a>[+<b>...] switch optimisations off; disable=? lists them
-        stress=<a>[+<b>...]  make rare events common, for tests: gc, barriers,
-                             polls, guards, spills, osr, graph
-        perfmap              let Linux perf name compiled methods
-        log=<file>           write logs and listings there, not to stderr
-    -Xtrace:frames={<pattern>}[,log=<file>]
-                  interpret matching methods, and show each bytecode with the
-                  locals and operand stack that it leaves
-                  A pattern looks like {java.util.HashMap.get*}.
-    -Xmx<size>, -Xms<size>, -Xss<size>
-                  set the heap's limit, its initial size, and the size of stacks
-
-HotSpot's -XX flags are accepted. Those that only tune HotSpot are ignored; any
-other that has no effect says so. -Xlog has the tags gc, class+load and
-class+unload. -Xinternalversion is not supported.
-)";
+constexpr const char* kHelp =
+#include <help.inc>  // which make-manual makes of help.txt
+    ;
 
 // Where libjli prints its usage message for these arguments; null if it prints none.
 FILE* help_stream(const JliList& arguments) {

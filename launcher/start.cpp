@@ -11,7 +11,6 @@
 #include <new>
 
 #include "interp/interpreter.h"
-#include "jit/code/code_cache.h"
 #include "jit/compiler.h"
 #include "launcher/crash_report.h"
 #include "launcher/options/command_line.h"
@@ -23,6 +22,8 @@
 #include "runtime/classlib/boot.h"
 #include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/jni_functions.h"
+#include "runtime/inspect/commands.h"
+#include "runtime/inspect/profiler.h"
 #include "runtime/jni/function_table.h"
 #include "runtime/tooling/tooling.h"
 
@@ -115,8 +116,6 @@ void report_unmatched_patterns() {
   }
 }
 
-bool is_compiled_code(const void* address) { return jit::code_at(address) != nullptr; }
-
 }  // namespace
 
 jint configure(const JavaVMInitArgs& arguments) {
@@ -128,7 +127,6 @@ jint configure(const JavaVMInitArgs& arguments) {
   const std::span<const JavaVMOption> given(arguments.options, arguments.nOptions);
   Refusal refusal = find_home(given);
   if (!refusal) refusal = read_options(line, given);
-  if (!line.recording.is_empty()) options.unload_classes = false;  // samples point to methods and code
   if (!refusal) refusal = open_log(jit_log, options.jit.log_file);
   if (!refusal) refusal = open_log(trace_log, options.trace.log_file);
   if (!refusal) refusal = open_event_logs(line.logs);
@@ -155,17 +153,18 @@ Thread& start_vm() {
   prepare_tools();
   tiers.interpreter = &make_interpreter();
   if (options.jit.enabled) tiers.compiler = &make_compiler();
-  inspect::start_recording(command_line->recording, options.jit.enabled ? is_compiled_code : nullptr);
+  add_commands(inspect::kProfileCommands);
+  if (command_line->profile) inspect::prepare_profile(*command_line->profile);
   Thread& thread = boot(start_tools_with_modules);
   start_tools(thread);
-  inspect::note_end_of_startup();
+  inspect::note_end_of_startup(thread);
   return thread;
 }
 
 void finish_vm(Thread& thread) {
   stop_tools(thread);
   report_unmatched_patterns();
-  inspect::finish_recording();
+  inspect::finish_profile(thread);
 }
 
 }  // namespace tamp

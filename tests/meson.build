@@ -6,7 +6,7 @@ subdir('tools')
 test('handlers', find_program('handlers-end-in-jumps'), args: handlers)
 
 foreach suite : ['command-line', 'diagnostics', 'inspect', 'install', 'jni', 'java', 'limits', 'optimizer',
-                 'generated', 'tools']
+                 'generated', 'tools', 'profiles']
   test(suite, find_program('run-' + suite),
     args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / suite],
     depends: [tamp_home, jni_test_programs, test_agent],

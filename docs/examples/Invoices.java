@@ -1,42 +1,30 @@
-import java.util.ArrayList;
-import java.util.List;
-
 /** The slow program of docs/tutorial.md. */
 public class Invoices {
-    record Customer(int id, int discount) {}
+    record Money(long cents) {
+        Money plus(long more) {
+            return new Money(cents + more);
+        }
+    }
 
-    static final List<Customer> CUSTOMERS = new ArrayList<>();
+    static class Invoice {
+        Money total = new Money(0);
 
-    static Customer find(int id) {
-        for (Customer customer : CUSTOMERS) {
-            if (customer.id() == id) {
-                return customer;
+        void add(int[] prices, int[] quantities) {
+            for (int item = 0; item < prices.length; item++) {
+                total = total.plus(prices[item] * quantities[item]);
             }
         }
-        throw new IllegalArgumentException("no customer " + id);
-    }
-
-    static long price(int order) {
-        long cents = 0;
-        for (int item = 1; item <= 300; item++) {
-            cents += (order ^ item) % 1000 * item;
-        }
-        return cents;
-    }
-
-    static long bill(int order) {
-        Customer customer = find(order % CUSTOMERS.size());
-        return price(order) * (100 - customer.discount()) / 100;
     }
 
     public static void main(String[] args) {
-        for (int id = 0; id < 4000; id++) {
-            CUSTOMERS.add(new Customer(id, id % 20));
+        java.util.Random random = new java.util.Random(1);
+        int[] prices = random.ints(2000, 100, 5000).toArray();
+        int[] quantities = random.ints(2000, 1, 10).toArray();
+        Invoice[] invoices = new Invoice[1000];
+        java.util.Arrays.setAll(invoices, customer -> new Invoice());
+        for (int order = 0; order < 300_000; order++) {
+            invoices[order % invoices.length].add(prices, quantities);
         }
-        long total = 0;
-        for (int order = 0; order < 60_000; order++) {
-            total += bill(order);
-        }
-        System.out.println(total);
+        System.out.println(invoices[0].total);
     }
 }

@@ -69,7 +69,9 @@ INLINE Outcome call_through_tables(Machine m, Call& call) {
 }
 
 INLINE Outcome try_shortcut(Machine m, Call& call) {
+  m.thread->running_shortcut = call.callee.get();
   const ShortcutResult result = call.callee->shortcut(&m.slot(call.arguments));
+  m.thread->running_shortcut = nullptr;
   if (!result.is_done) [[unlikely]] {
     m.word = 0;
     m.real = 0;

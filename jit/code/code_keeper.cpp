@@ -9,6 +9,7 @@
 #include "runtime/base/core_sync.h"
 #include "runtime/base/options.h"
 #include "runtime/heap/unloading.h"
+#include "runtime/inspect/compilation_report.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_owner.h"
 #include "runtime/object/write_barrier.h"
@@ -44,6 +45,7 @@ struct Keeper final : unloading::CodeKeeper {
         if (std::ranges::all_of(code->dependencies, survivor_of)) return false;
         discard(*code);
       }
+      if (inspect::is_recording()) inspect::record_freeing(code->start);
       if (options.jit.perf_map) return true;  // its map can give an address only one name
       free_code(*code);
       if (ClassOwner* owner = code->method->version().owner; owner != code->owner)

@@ -218,10 +218,14 @@ std::optional<Slot> local_in_caller(const MachineFrame& callee, const Position& 
   return value;
 }
 
+bool is_caller_opaque(const MachineFrame& callee) {
+  const CompiledCode* code = code_at(callee.place_in_caller());
+  return code != nullptr && code->exit_at(callee.place_in_caller()) == nullptr;
+}
+
 bool deoptimize_caller(const MachineFrame& callee) {
-  const void* place = callee.place_in_caller();
-  if (code_at(place)->exit_at(place) == nullptr) return false;
-  callee.saved_address() = place;
+  if (is_caller_opaque(callee)) return false;
+  callee.saved_address() = callee.place_in_caller();
   const_cast<MachineFrame&>(callee).return_address = MachineFrame::detour;
   return true;
 }

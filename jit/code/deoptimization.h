@@ -16,6 +16,7 @@ namespace tamp::jit {
 Result<Slot> leave_to_interpreter(Thread& thread);
 
 // See Compiler::deoptimize_caller.
+bool is_caller_opaque(const MachineFrame& callee);
 [[nodiscard]] bool deoptimize_caller(const MachineFrame& callee);
 
 std::optional<Slot> local_in_caller(const MachineFrame& callee, const Position& position, int local);

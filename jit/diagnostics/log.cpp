@@ -5,8 +5,10 @@
 
 #include <cinttypes>
 
+#include "jit/code/code_cache.h"
 #include "jit/diagnostics/listing.h"
 #include "jit/diagnostics/report.h"
+#include "jit/plan/jit_record.h"
 #include "runtime/base/event_log.h"
 #include "runtime/base/log.h"
 #include "runtime/base/machine.h"
@@ -68,6 +70,19 @@ void log_compilation(Compilation compilation, int64_t nanos) {
   }
   if (!text.empty()) jit_log.write(text);
   if (inspect::is_recording()) inspect::record_compilation(std::move(report), nanos);
+}
+
+void answer_profiler() {
+  inspect::jit_queries = {
+      .is_compiled = [](const void* address) { return code_at(address) != nullptr; },
+      .is_optimized = [](const void* address) { return code_at(address)->tier == Tier::Optimizer; },
+      .refusals =
+          [](const Method& method) {
+            const JitRecord* record = method.jit;
+            return record != nullptr
+                       ? inspect::Refusals{record->declined_because, record->not_optimized_because}
+                       : inspect::Refusals();
+          }};
 }
 
 void log_declined(const Method& method, Tier tier, const char* reason) {

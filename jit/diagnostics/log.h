@@ -8,6 +8,9 @@
 
 namespace tamp::jit {
 
+// Sets `inspect::jit_queries`, before the VM starts.
+void answer_profiler();
+
 void log_compilation(Compilation compilation, int64_t nanos);
 void log_declined(const Method& method, Tier tier, const char* reason);
 // `culprit` is the class that has failed a guard, if one has.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "jit/diagnostics/call_remarks.h"
 #include "jit/diagnostics/journal_reader.h"
 #include "jit/diagnostics/listing.h"
 #include "jit/plan/jit_record.h"
@@ -42,6 +43,31 @@ std::string reason_with_guard(const CallDecision& call) {
   return call.is_guarded ? fmt::format("{}; guard: {}", call.reason, guard_text(call)) : call.reason;
 }
 
+bool is_about(const inspect::Remark& remark, const CodePosition& at) {
+  return at.method == remark.position->method && at.bci >= remark.first_bci && at.bci <= remark.last_bci &&
+         is_same_place(at.caller, remark.position->caller);
+}
+
+// The remarks about calls come first, since each says more about its place than the loop around it does.
+std::vector<inspect::Remark> remarks_about_time(const CompilationNotes& notes, Tier tier) {
+  std::vector<inspect::Remark> remarks;
+  for (const CallDecision& call : notes.decisions)
+    if (std::optional<inspect::Remark> remark = remark_on(call, tier)) remarks.push_back(std::move(*remark));
+  std::ranges::copy_if(notes.remarks, std::back_inserter(remarks), [](const inspect::Remark& remark) {
+    return remark.kind == inspect::Remark::Kind::ScalarLoop;
+  });
+  return remarks;
+}
+
+const Method* stand_in_at(const CodePosition& position, Decisions decisions) {
+  const auto call = std::ranges::find_if(decisions, [&](const CallDecision& each) {
+    const bool has_stand_in = each.outcome == CallOutcome::Intrinsic ||
+                              (each.outcome == CallOutcome::Called && each.callee->shortcut != nullptr);
+    return has_stand_in && is_same_place(each.position, &position);
+  });
+  return call != decisions.end() ? call->callee : nullptr;
+}
+
 }  // namespace
 
 Report::Report(Compilation compilation)
@@ -73,15 +99,30 @@ std::string Report::why() const {
                      options.jit.allows(Optimization::Osr) ? "" : ", or has a hot loop");
 }
 
-// Most sampled addresses are in the calls of outer frames, and those need no journal.
 void Report::locate(std::span<const uint8_t* const> addresses, const Visit& visit) const {
   CompilationNotes storage;
-  const CompilationNotes* read = nullptr;
+  const CompilationNotes& read = notes(storage);
+  const std::vector<inspect::Remark> remarks = remarks_about_time(read, compiled_.tier);
   for (const uint8_t* address : addresses) {
     const Site* call = compiled_.site_at(address + 1);
-    if (call == nullptr && read == nullptr) read = &notes(storage);
-    visit(address, call != nullptr ? *call->position : read->position_at(address - code.data()));
+    const CodePosition& innermost =
+        call != nullptr ? *call->position : read.position_at(address - code.data());
+    std::vector<inspect::LocatedFrame> frames;
+    for (const CodePosition* at = &innermost; at != nullptr; at = at->caller) {
+      const auto remark =
+          std::ranges::find_if(remarks, [&](const inspect::Remark& each) { return is_about(each, *at); });
+      frames.insert(frames.begin(), {at, remark != remarks.end() ? &*remark : nullptr});
+    }
+    visit(address, frames, stand_in_at(innermost, read.decisions));
   }
+}
+
+const inspect::Remark* Report::escape_at(const CodePosition& position) const {
+  if (!is_optimized) return nullptr;
+  const auto remark = std::ranges::find_if(notes_->remarks, [&](const inspect::Remark& each) {
+    return each.kind == inspect::Remark::Kind::Escape && is_about(each, position);
+  });
+  return remark != notes_->remarks.end() ? &*remark : nullptr;
 }
 
 inspect::Listing Report::listing() const {

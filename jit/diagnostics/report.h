@@ -15,6 +15,7 @@ class Report final : public inspect::CompilationReport {
 
   std::string why() const override;
   void locate(std::span<const uint8_t* const> addresses, const Visit& visit) const override;
+  const inspect::Remark* escape_at(const CodePosition& position) const override;
   inspect::Listing listing() const override;
   // As -Xjit:inlining prints it.
   std::string inlining_tree() const;

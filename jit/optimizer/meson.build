@@ -43,6 +43,7 @@ vm_sources += files(
   'graph/printing.cpp',
   'graph/verification.cpp',
   'optimizer.cpp',
+  'remarks.cpp',
   'passes/branch_conversion.cpp',
   'passes/carried_loads.cpp',
   'passes/conditions.cpp',

@@ -10,6 +10,7 @@
 #include "jit/optimizer/graph/printing.h"
 #include "jit/optimizer/graph/verification.h"
 #include "jit/optimizer/passes/passes.h"
+#include "jit/optimizer/remarks.h"
 #include "runtime/base/check.h"
 #include "runtime/base/log.h"
 #include "runtime/meta/method_selection.h"
@@ -70,6 +71,7 @@ Compilation optimize_graph(Graph& graph, CompiledCode& code, const InliningRecor
     simplify(graph);
     inspect_after(kOptimizationNames[static_cast<int>(pass.name)], graph);
   }
+  if (inspect::is_recording()) remark_on_escapes(graph);
   lower(graph);
   inspect_after("lowering", graph);
   Compilation compilation = generate_code(graph, code, inlining.decisions);

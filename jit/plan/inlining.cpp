@@ -20,7 +20,7 @@ InlineDecision weigh(const CallSite& site) {
   const Method& callee = site.callee;
   const int size = static_cast<int>(callee.code.size());
   if (site.depth >= tuning::kMaxForcedInlineDepth) return no("too deep");
-  if (site.inlined.total + size > tuning::kMaxInlinedBytes) return no("the caller has grown too large");
+  if (site.inlined.total + size > tuning::kMaxInlinedBytes) return no(kCallerIsTooLarge);
   if (site.recursions > tuning::kMaxRecursiveInlines && !callee.is_lambda_form) return no("recursive");
   if (callee.force_inline) return yes("marked @ForceInline");
   if (matches_any(options.jit.always_inline, callee)) return yes("asked for by an option");
@@ -30,15 +30,14 @@ InlineDecision weigh(const CallSite& site) {
   if (size <= tuning::kTrivialInlineBytes) return yes("trivial");
 
   if (site.depth >= tuning::kMaxInlineDepth && !callee.is_hidden) return no("too deep");
-  if (site.inlined.spent + size > budget_for(size, site.frequency))
-    return no("the caller has grown too large");
+  if (site.inlined.spent + size > budget_for(size, site.frequency)) return no(kCallerIsTooLarge);
   if (site.frequency < tuning::kSmallInlineFrequency) return no("rarely called here");
   if (const JitRecord* record = callee.jit;
       record != nullptr && record->hot_code_bytes > tuning::kMaxInlinedCodeBytes) {
-    return no("compiles to a lot of code");
+    return no(kCalleeHasMuchCode);
   }
   if (size <= tuning::kSmallInlineBytes) return yes("small");
-  if (size > tuning::kHotInlineBytes) return no("too large");
+  if (size > tuning::kHotInlineBytes) return no(kCalleeIsTooLarge);
   if (callee.translated == nullptr) return no("has no profile");
   return site.frequency >= tuning::kHotInlineFrequency ? yes("hot")
                                                        : no("too large for how often it is called");
@@ -84,7 +83,7 @@ const char* reason_not_to_inline(const Method& callee, int slots_in_use) {
   if (!options.jit.allows(Optimization::Inlining)) return "inlining is disabled";
   if (debugger != nullptr && debugger->must_interpret(callee)) return "a debugger follows it";
   if (callee.dont_inline) return "marked @DontInline";
-  if (matches_any(options.jit.never_inline, callee)) return "ruled out by an option";
+  if (matches_any(options.jit.never_inline, callee)) return kInliningIsRuledOut;
   if (slots_in_use + callee.max_locals + callee.max_stack > tuning::kMaxCompiledSlots)
     return "too many locals and operands";
   return reason_from_options(callee);

@@ -7,6 +7,14 @@ struct Method;
 
 namespace tamp::jit {
 
+// The reasons for a call about which the profiler has advice.
+inline constexpr const char* kCalleeIsTooLarge = "too large";
+inline constexpr const char* kCalleeHasMuchCode = "compiles to a lot of code";
+inline constexpr const char* kCallerIsTooLarge = "the caller has grown too large";
+inline constexpr const char* kInliningIsRuledOut = "ruled out by an option";
+inline constexpr const char* kTargetIsNotConstant = "its target is not a constant";
+inline constexpr const char* kCallIsMegamorphic = "virtual, megamorphic: through the vtable or itable";
+
 // Of bytecode, in one compilation so far.
 struct InlinedBytes {
   int total = 0;

@@ -9,6 +9,7 @@
 #include "jit/code/compiled_code.h"
 #include "jit/x64/location.h"
 #include "jit/x64/mark.h"
+#include "runtime/inspect/compilation_report.h"
 
 namespace tamp::jit {
 
@@ -60,6 +61,7 @@ struct CompilationNotes {
   std::vector<Step> steps;
   std::vector<CallDecision> decisions;        // those inside an inlined method follow it
   std::deque<CodePosition> positions;         // the first is the start of the outermost method
+  std::vector<inspect::Remark> remarks;       // about loops and allocations
   uint32_t section_ends[kCodeSections] = {};  // data follows the last
 
   uint32_t end_of(size_t step, int section) const {

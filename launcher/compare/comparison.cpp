@@ -22,30 +22,28 @@ Spread spread_of(const std::vector<Run>& runs, double Run::*figure) {
 }
 
 void add_warnings(Comparison& comparison) {
-  const Mode& interpreter = comparison.modes[Comparison::kInterpreter];
-  const Mode& jit = comparison.modes[Comparison::kJit];
+  const Mode &first = comparison.modes.front(), &last = comparison.tamp_modes().back();
   std::vector<std::string>& warnings = comparison.warnings;
-  const Mode& faster = jit.speedup > 1 ? jit : interpreter;
+  const Mode& faster = last.speedup > 1 ? last : first;
   if (faster.wall_ms.median < kShortestTellingMillis) {
     warnings.push_back(
         fmt::format("Too short to judge: {} takes {:.0f} ms, so start-up and warm-up weigh heavily.",
                     faster.name, faster.wall_ms.median));
   }
-  if (jit.runs.size() == 1)
+  if (last.runs.size() == 1)
     warnings.emplace_back("One run of each mode cannot show how noisy the times are.");
   for (const Mode& mode : comparison.modes) {
     if (mode.wall_ms.share() <= kWidestTellingSpread) continue;
     warnings.push_back(fmt::format("Too noisy to judge: {} takes from {:.0f} to {:.0f} ms.", mode.name,
                                    mode.wall_ms.min, mode.wall_ms.max));
   }
-  if (jit.wall_ms.min <= interpreter.wall_ms.max && interpreter.wall_ms.min <= jit.wall_ms.max)
+  if (&first != &last && last.wall_ms.min <= first.wall_ms.max && first.wall_ms.min <= last.wall_ms.max)
     warnings.push_back(
-        fmt::format("No clear difference: the times of {} and {} overlap.", interpreter.name, jit.name));
+        fmt::format("No clear difference: the times of {} and {} overlap.", first.name, last.name));
 }
 
-// Gives the mode, and one side of each method, the means of the profiles.
-void average(const Profiles& profiles, Mode& mode, std::map<std::string, HotMethod>& methods,
-             MethodShare HotMethod::*side) {
+// Gives the mode, and each method's share in it, the means of the profiles.
+void average(const Profiles& profiles, Mode& mode, std::map<std::string, HotMethod>& methods) {
   const auto count = static_cast<double>(profiles.size());
   inspect::TimeSplit split;
   for (const inspect::RunProfile& profile : profiles)
@@ -57,10 +55,12 @@ void average(const Profiles& profiles, Mode& mode, std::map<std::string, HotMeth
   for (const inspect::RunProfile& profile : profiles) {
     for (const inspect::MethodTime& time : profile.methods) {
       if (time.samples == 0) continue;
-      MethodShare& share = methods.try_emplace(time.name, HotMethod{time.name}).first->second.*side;
+      HotMethod& method = methods.try_emplace(time.name, HotMethod{time.name}).first->second;
+      MethodShare share = method.share_in(mode);
       share.ms += time.self_ms() / count;
       share.share = share.ms / split.total();
       share.samples += time.samples;
+      method.*HotMethod::member_for(mode) = share;
     }
   }
 }
@@ -88,35 +88,47 @@ void add_missing_details(inspect::RunProfile& kept, const Profiles& all, const s
 
 }  // namespace
 
+std::optional<MethodShare> HotMethod::*HotMethod::member_for(const Mode& mode) {
+  constexpr std::optional<MethodShare> HotMethod::*kByTier[] = {&HotMethod::interpreter,
+                                                                &HotMethod::templates, &HotMethod::jit};
+  return kByTier[std::ranges::find(kTiers, mode.name, &Tier::option) - kTiers];
+}
+
+double HotMethod::sum_of_shares() const {
+  double sum = 0;
+  for (const std::optional<MethodShare>& in_mode : {interpreter, templates, jit})
+    sum += in_mode ? in_mode->share : 0;
+  return sum;
+}
+
 void summarise_runs(Comparison& comparison) {
   for (Mode& mode : comparison.modes) {
     mode.wall_ms = spread_of(mode.runs, &Run::wall_ms);
     mode.cpu_ms = spread_of(mode.runs, &Run::cpu_ms);
     mode.peak_mb = spread_of(mode.runs, &Run::peak_mb);
-    mode.speedup = comparison.modes[Comparison::kInterpreter].wall_ms.median / mode.wall_ms.median;
+    mode.speedup = comparison.modes.front().wall_ms.median / mode.wall_ms.median;
   }
   if (comparison.failures.empty()) add_warnings(comparison);
 }
 
-void summarise_profiles(Comparison& comparison, const Profiles& interpreter, const Profiles& jit) {
+void summarise_profiles(Comparison& comparison, const std::vector<Profiles>& by_mode) {
   std::map<std::string, HotMethod> methods;
-  average(interpreter, comparison.modes[Comparison::kInterpreter], methods, &HotMethod::interpreter);
-  average(jit, comparison.modes[Comparison::kJit], methods, &HotMethod::jit);
+  for (size_t i = 0; i < by_mode.size(); i++) average(by_mode[i], comparison.modes[i], methods);
 
+  const std::span<const Mode> modes = comparison.tamp_modes();
   std::vector<HotMethod>& hot = comparison.hot_methods;
   for (auto& [name, method] : methods) {
-    if (method.interpreter.ms > 0 && method.jit.ms > 0)
-      method.speedup = method.interpreter.ms / method.jit.ms;
-    method.is_rough = std::min(method.interpreter.samples, method.jit.samples) < kSamplesToTrust;
-    if (method.interpreter.share + method.jit.share >= kSmallestHotShare) hot.push_back(method);
+    for (const Mode& mode : modes) method.*HotMethod::member_for(mode) = method.share_in(mode);
+    const MethodShare first = method.share_in(modes.front()), last = method.share_in(modes.back());
+    if (modes.size() > 1 && first.ms > 0 && last.ms > 0) method.speedup = first.ms / last.ms;
+    method.is_rough = std::min(first.samples, last.samples) < kSamplesToTrust;
+    if (method.sum_of_shares() >= kSmallestHotShare) hot.push_back(method);
   }
-  // By shares, or the slower mode alone would decide.
-  std::stable_sort(hot.begin(), hot.end(), [](const HotMethod& a, const HotMethod& b) {
-    return a.interpreter.share + a.jit.share > b.interpreter.share + b.jit.share;
-  });
+  // By shares, or the slowest mode alone would decide.
+  std::ranges::stable_sort(hot, std::greater(), &HotMethod::sum_of_shares);
   hot.resize(std::min(hot.size(), kHotMethods));
-  add_missing_details(*comparison.modes[Comparison::kInterpreter].profile, interpreter, hot);
-  add_missing_details(*comparison.modes[Comparison::kJit].profile, jit, hot);
+  for (size_t i = 0; i < by_mode.size(); i++)
+    if (auto& kept = comparison.modes[i].profile) add_missing_details(*kept, by_mode[i], hot);
 }
 
 }  // namespace tamp::compare

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include <algorithm>
 #include "launcher/compare/request.h"
 #include "runtime/inspect/run_profile.h"
 
@@ -33,6 +34,8 @@ struct Mode {
   double speedup = 1;
   std::optional<inspect::TimeSplit> split_ms;
   std::optional<inspect::RunProfile> profile;
+
+  bool is_tamp() const { return std::ranges::count(kTiers, name, &Tier::option) != 0; }
 };
 
 struct MethodShare {
@@ -42,9 +45,42 @@ struct MethodShare {
 
 struct HotMethod {
   std::string name;
-  MethodShare interpreter, jit;
+  std::optional<MethodShare> interpreter, templates, jit;
   std::optional<double> speedup;
   bool is_rough = false;
+
+  // For one of tamp's modes. The member is empty if that was not run.
+  static std::optional<MethodShare> HotMethod::*member_for(const Mode& mode);
+  MethodShare share_in(const Mode& mode) const { return (this->*member_for(mode)).value_or(MethodShare()); }
+  double sum_of_shares() const;
+};
+
+// A figure now, over what it was.
+struct Ratio {
+  double before = 0, after = 0;
+  double ratio = 1;
+  std::optional<double> low, high;  // the ends of its confidence interval
+};
+
+// Milliseconds or bytes.
+struct Contribution {
+  std::string name;
+  double before = 0, after = 0;
+};
+
+struct Change {
+  std::string mode;
+  std::optional<Ratio> wall_ms, cpu_ms, peak_mb;
+  std::vector<Contribution> methods, allocation_sites;
+  bool is_over_limit = false;
+};
+
+struct BeforeAndAfter {
+  std::string baseline;
+  std::optional<double> limit;
+  std::vector<Change> changes;
+
+  bool is_over_limit() const { return std::ranges::any_of(changes, &Change::is_over_limit); }
 };
 
 struct Difference {
@@ -60,23 +96,26 @@ struct SourceLine {
 };
 
 struct Comparison {
-  static constexpr int kInterpreter = 0, kJit = 1;  // in `modes`
-
   int version = inspect::kFormatVersion;
   Words arguments;
-  std::vector<Mode> modes;
+  std::vector<Mode> modes;  // tamp's come first
   std::vector<HotMethod> hot_methods;
   std::vector<Difference> output_differences;
   std::vector<std::string> failures;
   std::vector<std::string> warnings;
   std::map<std::string, std::vector<SourceLine>> sources;
+  std::optional<BeforeAndAfter> before_and_after;
+
+  std::span<const Mode> tamp_modes() const {
+    return {modes.begin(), std::ranges::find_if_not(modes, &Mode::is_tamp)};
+  }
 };
 
 // Fills in each mode's figures from its runs, and warns where they say little.
 void summarise_runs(Comparison& comparison);
 
 using Profiles = std::vector<inspect::RunProfile>;
-// Both modes have at least one.
-void summarise_profiles(Comparison& comparison, const Profiles& interpreter, const Profiles& jit);
+// There is at least one profile for each of tamp's modes.
+void summarise_profiles(Comparison& comparison, const std::vector<Profiles>& by_mode);
 
 }  // namespace tamp::compare

@@ -1,13 +1,12 @@
-// `tamp --compare`: times a program in each mode, then profiles it in runs of their own, and reports.
-// The `java` command hands over to this one, with its home as the first argument.
-#include <fmt/core.h>
-#include <unistd.h>
+// `tamp --compare`, and the maker of -Xprof's page. The `java` command and the VM hand over to this program,
+// with their home as the first argument.
+#include <fmt/format.h>
 
-#include <algorithm>
-
+#include <utility>
+#include "launcher/compare/baseline.h"
+#include "launcher/compare/changes.h"
 #include "launcher/compare/formats.h"
-#include "launcher/compare/output.h"
-#include "launcher/compare/process.h"
+#include "launcher/compare/session.h"
 #include "launcher/compare/sources.h"
 #include "launcher/options/option_text.h"
 #include "runtime/base/replace_file.h"
@@ -15,108 +14,102 @@
 namespace tamp::compare {
 namespace {
 
-constexpr int kUsageError = 2;
-// A mode is profiled again, as often as it was timed at most, until it has about a second of samples.
-constexpr int64_t kEnoughSamples = 250;
-constexpr int kShownErrorLines = 20;
+constexpr int kRunFailed = 1, kUsageError = 2, kTooSlow = 3;
+// While the limit of --fail-above is in doubt, the runs are repeated, up to so many times in all.
+constexpr int kMostBatches = 3;
 
-// An empty text clears the line.
-void show_progress(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\033[K{}", text);
+Words modes_to_run(const Request& request, const std::optional<Comparison>& saved) {
+  if (!request.modes.empty()) return request.modes;
+  if (!saved) return {kTiers[0].option, std::end(kTiers)[-1].option};
+  Words modes;
+  for (const Tier& tier : kTiers)
+    if (std::ranges::count(saved->modes, tier.option, &Mode::name) != 0) modes.emplace_back(tier.option);
+  return modes;
 }
 
-class Session {
+// The program, and any earlier version of it.
+class Trial {
  public:
-  Session(const Request& request, const std::string& home) : request_(request), home_(home) {
-    result_.arguments = request.vm_options;
-    result_.arguments.insert(result_.arguments.end(), request.program.begin(), request.program.end());
-    for (const char* name : {"-Xint", "-Xjit"}) result_.modes.push_back({name, tamp_command({name})});
-    for (const std::string& vm : request.other_vms) result_.modes.push_back({vm, request.other_command(vm)});
+  Trial(const Request& request, const std::string& home, std::optional<Comparison> saved)
+      : request_(request),
+        home_(home),
+        saved_(std::move(saved)),
+        now_(request.program, home + "/bin/java", input_, "") {
+    if (request.earlier_program)
+      earlier_.emplace(*request.earlier_program, home + "/bin/java", input_, "the earlier ");
+    for (const std::string& mode : modes_to_run(request, saved_)) {
+      now_.add_tamp_mode(mode);
+      if (earlier_) earlier_->add_tamp_mode(mode);
+    }
+    for (const std::string& vm : request.other_vms) now_.add_other_vm(vm);
   }
 
-  const Comparison& compare() {
-    for (int round = 1; round <= request_.runs && result_.failures.empty(); round++) time_each_mode(round);
-    summarise_runs(result_);
-    const Profiles interpreter = profile(result_.modes[Comparison::kInterpreter]);
-    const Profiles jit = profile(result_.modes[Comparison::kJit]);
-    if (!interpreter.empty() && !jit.empty()) summarise_profiles(result_, interpreter, jit);
+  const Comparison& run() {
+    Comparison& result = now_.result;
+    int batches = 0;
+    do time_batch(++batches * request_.runs);
+    while (batches < kMostBatches && result.failures.empty() && is_in_doubt(batches));
+    summarise_runs(result);
+    now_.profile(request_.runs);
+    if (earlier_ && result.failures.empty()) earlier_->profile(request_.runs);
+    take_earlier_failures();
+    if (const Comparison* earlier = before(); earlier != nullptr && result.failures.empty())
+      set_beside(*earlier);
     if (!request_.json_file.empty() || !request_.html_file.empty()) {
       show_progress("Looking for sources");
-      add_sources(result_, request_, home_, input_);
+      add_sources(result, request_.source_path, home_, input_);
     }
     show_progress("");
-    return result_;
+    return result;
   }
 
  private:
-  Words tamp_command(const Words& mode) const { return request_.tamp_command(home_ + "/bin/java", mode); }
+  const Comparison* before() const { return earlier_ ? &earlier_->result : saved_ ? &*saved_ : nullptr; }
 
-  // The modes take turns, so that a change in the machine's speed affects them alike.
-  void time_each_mode(int round) {
-    for (Mode& mode : result_.modes) {
-      show_progress(fmt::format("Timing {}, run {} of {}", mode.name, round, request_.runs));
-      FinishedRun run = run_program(mode.command, input_);
-      mode.runs.push_back(run.measured);
-      check_exit(run, mode.name);
-      if (!first_output_) {
-        first_output_ = std::move(run.output);
-      } else {
-        check_output(run.output, mode);
+  // The modes and the programs take turns, so that a change in the machine's speed affects them alike.
+  void time_batch(int planned_runs) {
+    for (int round = 0; round < request_.runs && now_.result.failures.empty(); round++) {
+      for (size_t mode = 0; mode < now_.result.modes.size(); mode++) {
+        if (earlier_ && mode < earlier_->result.modes.size()) earlier_->time_once(mode, planned_runs);
+        now_.time_once(mode, planned_runs);
       }
+      now_.end_round();
+      take_earlier_failures();
     }
-    const auto agrees = [&](const Mode& mode) {
-      return mode.runs.back().exit_code == result_.modes.front().runs.back().exit_code;
-    };
-    if (!std::all_of(result_.modes.begin(), result_.modes.end(), agrees))
-      result_.failures.emplace_back("The exit codes differ.");
   }
 
-  void check_output(const TemporaryFile& output, const Mode& mode) {
-    std::vector<Difference>& known = result_.output_differences;
-    if (std::any_of(known.begin(), known.end(), [&](const Difference& one) { return one.mode == mode.name; }))
-      return;
-    std::optional<Difference> difference = first_difference(*first_output_, output);
-    if (!difference) return;
-    difference->mode = mode.name;
-    difference->run = static_cast<int>(mode.runs.size());
-    known.push_back(*difference);
+  void take_earlier_failures() {
+    if (!earlier_) return;
+    for (const std::string& failure : std::exchange(earlier_->result.failures, {}))
+      now_.result.failures.push_back(failure);
   }
 
-  void check_exit(const FinishedRun& run, const std::string& name) {
-    if (run.measured.exit_code == 0) return;
-    result_.failures.push_back(fmt::format("{} failed with exit code {}.", name, run.measured.exit_code));
-    show_progress("");
-    for (const std::string& line : first_lines(run.errors, kShownErrorLines))
-      fmt::print(stderr, "{}: {}\n", name, line);
+  // A slow-down counts only once a second batch has shown it too.
+  bool is_in_doubt(int batches) const {
+    if (!request_.most_slow_down) return false;
+    const std::vector<Change> changes = changes_between(*before(), now_.result, request_.most_slow_down);
+    if (batches > 1 && std::ranges::any_of(changes, &Change::is_over_limit)) return false;
+    return std::ranges::any_of(changes, [&](const Change& change) {
+      return may_be_over(change, request_.most_slow_down.value_or(0));
+    });
   }
 
-  Profiles profile(const Mode& mode) {
-    Profiles profiles;
-    for (int64_t samples = 0; samples < kEnoughSamples && std::ssize(profiles) < request_.runs;) {
-      std::optional<inspect::RunProfile> profile =
-          result_.failures.empty() ? profile_once(mode) : std::nullopt;
-      if (!profile) break;
-      samples += profile->samples;
-      profiles.push_back(std::move(*profile));
-    }
-    return profiles;
-  }
-
-  std::optional<inspect::RunProfile> profile_once(const Mode& mode) {
-    show_progress("Profiling " + mode.name);
-    const TemporaryFile file;
-    const FinishedRun run = run_program(tamp_command({mode.name, "-Xprof:json=" + file.path()}), input_);
-    check_exit(run, mode.name + " -Xprof");
-    std::optional<inspect::RunProfile> profile = parse_profile(read_file(file.path()).value_or(""));
-    if (!profile) result_.warnings.push_back(mode.name + " ended without writing a profile.");
-    return profile;
+  void set_beside(const Comparison& earlier) {
+    Comparison& result = now_.result;
+    result.before_and_after = {
+        saved_ ? request_.baseline_file : fmt::to_string(fmt::join(earlier.arguments, " ")),
+        request_.most_slow_down, changes_between(earlier, result, request_.most_slow_down)};
+    if (!saved_) return;
+    for (const std::string& warning : warnings_about(earlier, request_.baseline_file, result))
+      result.warnings.push_back(warning);
   }
 
   const Request& request_;
   const std::string& home_;
+  const std::optional<Comparison> saved_;
   SharedInput input_;
-  std::optional<TemporaryFile> first_output_;
-  Comparison result_;
+  Session now_;
+  std::optional<Session> earlier_;
 };
 
 // This comes before the runs, so that a mistyped name does not waste them.
@@ -129,24 +122,45 @@ void write_report(const std::string& path, std::string (*format)(const Compariso
   if (!path.empty() && !replace_file(path, format(comparison))) give_up("write " + path, errno);
 }
 
-int run(const std::string& home, std::span<char* const> arguments) {
+int compare(const std::string& home, std::span<char* const> arguments) {
   const std::optional<Request> request = parse_request(arguments);
   if (!request) return kUsageError;
+  std::optional<Comparison> saved;
+  if (!request->baseline_file.empty() && !(saved = load_baseline(*request))) return kUsageError;
   check_report_file(request->json_file);
   check_report_file(request->html_file);
   pass_on_ending_signals();
-  Session session(*request, home);
-  const Comparison& comparison = session.compare();
+  Trial trial(*request, home, std::move(saved));
+  const Comparison& comparison = trial.run();
   std::fputs(as_text(comparison).c_str(), stdout);
   std::fflush(stdout);
   write_report(request->json_file, as_json, comparison);
   write_report(request->html_file, as_html, comparison);
-  return comparison.failures.empty() ? 0 : 1;
+  if (!comparison.failures.empty()) return kRunFailed;
+  return comparison.before_and_after && comparison.before_and_after->is_over_limit() ? kTooSlow : 0;
+}
+
+int make_page(const std::string& home, const char* page, const char* source_path, std::string_view command) {
+  std::optional<inspect::RunProfile> profile = parse_profile(read_file("/dev/stdin").value_or(""));
+  if (!profile) return kRunFailed;
+  Comparison comparison = comparison_of(std::move(*profile));
+  while (!command.empty()) comparison.arguments.emplace_back(take_until(command, " "));
+  SharedInput input;
+  add_sources(comparison, source_path, home, input);
+  write_report(page, as_html, comparison);
+  return 0;
 }
 
 }  // namespace
 }  // namespace tamp::compare
 
-int main(int argc, char** argv) {
-  return argc < 2 ? tamp::compare::kUsageError : tamp::compare::run(argv[1], {argv + 2, argv + argc});
+int main(int argc, char** argv) try {
+  using namespace tamp::compare;
+  if (argc < 2) return kUsageError;
+  if (argc == 6 && std::string_view(argv[2]) == tamp::inspect::kMakePageOption)
+    return make_page(argv[1], argv[3], argv[4], argv[5]);
+  return compare(argv[1], {argv + 2, argv + argc});
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "tamp: %s\n", error.what());
+  return tamp::compare::kRunFailed;
 }

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <cmath>
+#include <set>
 #include "launcher/jli.h"
 #include "launcher/options/option_text.h"
 
@@ -12,15 +14,16 @@ namespace tamp::compare {
 namespace {
 
 constexpr const char* kUsage =
-    "Usage: tamp --compare [--runs N] [--with JAVA] [--json FILE] [--html FILE] [--sources PATH] "
-    "<java arguments>";
+    "Usage: tamp --compare [--runs N] [--modes int,templates,jit] [--with JAVA] [--json FILE] [--html FILE]\n"
+    "         [--sources PATH] [--baseline FILE | --against ARGUMENTS] [--fail-above N%] <java arguments>";
 
 // The options of `java` whose value is the next word.
 constexpr std::string_view kOptionsWithValue =
     " -cp -classpath --class-path -p --module-path --upgrade-module-path --add-modules --limit-modules "
     "--add-exports --add-opens --add-reads --patch-module --enable-native-access --source ";
 
-constexpr std::string_view kOwnOptions = " --runs --with --json --html --sources ";
+constexpr std::string_view kOwnOptions =
+    " --runs --modes --with --json --html --sources --baseline --against --fail-above ";
 // With those above, all the options of `java` that have two dashes and let it run a program.
 constexpr std::string_view kOtherLongOptions =
     " --disable-@files --dry-run --enable-preview --illegal-access --show-module-resolution --show-version ";
@@ -79,27 +82,46 @@ std::nullopt_t refuse(std::string_view reason) {
   return std::nullopt;
 }
 
+// Empty if one is unknown.
+Words parse_modes(std::string_view names) {
+  std::set<const Tier*> tiers;
+  while (!names.empty()) tiers.insert(find_named(kTiers, take_until(names, ",")));
+  if (tiers.contains(nullptr)) return {};
+  Words options;
+  for (const Tier* tier : tiers) options.emplace_back(tier->option);
+  return options;
+}
+
 // Answers what it expected instead, or null.
 const char* set_option(Request& request, std::string_view name, const std::string& value) {
   if (value.empty()) return "a value";
   if (name == "--runs") {
     request.runs = parse_int(value).value_or(0);
     if (request.runs < 1) return "a number, 1 or more";
+  } else if (name == "--modes") {
+    request.modes = parse_modes(value);
+    if (request.modes.empty()) return "some of int, templates and jit, separated by commas";
   } else if (name == "--with") {
     request.other_vms.push_back(value);
     if (split_command(value).empty()) return "a command";
-  } else if (name == "--json") {
-    request.json_file = value;
-  } else if (name == "--html") {
-    request.html_file = value;
+  } else if (name == "--against") {
+    request.earlier_program = {.rest = split_command(value)};
+  } else if (name == "--fail-above") {
+    // Without its sign, 0.05 could mean either of two limits.
+    const double percent = parse_real(std::string_view(value).substr(0, value.size() - 1)).value_or(-1);
+    if (!value.ends_with('%') || !(percent >= 0 && std::isfinite(percent))) return "a percentage, such as 5%";
+    request.most_slow_down = percent / 100;
   } else {
-    request.source_path = value;
+    (name == "--json"       ? request.json_file
+     : name == "--html"     ? request.html_file
+     : name == "--baseline" ? request.baseline_file
+                            : request.source_path) = value;
   }
   return nullptr;
 }
 
 // An @argfile that names the program belongs to it as a whole. The answer is the VM's options in that file.
-Words cut_java_arguments(Request& request, const Words& words) {
+Words cut_java_arguments(Program& program, const Words& words) {
   JLI_InitArgProcessing(false, false);
   auto cut = words.begin() + static_cast<ptrdiff_t>(count_vm_options(words));
   Words late;
@@ -112,8 +134,7 @@ Words cut_java_arguments(Request& request, const Words& words) {
     late = std::move(inside);
     cut = word;
   }
-  request.vm_options.assign(words.begin(), cut);
-  request.program.assign(cut, words.end());
+  program = {{words.begin(), cut}, {cut, words.end()}};
   return late;
 }
 
@@ -131,15 +152,15 @@ bool sets_class_path(std::string_view option) {
   return is_listed(name_of(option), " -cp -classpath --class-path -Djava.class.path ");
 }
 
-// A column must not be headed by options that later words undo. `late` are options within `request.program`.
-Mistake find_override(const Request& request, const Words& late) {
-  const std::string& first = request.program.front();
+// A column must not be headed by options that later words undo. `late` are options within `program.rest`.
+Mistake find_override(const Program& program, const Words& late, const Words& other_vms) {
+  const std::string& first = program.rest.front();
   for (const std::string& option : late) {
     if (option.starts_with("-Xjit") || is_listed(option, " -Xint -Xmixed -Xcomp "))
       return fmt::format("{} in {} would override the modes; name the program outside that file", option,
                          first);
   }
-  for (const std::string& vm : request.other_vms) {
+  for (const std::string& vm : other_vms) {
     const Words options = split_other_vm(vm).options;
     if (!options.empty() && !late.empty())
       return fmt::format("the options in {} could override those of '{}'; name the program outside that file",
@@ -150,21 +171,43 @@ Mistake find_override(const Request& request, const Words& late) {
   return {};
 }
 
+Mistake read_program(Program& program, const Words& words, const Words& other_vms, std::string_view option) {
+  const Words late = cut_java_arguments(program, words);
+  for (const std::string& word : program.vm_options)
+    if (Mistake mistake = check_vm_option(name_of(word))) return mistake;
+  if (program.rest.empty()) return fmt::format("{} needs a program to run", option);
+  return find_override(program, late, other_vms);
+}
+
+Mistake check_gate(const Request& request) {
+  const bool has_file = !request.baseline_file.empty();
+  if (has_file && request.earlier_program) return "give either --baseline or --against";
+  if (!request.most_slow_down) return {};
+  if (!has_file && !request.earlier_program) return "--fail-above needs --baseline or --against";
+  return request.runs < 2 ? Mistake("--fail-above needs two runs or more, to know the noise") : std::nullopt;
+}
+
 }  // namespace
 
-Words Request::tamp_command(const std::string& java, const Words& mode) const {
+Words Program::arguments() const {
+  Words words = vm_options;
+  append(words, rest);
+  return words;
+}
+
+Words Program::tamp_command(const std::string& java, const Words& mode) const {
   Words command = {java};
-  for (const Words* part : {&vm_options, &mode, &program}) append(command, *part);
+  for (const Words* part : {&vm_options, &mode, &rest}) append(command, *part);
   return command;
 }
 
-Words Request::other_command(const std::string& vm) const {
+Words Program::other_command(const std::string& vm) const {
   OtherVm other = split_other_vm(vm);
   Words command = std::move(other.launcher);
   for (const std::string& option : vm_options)
     if (!option.starts_with("-Xjit") && !option.starts_with("-Xprof")) command.push_back(option);
   append(command, other.options);
-  append(command, program);
+  append(command, rest);
   return command;
 }
 
@@ -180,12 +223,12 @@ std::optional<Request> parse_request(std::span<char* const> arguments) {
       return refuse(fmt::format("{} needs {}", name, expected));
   }
 
-  const Words late = cut_java_arguments(request, Words(word, arguments.end()));
-  for (const std::string& option : request.vm_options)
-    if (const Mistake mistake = check_vm_option(name_of(option))) return refuse(*mistake);
-  if (request.program.empty()) return refuse("--compare needs a program to run");
-  if (const Mistake mistake = find_override(request, late)) return refuse(*mistake);
-  return request;
+  Mistake mistake =
+      read_program(request.program, Words(word, arguments.end()), request.other_vms, "--compare");
+  if (std::optional<Program>& earlier = request.earlier_program; earlier && !mistake)
+    mistake = read_program(*earlier, Words(earlier->rest), {}, "--against");
+  if (!mistake) mistake = check_gate(request);
+  return mistake ? refuse(*mistake) : std::optional(request);
 }
 
 }  // namespace tamp::compare

@@ -30,10 +30,10 @@ bool is_file(const fs::path& path) {
 }
 
 // Folders and archives, best first.
-std::vector<fs::path> source_roots(const Request& request, std::string_view class_path,
+std::vector<fs::path> source_roots(std::string_view source_path, std::string_view class_path,
                                    const fs::path& home) {
   std::vector<fs::path> roots;
-  for (std::string_view rest = request.source_path; !rest.empty();) roots.emplace_back(take_until(rest, ":"));
+  while (!source_path.empty()) roots.emplace_back(take_until(source_path, ":"));
   while (!class_path.empty()) {
     fs::path entry = take_until(class_path, ":");
     if (entry.extension() == ".jar") {
@@ -110,10 +110,19 @@ class SourceFinder {
   }
 
   void search_archive(const fs::path& archive) {
-    const HeldSignals held;  // until the folder is gone again
+    if (!is_file(home_ / "bin/jar")) return;  // as in a runtime from jlink
+    const HeldSignals held;                   // until the folder is gone again
     std::string folder = fs::temp_directory_path() / "tamp-sources-XXXXXX";
     if (mkdtemp(folder.data()) == nullptr) give_up("create a temporary folder", errno);
-    Words command = {home_ / "bin/jar", "xf", fs::absolute(archive)};
+    // The user's options could have `jar` write a page too, and so on without end.
+    Words command = {"env",
+                     "-u",
+                     "JAVA_TOOL_OPTIONS",
+                     "-u",
+                     "_JAVA_OPTIONS",
+                     home_ / "bin/jar",
+                     "xf",
+                     fs::absolute(archive)};
     for (const inspect::MethodDetails* method : missing_)
       for (const std::string& name : names_within_root(*method)) command.push_back(name);
     run_program(command, input_, folder.c_str());
@@ -129,13 +138,14 @@ class SourceFinder {
 
 }  // namespace
 
-void add_sources(Comparison& comparison, const Request& request, const std::string& home,
+void add_sources(Comparison& comparison, const std::string& source_path, const std::string& home,
                  SharedInput& input) {
   const std::optional<inspect::RunProfile>& profile = comparison.modes.front().profile;
   if (!profile) return;
   SourceFinder finder(comparison, home, input);
-  finder.search_file(request.program.front());
-  for (const fs::path& root : source_roots(request, profile->class_path, home)) finder.search(root);
+  for (const std::string& word : comparison.arguments)
+    if (word.ends_with(".java")) finder.search_file(word);
+  for (const fs::path& root : source_roots(source_path, profile->class_path, home)) finder.search(root);
 }
 
 }  // namespace tamp::compare

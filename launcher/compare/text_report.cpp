@@ -3,10 +3,14 @@
 
 #include <algorithm>
 
+#include "launcher/compare/changes.h"
 #include "launcher/compare/formats.h"
+#include "runtime/inspect/reports/words.h"
 
 namespace tamp::compare {
 namespace {
+
+using inspect::printable, inspect::without_descriptor;
 
 constexpr size_t kPrintedMethods = 10;
 constexpr double kSmallestPrintedShare = 0.01;
@@ -35,10 +39,16 @@ std::string share_cell(double millis, double share) {
 }
 
 template <typename MakeCell>
-std::string row(const Comparison& comparison, std::string_view label, MakeCell make_cell) {
+std::string cells(std::span<const Mode> modes, std::string_view label, MakeCell make_cell) {
   std::string text = fmt::format("{:16}", label);
-  for (const Mode& mode : comparison.modes)  // a long name widens its column
+  for (const Mode& mode : modes)  // a long name widens its column
     text += fmt::format("{:>{}}", make_cell(mode), cell(' ' + mode.name).size());
+  return text;
+}
+
+template <typename MakeCell>
+std::string row(const Comparison& comparison, std::string_view label, MakeCell make_cell) {
+  const std::string text = cells(comparison.modes, label, make_cell);
   return text.substr(0, text.find_last_not_of(' ') + 1) + '\n';
 }
 
@@ -50,6 +60,7 @@ std::string mode_table(const Comparison& comparison) {
   text += row(comparison, "  CPU time", [](const Mode& mode) { return time_cell(mode.cpu_ms, mode); });
   text += row(comparison, "  peak memory",
               [](const Mode& mode) { return cell(fmt::format("{:.0f} MB", mode.peak_mb.median)); });
+  if (comparison.modes.size() == 1) return text;
   return text + row(comparison, "  speed-up", [](const Mode& mode) { return cell(factor(mode.speedup)); });
 }
 
@@ -66,35 +77,89 @@ std::string split_table(const Comparison& comparison) {
   return text;
 }
 
-std::string_view without_descriptor(std::string_view name) { return name.substr(0, name.rfind('(')); }
-
 // The descriptor stays only where it tells two methods apart.
 std::string_view brief_name(const HotMethod& method, const std::vector<HotMethod>& all) {
   const std::string_view brief = without_descriptor(method.name);
   const auto is_namesake = [&](const HotMethod& other) { return without_descriptor(other.name) == brief; };
-  return std::count_if(all.begin(), all.end(), is_namesake) > 1 ? method.name : brief;
+  return std::count_if(all.begin(), all.end(), is_namesake) > 1 ? std::string_view(method.name) : brief;
 }
 
 std::string method_table(const Comparison& comparison) {
-  constexpr const char* kRow = "{:16}{}{}{:>10}  {}\n";
+  const std::span<const Mode> modes = comparison.tamp_modes();
+  const auto ending = [&](std::string_view speedup, std::string_view name) {
+    return modes.size() > 1 ? fmt::format("{:>10}  {}\n", speedup, name) : fmt::format("  {}\n", name);
+  };
   std::string rows;
   bool has_rough = false;
   for (size_t rank = 0; const HotMethod& method : comparison.hot_methods) {
-    if (++rank > kPrintedMethods || method.interpreter.share + method.jit.share < kSmallestPrintedShare)
-      break;
+    if (++rank > kPrintedMethods || method.sum_of_shares() < kSmallestPrintedShare) break;
     has_rough |= method.speedup && method.is_rough;
-    rows += fmt::format(kRow, fmt::format("  {}.", rank),
-                        share_cell(method.interpreter.ms, method.interpreter.share),
-                        share_cell(method.jit.ms, method.jit.share),
-                        method.speedup ? (method.is_rough ? "~" : "") + factor(*method.speedup) : "-",
-                        brief_name(method, comparison.hot_methods));
+    rows += cells(modes, fmt::format("  {}.", rank), [&](const Mode& mode) {
+      return share_cell(method.share_in(mode).ms, method.share_in(mode).share);
+    });
+    rows += ending(method.speedup ? (method.is_rough ? "~" : "") + factor(*method.speedup) : "-",
+                   printable(brief_name(method, comparison.hot_methods)));
   }
   if (rows.empty()) return "";
   if (has_rough) rows += fmt::format("  ~ rests on fewer than {} samples\n", kSamplesToTrust);
-  return '\n' +
-         fmt::format(kRow, "Hottest methods", cell(comparison.modes[Comparison::kInterpreter].name),
-                     cell(comparison.modes[Comparison::kJit].name), "speed-up", "method") +
-         rows;
+  return '\n' + cells(modes, "Hottest methods", [](const Mode& mode) { return cell(mode.name); }) +
+         ending("speed-up", "method") + rows;
+}
+
+std::string findings(const Comparison& comparison) {
+  const Mode& mode = comparison.tamp_modes().back();
+  if (!mode.profile || mode.profile->findings.empty()) return "";
+  return fmt::format("Findings under {}\n{}\n", mode.name, inspect::findings_text(mode.profile->findings));
+}
+
+std::string rise(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
+
+std::string ratio_row(const char* label, const std::optional<Ratio>& ratio, std::string (*word)(double)) {
+  if (!ratio) return "";
+  const std::string interval =
+      ratio->low && ratio->high ? fmt::format("   {} to {}", rise(*ratio->low), rise(*ratio->high)) : "";
+  return fmt::format("  {:14}{:>11}{:>11}{:>10}{}\n", label, word(ratio->before), word(ratio->after),
+                     rise(ratio->ratio), interval);
+}
+
+std::string contribution_rows(const char* label, const std::vector<Contribution>& rows,
+                              std::string (*word)(double)) {
+  std::string text;
+  for (const auto& [name, before, after] : rows) {
+    text += fmt::format("  {:14}{:>11}{:>11}{:>10}   {}\n", text.empty() ? label : "",
+                        before > 0 ? word(before) : "-", after > 0 ? word(after) : "-",
+                        (after > before ? "+" : "-") + word(std::abs(after - before)),
+                        printable(name.ends_with(')') ? std::string_view(name) : without_descriptor(name)));
+  }
+  return text;
+}
+
+std::string change_tables(const BeforeAndAfter& both) {
+  std::string text = fmt::format("\nChanges since {}\n", printable(both.baseline));
+  for (const Change& change : both.changes) {
+    text += fmt::format("{:16}{:>11}{:>11}{:>10}   95% interval\n", change.mode, "before", "after", "change");
+    text += ratio_row("wall time", change.wall_ms, duration) + ratio_row("CPU time", change.cpu_ms, duration);
+    text +=
+        ratio_row("peak memory", change.peak_mb, [](double size) { return fmt::format("{:.0f} MB", size); });
+    text += contribution_rows("time in", change.methods, duration);
+    text += contribution_rows("allocated", change.allocation_sites,
+                              [](double bytes) { return inspect::size_text(static_cast<int64_t>(bytes)); });
+  }
+  return text;
+}
+
+std::string gate_verdict(const BeforeAndAfter& both) {
+  if (!both.limit) return "";
+  std::string text;
+  for (const Change& change : both.changes) {
+    const char* verdict =
+        change.is_over_limit ? "Failed: {} is more than {:g}% slower.\n"
+        : may_be_over(change, *both.limit)
+            ? "Passed in doubt: the runs of {} are too noisy or too close to {:g}% to tell.\n"
+            : "Passed: {} is not more than {:g}% slower.\n";
+    text += fmt::format(fmt::runtime(verdict), change.mode, 100 * *both.limit);
+  }
+  return text;
 }
 
 // Escaped, so that a program's output cannot steer the terminal.
@@ -128,8 +193,9 @@ std::string verdict(const Comparison& comparison) {
 }  // namespace
 
 std::string as_text(const Comparison& comparison) {
-  return mode_table(comparison) + split_table(comparison) + method_table(comparison) + '\n' +
-         verdict(comparison);
+  const std::optional<BeforeAndAfter>& both = comparison.before_and_after;
+  return findings(comparison) + mode_table(comparison) + split_table(comparison) + method_table(comparison) +
+         (both ? change_tables(*both) : "") + '\n' + verdict(comparison) + (both ? gate_verdict(*both) : "");
 }
 
 }  // namespace tamp::compare

@@ -186,14 +186,10 @@ Refusal select_jit(CommandLine& line, std::string_view sub_options) {
 }
 
 Refusal select_profile(CommandLine& line, std::string_view value) {
-  if (value.empty()) {
-    line.recording.prints_flat_profile = true;
-  } else if (std::string_view file = value; consume(file, ":json=") && !file.empty()) {
-    line.recording.json_file = file;
-  } else {
-    return fmt::format("Unrecognized option: -Xprof{}. There are -Xprof and -Xprof:json=FILE.", value);
-  }
-  return {};
+  inspect::ProfileRequest& profile = line.profile ? *line.profile : line.profile.emplace();
+  if (!value.empty() && !value.starts_with(':')) return fmt::format("Unrecognized option: -Xprof{}", value);
+  const Refusal mistake = profile.set_all(value.empty() ? "text" : value.substr(1));
+  return mistake ? Refusal(fmt::format("Invalid -Xprof{}: {}.", value, *mistake)) : std::nullopt;
 }
 
 Refusal ignore_illegal_access(CommandLine& line, std::string_view value) {

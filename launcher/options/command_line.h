@@ -11,7 +11,7 @@
 #include "launcher/crash_report.h"
 #include "runtime/base/event_log.h"
 #include "runtime/base/options.h"
-#include "runtime/inspect/recorder.h"
+#include "runtime/inspect/request.h"
 
 namespace tamp {
 
@@ -36,7 +36,7 @@ struct CommandLine {
   std::vector<std::string> warnings;      // the same, but -XX:-PrintWarnings drops them
   std::vector<std::string> jit_patterns;  // those given with -Xjit, which are meant to match something
   std::vector<LogOutput> logs = {{.name = std::string(LogOutput::kStdout)}};
-  inspect::RecordingRequest recording;
+  std::optional<inspect::ProfileRequest> profile;
   CrashOptions crash;
   double initial_heap_percent = 0;  // of the memory available; it counts only without -Xms
   PendingFlags pending;

@@ -12,10 +12,12 @@ inline constexpr int64_t kNanosPerMilli = 1'000'000, kNanosPerSecond = 1'000'000
 
 int64_t read_clock(clockid_t clock);                    // in nanoseconds; -1 if there is no such clock
 enum class CpuClock : uint8_t { User = 1, Total = 2 };  // Linux's numbers
-inline int64_t cpu_nanos(int system_thread_id, CpuClock clock) {
+inline clockid_t cpu_clock(int system_thread_id, CpuClock clock) {
   constexpr int kPerThread = 4;
-  return system_thread_id == 0 ? 0
-                               : read_clock(~system_thread_id << 3 | kPerThread | static_cast<int>(clock));
+  return ~system_thread_id << 3 | kPerThread | static_cast<int>(clock);
+}
+inline int64_t cpu_nanos(int system_thread_id, CpuClock clock) {
+  return system_thread_id == 0 ? 0 : read_clock(cpu_clock(system_thread_id, clock));
 }
 inline int64_t monotonic_nanos() { return read_clock(CLOCK_MONOTONIC); }
 

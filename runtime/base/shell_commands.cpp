@@ -19,23 +19,37 @@ void print(int file, std::initializer_list<std::string_view> pieces) {
 }
 
 void run_in_shell(const std::string& command) {
+  const char* const arguments[] = {"/bin/sh", "-c", command.c_str(), nullptr};
+  if (run_and_wait(arguments, STDIN_FILENO) < 0)
+    print(STDERR_FILENO, {"Could not run /bin/sh: ", strerrordesc_np(errno), "\n"});
+}
+
+}  // namespace
+
+int run_and_wait(const char* const arguments[], int input) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t no_signals;  // the child must not inherit a signal handler's mask
   sigemptyset(&no_signals);
   posix_spawnattr_setsigmask(&attributes, &no_signals);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (input != STDIN_FILENO) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
 
-  const char* const arguments[] = {"sh", "-c", command.c_str(), nullptr};
   pid_t child = 0;
   const int error =
-      posix_spawn(&child, "/bin/sh", nullptr, &attributes, const_cast<char* const*>(arguments), environ);
+      posix_spawn(&child, arguments[0], &actions, &attributes, const_cast<char* const*>(arguments), environ);
+  posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  if (error != 0) return print(STDERR_FILENO, {"Could not run /bin/sh: ", strerrordesc_np(error), "\n"});
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+  if (error != 0) {
+    errno = error;
+    return -1;
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
 }
-
-}  // namespace
 
 std::string with_process_id(std::string_view text) {
   std::string expanded;

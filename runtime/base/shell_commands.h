@@ -10,6 +10,10 @@ namespace tamp {
 // Replaces %p with the process's id, and %% with %.
 std::string with_process_id(std::string_view text);
 
+// Gives the status as `waitpid` does, or -1 with `errno` set. With the process's own stdin it allocates
+// nothing.
+int run_and_wait(const char* const arguments[], int input);
+
 class ShellCommands {
  public:
   // A `;` ends a command, even inside quotes, as on HotSpot.

@@ -45,8 +45,7 @@ namespace tamp {
 // Why the bindings under a heading are there, which decides whether they are attached.
 enum class Purpose : uint8_t {
   Required,
-  Speed,             // left out by `-Xjit:disable=intrinsics`
-  InterpreterSpeed,  // only with -Xint: the JIT does better by inlining the Java code
+  Speed,  // left out by `-Xjit:disable=intrinsics`
 };
 
 struct Binding {
@@ -84,9 +83,6 @@ using Bindings = std::span<const Binding>;
 constexpr Binding in_class(std::string_view class_name) { return {.name = class_name}; }
 constexpr Binding speeding_up(std::string_view class_name) {
   return {.name = class_name, .purpose = Purpose::Speed};
-}
-constexpr Binding speeding_up_interpreter(std::string_view class_name) {
-  return {.name = class_name, .purpose = Purpose::InterpreterSpeed};
 }
 
 struct Done {};

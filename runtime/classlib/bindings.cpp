@@ -83,8 +83,7 @@ constexpr const Bindings* kAllBindings[] = {
 };
 
 bool is_wanted(Purpose purpose) {
-  if (purpose == Purpose::Required) return true;
-  return options.jit.allows(Optimization::Intrinsics) && (purpose == Purpose::Speed || !options.jit.enabled);
+  return purpose == Purpose::Required || options.jit.allows(Optimization::Intrinsics);
 }
 
 void attach(Class& type, const Binding& bound, Purpose purpose) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/base/machine.h"
+#include "runtime/base/observer.h"
 #include "runtime/base/options.h"
 #include "runtime/heap/address_steering.h"
 #include "runtime/heap/boehm.h"
@@ -65,11 +66,18 @@ bool renew_buffer(Mutator& mutator, size_t bytes) {
   return true;
 }
 
+// The profiler samples the objects at the ends of the steps, so those must not keep step with the program.
+size_t clearing_step() {
+  if (options.jit.stress.collections) return tuning::kStressClearingStepBytes;
+  if (observer == nullptr) return tuning::kClearingStepBytes;
+  static thread_local unsigned seed = 0;
+  return align_up(tuning::kClearingStepBytes / 4 + rand_r(&seed) % tuning::kClearingStepBytes,
+                  layout::kGranule);
+}
+
 // The thread's claim has room. This needs no lock.
 Cell take_from_claim(AllocationBuffer& buffer, size_t bytes) {
-  const size_t step =
-      options.jit.stress.collections ? tuning::kStressClearingStepBytes : tuning::kClearingStepBytes;
-  char* const limit = std::min(buffer.end, std::max(buffer.top + bytes, buffer.limit + step));
+  char* const limit = std::min(buffer.end, std::max(buffer.top + bytes, buffer.limit + clearing_step()));
   std::memset(buffer.limit, 0, limit - buffer.limit);
   buffer.limit = limit;
   return {buffer.try_allocate(bytes)};

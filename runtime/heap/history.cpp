@@ -30,7 +30,7 @@ History::History(size_t initial_capacity) {
 }
 
 const Collection& History::begin(Extent extent, Cause cause, Usage before) {
-  if (observer != nullptr) observer->collection_starting();
+  if (observer != nullptr) observer->collection_starting(extent == Extent::Full);
   if (const auto tell_agents = around_collection.load()) tell_agents(/*has_ended=*/false);
   note_used(before.used);
   return current_ = {.extent = extent, .cause = cause, .start_nanos = monotonic_nanos(), .before = before};

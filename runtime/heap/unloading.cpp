@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "runtime/base/observer.h"
 #include "runtime/base/tuning.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_owner.h"
@@ -62,7 +63,7 @@ size_t unloading::unloaded_class_count() { return unloaded_classes; }
 
 namespace heap {
 
-// Where no class can go, as under the profiler, all code stays too.
+// Where no class can go, all code stays too.
 Unloading::Unloading() : may_unload_(MetadataArena::freeable_bytes() > 0) {
   for (ClassOwner* owner = newest_owner; owner != nullptr; owner = owner->next) owner->is_marked = false;
 }
@@ -88,6 +89,7 @@ void Unloading::unload_unmarked(const SurvivorOf& survivor_of, size_t live_bytes
   if (!may_unload_) return;
   if (code_keeper != nullptr) code_keeper->free_stale_code(survivor_of);
   cut_links_to_dead_owners();
+  if (observer != nullptr) observer->unloading_classes();
   free_owners(take_unmarked_owners());
   plan_next_unloading(live_bytes);
 }

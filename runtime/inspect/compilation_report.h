@@ -1,7 +1,8 @@
-// What the JIT tells the recorder about its work, while `is_recording()` (-Xprof and --compare).
+// What the JIT tells the recorder about its work, while `is_recording()`, and what it can be asked.
 // A run compiles thousands of methods and few of them matter, so a report says nothing until it is asked.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -41,18 +42,36 @@ struct Listing {
   std::deque<CodePosition> positions;  // to which the lines point
 };
 
+// Something that a compiler could not do, and that the user could make possible.
+struct Remark {
+  enum class Kind : uint8_t { ScalarLoop, MegamorphicCall, UninlinedCall, Escape };
+
+  Kind kind;
+  const CodePosition* position;
+  std::string text;  // a sentence, or for an escape the end of one that begins "each one"
+  std::string advice;
+  int first_bci = position->bci, last_bci = position->bci;  // in the method of that position
+};
+
+struct LocatedFrame {
+  const CodePosition* position;
+  const Remark* remark;  // null if none is about it
+};
+
 class CompilationReport {
  public:
   CompilationReport(const Method& method, std::span<const uint8_t> code, bool is_optimized)
       : method(method), code(code), is_optimized(is_optimized) {}
   virtual ~CompilationReport() = default;
 
-  // These are asked at exit.
   virtual std::string why() const = 0;
-  // Calls `visit` with each address and its position, which is gone afterwards. A cold path has the position
-  // of the bytecode that branches to it.
-  using Visit = std::function<void(const uint8_t* address, const CodePosition& position)>;
+  // Calls `visit` with each address, its frames from the outermost, and the shortcut or intrinsic that runs
+  // there, if any. The frames are gone afterwards. A cold path has those of the bytecode that branches to it.
+  using Visit = std::function<void(const uint8_t* address, std::span<const LocatedFrame> frames,
+                                   const Method* stand_in)>;
   virtual void locate(std::span<const uint8_t* const> addresses, const Visit& visit) const = 0;
+  // Why an object is allocated there. Null in template code, which allocates every object.
+  virtual const Remark* escape_at(const CodePosition& position) const = 0;
   virtual Listing listing() const = 0;
 
   const Method& method;
@@ -62,7 +81,22 @@ class CompilationReport {
   const char* tier_name() const { return is_optimized ? "optimiser" : "templates"; }
 };
 
-inline bool recording = false;  // set before the VM starts
+// Why a method has no template code, and no optimised code. Each is null unless that compiler has declined
+// it.
+struct Refusals {
+  const char *not_compiled = nullptr, *not_optimized = nullptr;
+};
+
+// They are null under -Xint.
+struct JitQueries {
+  // These two are asked in a signal handler.
+  bool (*is_compiled)(const void* address);
+  bool (*is_optimized)(const void* compiled_address);
+  Refusals (*refusals)(const Method& method);  // under the compiler's lock
+};
+inline JitQueries jit_queries;
+
+inline std::atomic<bool> recording = false;  // from the first profile on
 inline bool is_recording() { return recording; }
 
 // While one lives, the thread's time counts as compiling.
@@ -78,5 +112,6 @@ class CompileTimer {
 void record_compilation(std::unique_ptr<const CompilationReport> report, int64_t nanos);
 void record_discard(const Method& method, std::string why);
 void record_declined(const Method& method, std::string why);
+void record_freeing(const void* code);
 
 }  // namespace tamp::inspect

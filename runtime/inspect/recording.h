@@ -1,61 +1,78 @@
-// What the recorder has gathered by the end of a run, and how that becomes a RunProfile.
+// All that has been measured since a profile was started. Its size has a bound, however long the run is.
 #pragma once
 
 #include <deque>
 #include <map>
-#include <span>
-#include <unordered_map>
-#include <vector>
+#include <memory>
 
-#include "runtime/inspect/call_tree.h"
-#include "runtime/inspect/compilation_report.h"
+#include "runtime/base/machine.h"
 #include "runtime/inspect/run_profile.h"
-
-namespace tamp {
-struct Class;
-}
+#include "runtime/inspect/sampling/call_tree.h"
+#include "runtime/inspect/stack_tree.h"
 
 namespace tamp::inspect {
 
-// An Event, before it is put into words.
-struct LoggedEvent {
-  const char* kind;
-  int64_t end_nanos, nanos;
-  const Method* method;  // null for a collection, whose subject is its `cause`
-  const char* cause;
-  const CompilationReport* compilation;  // if there is one, it gives the detail
-  std::string detail;
+inline double to_millis(int64_t nanos) { return static_cast<double>(nanos) / kNanosPerMilli; }
+
+// The reports about all compiled code that has not been freed.
+class CompilationReports {
+ public:
+  void add(std::unique_ptr<const CompilationReport> report);
+  std::unique_ptr<const CompilationReport> take(const void* start);  // null if there is none
+  const CompilationReport* at(const void* address) const;            // the same
+  const CompilationReport* newest_of(const Method& method) const;    // the same
+
+ private:
+  std::map<const void*, std::unique_ptr<const CompilationReport>> by_start_;
+};
+
+// What an address in compiled code stands for, and the time that has been sampled there.
+struct Location {
+  Stack frames;
+  const Place* stand_in = nullptr;  // the shortcut or intrinsic that the code runs there
+  int64_t nanos = 0;
+
+  const Place& innermost() const { return stand_in != nullptr ? *stand_in : *frames.back(); }
+};
+using Locations = std::map<const uint8_t*, Location>;
+
+class EventLog {
+ public:
+  void add(Event event);
+
+  std::vector<Event> all() const;
+  int64_t omitted_count() const { return omitted_count_; }
+
+ private:
+  std::vector<Event> earliest_;
+  std::deque<Event> latest_;
+  int64_t omitted_count_ = 0;
+};
+
+// How a thread waits, as the label of a place.
+inline constexpr std::string_view kBlocked = "blocked";
+
+// What a report will show. The rest is recorded only as far as the findings need it.
+struct Wanted {
+  bool events = false, allocations = false, waits = false;
 };
 
 struct Recording {
-  std::span<const CallTree::Node> calls;
-  std::vector<std::unique_ptr<const CompilationReport>> compilations;  // by address, once it has ended
-  std::deque<LoggedEvent> events;
-  int64_t startup_cpu_nanos = 0, startup_wall_nanos = 0, wall_nanos = 0, overhead_nanos = 0;
+  Wanted wanted;
+  Places places;
+  StackTree cpu, allocations, waits;
+  std::map<const CompilationReport*, Locations> locations;
+  EventLog events;
+  std::vector<WarmUpStep> warm_up;
+  int64_t start_nanos = monotonic_nanos();
+  int64_t startup_cpu_nanos = 0, startup_wall_nanos = 0, overhead_nanos = 0;
+  const Place& omitted = places.labelled(Place::Kind::Omitted, "omitted");
+
+  int64_t age_nanos() const { return monotonic_nanos() - start_nanos; }
+  // Puts fresh samples into words, and adds them to `cpu`. Their methods and code must not have been freed.
+  void resolve(const CallTree& samples, const CompilationReports& reports);
+  // The hottest methods and their code, which a report will want to show.
+  std::vector<const void*> worth_keeping() const;
 };
-
-inline double to_millis(int64_t nanos) { return static_cast<double>(nanos) / kNanosPerMilli; }
-
-// Without the address that a hidden class carries, so that runs can be compared.
-std::string stable_name(const Class& type);
-std::string stable_name(const Method& method);
-
-// Where the samples of one method, and of one compilation, fell.
-struct MethodHeat {
-  const Method* method = nullptr;
-  std::map<const CompilationReport*, int64_t> nanos_in_code;
-};
-struct Heat {
-  std::unordered_map<std::string, MethodHeat> methods;
-  std::map<const uint8_t*, int64_t> nanos_at_instruction;
-};
-
-// Fills in the times, which are all that a flat profile shows.
-RunProfile analyse(const Recording& recording, Heat& heat);
-void add_events(RunProfile& profile, const Recording& recording);
-void add_details(RunProfile& profile, const Recording& recording, const Heat& heat);
-
-void print_flat_profile(const RunProfile& profile);
-void write_json(const RunProfile& profile, const std::string& path);
 
 }  // namespace tamp::inspect

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@ namespace tamp::inspect {
 
 inline constexpr int kFormatVersion = 1;
 inline constexpr int kNoIndex = -1;
+// Has lib/compare turn the profile on its stdin into a page. The page's path, the path of sources and the
+// Java command follow.
+inline constexpr const char* kMakePageOption = "--page-of-profile";
 
 // CPU time.
 struct TimeSplit {
@@ -38,6 +42,31 @@ struct MethodTime {
   double self_ms() const { return interpreted_ms + compiled_ms + inlined_ms + native_ms; }
 };
 
+struct ThreadTime {
+  std::string name;
+  double cpu_ms = 0;
+  std::vector<MethodTime> methods;
+};
+
+// CPU time.
+struct WarmUpStep {
+  double end_ms = 0;
+  double interpreted = 0, templates = 0, optimized = 0, native = 0, compiling = 0, collecting = 0;
+};
+inline constexpr double WarmUpStep::*kWarmUpParts[] = {&WarmUpStep::interpreted, &WarmUpStep::templates,
+                                                       &WarmUpStep::optimized,   &WarmUpStep::native,
+                                                       &WarmUpStep::compiling,   &WarmUpStep::collecting};
+
+struct Finding {
+  std::string kind;
+  double share = 0, ms = 0;
+  int64_t samples = 0;
+  std::string method;
+  int line = 0;
+  std::string place;
+  std::string text, advice;
+};
+
 struct Call {
   int caller = kNoIndex;
   std::string name;
@@ -50,6 +79,55 @@ struct Event {
   double start_ms = 0, duration_ms = 0;
   std::string subject;
   std::string detail;
+};
+
+// --- Allocations and waits ---
+
+struct SiteStack {
+  double share = 0;
+  std::vector<std::string> frames;  // innermost first
+};
+
+struct AllocatedAmount {
+  int64_t bytes = 0, objects = 0, samples = 0;
+  std::optional<double> surviving_share;
+};
+
+struct AllocatedType {
+  std::string type;
+  AllocatedAmount amount;
+};
+
+struct AllocationSite {
+  std::string type;
+  std::string method;
+  int line = 0;
+  std::string place, library_place;
+  std::string escape;
+  AllocatedAmount amount;
+  std::vector<SiteStack> stacks;
+};
+
+struct AllocationProfile {
+  AllocatedAmount amount;
+  std::vector<AllocatedType> types;
+  std::vector<AllocationSite> sites;
+};
+
+struct ThreadAtLock {
+  std::string thread, frame;
+  double ms = 0;
+};
+
+struct WaitSite {
+  std::string state, lock;
+  std::string method;
+  int line = 0;
+  std::string place;
+  double ms = 0;
+  int64_t samples = 0;
+  std::vector<ThreadAtLock> waiters, holders;
+  std::vector<SiteStack> stacks;
 };
 
 // --- The code of hot methods ---
@@ -126,6 +204,12 @@ struct RunProfile {
   std::vector<Event> events;
   std::vector<MethodDetails> details;
   std::vector<MachineCode> compilations;
+  std::vector<Finding> findings;
+  std::vector<ThreadTime> threads;
+  std::vector<WarmUpStep> warm_up;
+  int64_t omitted_events = 0;
+  std::optional<AllocationProfile> allocations;
+  std::optional<std::vector<WaitSite>> waits;
 };
 
 }  // namespace tamp::inspect

@@ -54,6 +54,7 @@ public class Behaviours {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "nothing" -> { }
+            case "sleep" -> Thread.sleep(Long.parseLong(args[1]));
             case "work" -> System.out.println(fixedWork());
             case "take-turns" -> System.out.println(log(args[1], "run") % 2 == 0 ? fixedWork() : otherWork());
             case "fill" -> Arrays.fill(new byte[200 << 20], (byte) 1);

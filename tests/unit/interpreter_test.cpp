@@ -42,6 +42,7 @@ class WatchingCompiler final : public Compiler {
   void drop_queued_work(Thread& thread, CallerHolds holds) override { real->drop_queued_work(thread, holds); }
   void wake_guards() override {}
   std::span<Method* const> inlined_at(const void* /*return_address*/) const override { return {}; }
+  bool is_caller_opaque(const MachineFrame& /*callee*/) const override { return true; }
   bool deoptimize_caller(const MachineFrame& /*callee*/) override { return false; }
   std::optional<Slot> local_in_caller(const MachineFrame& /*callee*/, const CodePosition& /*position*/,
                                       int /*local*/) const override {

@@ -8,6 +8,7 @@ unit_test_sources = files(
   'heap_test.cpp',
   'interpreter_test.cpp',
   'jit_test.cpp',
+  'profile_limits_test.cpp',
   'jni_names_test.cpp',
   'vm_fixture.cpp',
 )

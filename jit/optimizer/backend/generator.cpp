@@ -41,7 +41,7 @@ class Generator {
       : graph_(graph),
         code_(code),
         liveness_(graph),
-        steps_(c_, decisions),
+        steps_(c_, decisions, graph.remarks),
         entries_(graph.blocks.size()),
         saved_at_end_(graph.blocks.size()) {
     c_.uses_vector_api = graph.uses_vector_api;

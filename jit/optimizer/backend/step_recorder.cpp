@@ -6,7 +6,8 @@
 
 namespace tamp::jit::optimizer {
 
-StepRecorder::StepRecorder(Context& context, std::span<const CallDecision> decisions)
+StepRecorder::StepRecorder(Context& context, std::span<const CallDecision> decisions,
+                           std::span<const inspect::Remark> remarks)
     : context_(context), decisions_(decisions) {
   if (!wants_notes(*context.code.method)) return;
   notes_ = std::make_unique<CompilationNotes>();
@@ -15,6 +16,9 @@ StepRecorder::StepRecorder(Context& context, std::span<const CallDecision> decis
     decision.position = context.lasting(static_cast<const Position*>(decision.position));
     notes_->decisions.push_back(decision);
   }
+  for (const inspect::Remark& remark : remarks)
+    notes_->remarks.emplace_back(remark).position =
+        context.lasting(static_cast<const Position*>(remark.position));
 }
 
 // Until the code is laid out, the offsets are marks.

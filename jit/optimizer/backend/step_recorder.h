@@ -11,7 +11,8 @@ namespace tamp::jit::optimizer {
 class StepRecorder {
  public:
   // It does nothing unless somebody will read the notes.
-  StepRecorder(Context& context, std::span<const CallDecision> decisions);
+  StepRecorder(Context& context, std::span<const CallDecision> decisions,
+               std::span<const inspect::Remark> remarks);
 
   // Each comes before its code.
   void note_block() { last_position_ = nullptr; }

@@ -11,6 +11,7 @@
 #include "jit/optimizer/builder/string_builders.h"
 #include "jit/optimizer/optimizer_tuning.h"
 #include "jit/plan/callees.h"
+#include "jit/plan/inlining.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/receiver_profiles.h"
 #include "jit/x64/stubs.h"
@@ -111,7 +112,7 @@ void call_method_handle_primitive(Arm& arm, Method& primitive) {
   const Callee::Through through = which == Intrinsic::InvokeBasic ? Callee::Through::Handle
                                   : selects                       ? Callee::Through::Selection
                                                                   : Callee::Through::Member;
-  real_call(arm, {through, {&primitive}}, "its target is not a constant");
+  real_call(arm, {through, {&primitive}}, kTargetIsNotConstant);
 }
 
 // Says whether the C function takes only registers. The last argument describes it.
@@ -258,7 +259,7 @@ void dispatch(Arm& arm, const CallTarget& target) {
   }
   if (call_likely_receivers(arm, target, cache)) return;
   if (shared_cache.state() == InlineCache::State::Megamorphic)
-    real_call(arm, {Callee::Through::Table, target}, "virtual, megamorphic: through the vtable or itable");
+    real_call(arm, {Callee::Through::Table, target}, kCallIsMegamorphic);
   else
     real_call(arm, {Callee::Through::Cache, target, &shared_cache},
               "virtual, for a receiver not seen yet: through the inline cache");

@@ -44,14 +44,14 @@ InlineDecision weigh(Parser& p, Method& callee, std::span<Node* const> arguments
   const int recursions = callee.is_lambda_form ? 0 : recursions_of(p.scope, callee);
   int size = static_cast<int>(callee.code.size());
   if (depth >= tuning::kMaxForcedInlineDepth) return no("too deep");
-  if (p.graph.node_count() > tuning::kMaxNodesForInlining) return no("the caller has grown too large");
+  if (p.graph.node_count() > tuning::kMaxNodesForInlining) return no(kCallerIsTooLarge);
   if (recursions > 1 && (recursions > 2 || recursions * size > tuning::kBytesOfRecursiveInlines))
     return no("recursive");
   if (callee.force_inline) return yes("marked @ForceInline");
   if (matches_any(options.jit.always_inline, callee)) return yes("asked for by an option");
   if (size <= tuning::kAlwaysInlinedBytes) return yes("trivial");
   if (depth >= tuning::kMaxOptimizedInlineDepth && !callee.is_hidden) return no("too deep");
-  if (size > 4 * tuning::kMostInlinedBytes) return no("too large");
+  if (size > 4 * tuning::kMostInlinedBytes) return no(kCalleeIsTooLarge);
 
   const bool passes_new_object = std::ranges::any_of(
       arguments, [&](Node* argument) { return unrefined(p.hints.likely(argument))->is_fresh(); });
@@ -59,12 +59,12 @@ InlineDecision weigh(Parser& p, Method& callee, std::span<Node* const> arguments
   const float benefit = frequency * (passes_new_object ? tuning::kNewObjectBenefit : 1) / crowding;
   if (may_trust_profile(callee, p.graph.method) && !p.flow_of(callee).has_subroutines)
     size = bytes_that_run(p.flow_of(callee), MethodProfile::of(callee));
-  if (size > tuning::kMostInlinedBytes) return no("too large");
+  if (size > tuning::kMostInlinedBytes) return no(kCalleeIsTooLarge);
   if (size > tuning::kAlwaysInlinedBytes && static_cast<float>(size) > benefit * tuning::kInlinedBytesPerCall)
     return no("too large for how often it is called");
   if (!passes_new_object && recursions == 0 &&
       JitRecord::of(callee).hot_code_bytes > tuning::kMaxInlinedOptimizedBytes)
-    return no("compiles to a lot of code");
+    return no(kCalleeHasMuchCode);
   return yes(passes_new_object ? "is given a new object" : "hot");
 }
 

@@ -10,6 +10,7 @@
 
 #include "jit/optimizer/graph/node.h"
 #include "jit/plan/arena.h"
+#include "runtime/inspect/compilation_report.h"
 
 namespace tamp::jit::optimizer {
 
@@ -130,6 +131,7 @@ class Graph {
   ArenaVector<Block*> blocks;
   ArenaVector<Loop*> loops;  // each before the one around it
   bool uses_vector_api = false;
+  std::vector<inspect::Remark> remarks;  // for the profiler
 
  private:
   template <typename T>

@@ -12,7 +12,8 @@ using enum Opcode;
 // Null if lanes can do it.
 const char* reason_against(const Node& node) {
   if (writes_memory(node) && node.type == Type::Reference) return "it stores references, not primitives";
-  if (is_field_access(node) && !is_plain_access(node)) return "it uses a volatile field";
+  if (is_field_access(node) && !is_plain_access(node))
+    return "it uses a volatile field; copy it to a local variable before the loop";
   if (node.is(LoadRaw) && (node.type == Type::Reference || node.type == Type::Boolean))
     return "it reads references or booleans through Unsafe";
   if (node.nature() == Nature::Pure || reads_memory(node) || writes_memory(node))
@@ -65,7 +66,8 @@ class Region {
         lost += block->frequency;
     }
     if (keeps(loop_.latch()) && lost <= loop_.header->frequency * tuning::kRareExitShare) return std::nullopt;
-    return obstacle_.value_or(Obstacle{"too many of its iterations take one of its rare paths"});
+    return obstacle_.value_or(
+        Obstacle{"too many of its iterations take one of its rare paths; handle those in a second loop"});
   }
 
  private:

@@ -16,7 +16,7 @@ namespace tamp::jit::optimizer {
 
 // What stands in the way of vectors, in words for the programmer.
 struct Obstacle {
-  const char* text;
+  const char* text;  // any advice follows a semicolon
   const Node* cause = nullptr;
 };
 using Refusal = std::optional<Obstacle>;

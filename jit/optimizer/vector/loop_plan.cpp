@@ -40,10 +40,16 @@ Refusal check(const LoopPlan& plan, const Access& access) {
     if (node.is(LoadRaw) && plan.motions.of(&node).is_invariant())
       return Obstacle{"it reads one place in a buffer again and again; read that before the loop", &node};
     if (plan.motions.of(&node).is_recomputable) return std::nullopt;
-    return Obstacle{"it reads at an index that does not simply follow the counter", &node};
+    return Obstacle{
+        "it reads at an index that does not simply follow the counter; lay the data out in the order in "
+        "which it is read",
+        &node};
   }
   if (access.pattern == Pattern::Scattered)
-    return Obstacle{"it stores at an index that does not follow the counter in small steps", &node};
+    return Obstacle{
+        "it stores at an index that does not follow the counter in small steps; work out the indices in one "
+        "loop and store in another",
+        &node};
   const auto is_invariant = [&](const Node* input) {
     return input->is_proof() || plan.motions.of(input).is_invariant();
   };
@@ -120,10 +126,13 @@ Refusal plan_accesses(LoopPlan& plan) {
     if (const Refusal refusal = check(plan, plan.accesses.back())) return refusal;
     if (plan.accesses.back().pattern == Pattern::Stream && writes_memory(*node) &&
         plan.variables.is_partial.get(node) != 0)
-      return Obstacle{"it stores a running total, for which each iteration needs the one before", node};
+      return Obstacle{
+          "it stores a running total, for which each iteration needs the one before; work out the terms in "
+          "one loop and add them up in another",
+          node};
   }
   if (std::ssize(plan.accesses) > tuning::kMostVectorAccesses)
-    return Obstacle{"it has too many loads and stores"};
+    return Obstacle{"it has too many loads and stores; split it into several loops"};
   group_stores(plan);
   return std::nullopt;
 }
@@ -169,7 +178,10 @@ Refusal plan_exits(LoopPlan& plan, ArenaVector<Node*>& tested_in_lanes) {
   for (Node* node : plan.loop.nodes()) {
     if (const Refusal refusal = check_references(plan, *node)) return refusal;
     if (runs_ahead && has_late_exit && may_fault(*node))
-      return Obstacle{"it may end early, and also needs a value from the iteration before", node};
+      return Obstacle{
+          "it may end early, and also needs a value from the iteration before; find the end in a loop of its "
+          "own",
+          node};
     if (!node->is(Guard)) continue;
     has_late_exit |= plan.test_for(*node) >= ExitTest::AtEnds;
     if (plan.test_for(*node) == ExitTest::InLanes) tested_in_lanes.push_back(node);
@@ -221,10 +233,12 @@ Refusal weigh(const LoopPlan& plan, const Work& work) {
           work.as_scalars * tuning::kGatherOperations + ordered_sums * tuning::kOrderedLaneOperations,
       plan.loop.inner_test == nullptr ? waiting : 0);
   if (work.in_lanes > 0 && vector <= scalar * tuning::kWorthwhileVectorCost) return std::nullopt;
-  if (work.as_scalars > 0) return Obstacle{"most of its work is loads from scattered places"};
-  return Obstacle{
-      is_ordered ? "a floating-point sum must keep its order, and its terms are too cheap for vectors to help"
-                 : "it computes nothing that vectors would speed up"};
+  if (work.as_scalars > 0)
+    return Obstacle{
+        "most of its work is loads from scattered places; lay the data out in the order in which it is read"};
+  return Obstacle{is_ordered ? "a floating-point sum must keep its order, and its terms are too cheap for "
+                               "vectors to help; keep several sums, if another rounding will do"
+                             : "it computes nothing that vectors would speed up"};
 }
 
 bool may_run_in_part(const LoopPlan& plan, const Work& work) {

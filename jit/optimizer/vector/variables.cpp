@@ -164,7 +164,8 @@ const Variable* Variables::ending_as(Node* next_value) const {
 
 Refusal find_variables(Graph& graph, const FlatLoop& loop, const Motions& motions, Variables& variables) {
   constexpr const char* kDependent =
-      "each iteration needs a result of the one before, and that is no plain sum or extreme";
+      "each iteration needs a result of the one before, and that is no plain sum or extreme; move the work "
+      "that does not need it into a loop of its own";
   ArenaVector<std::pair<const Node*, Chain>> previous;
   for (Node* phi : loop.before.phis) {
     Variable& variable = variables.all.emplace_back(Variable{phi, Role::Counter, motions.long_step_of(*phi)});

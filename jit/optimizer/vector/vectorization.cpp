@@ -9,6 +9,7 @@
 
 #include "jit/optimizer/graph/loop_copier.h"
 #include "jit/optimizer/passes/innermost_loops.h"
+#include "jit/optimizer/remarks.h"
 #include "jit/optimizer/vector/instruction_set.h"
 #include "jit/optimizer/vector/overlap.h"
 #include "jit/optimizer/vector/vector_path.h"
@@ -31,14 +32,28 @@ void report(const Graph& graph, const Position& loop, std::string_view outcome) 
                             inlined, outcome));
 }
 
-std::string describe(const Obstacle& obstacle) {
-  std::string text = fmt::format("not vectorised: {}", obstacle.text);
-  const Node* cause = obstacle.cause;
+std::string with_cause(std::string_view text, const Node* cause) {
+  std::string whole(text);
   if (cause != nullptr && cause->is(Opcode::Call))
-    text += ", " + inspect::short_name(*cause->callee().target.method);
+    whole += ", " + inspect::short_name(*cause->callee().target.method);
   return cause != nullptr && cause->position != nullptr
-             ? fmt::format("{} ({})", text, line_of(*cause->position))
-             : text;
+             ? fmt::format("{} ({})", whole, line_of(*cause->position))
+             : whole;
+}
+
+std::string describe(const Obstacle& obstacle) {
+  return "not vectorised: " + with_cause(obstacle.text, obstacle.cause);
+}
+
+// The profiler hears only of what the user can change.
+void tell_profiler(Graph& graph, const Loop& loop, const Obstacle& obstacle) {
+  const std::string_view text = obstacle.text;
+  const size_t end = text.find("; ");
+  if (!inspect::is_recording() || end == std::string_view::npos) return;
+  std::string advice = fmt::format("{}.", text.substr(end + 2));
+  advice.front() = static_cast<char>(std::toupper(advice.front()));
+  remark_on_scalar_loop(graph, loop, *poll_of(loop).position, with_cause(text.substr(0, end), obstacle.cause),
+                        advice);
 }
 
 // One way to vectorise a loop.
@@ -109,7 +124,10 @@ bool vectorize(Graph& graph, const Loop& loop) {
   if (prefers_outer && vectorize_outer_loop(graph, loop)) return true;
   if (whole.carry_out() || Attempt(graph, loop, nullptr, RarePaths::Exits).carry_out()) return true;
   if (!prefers_outer && vectorize_outer_loop(graph, loop)) return true;
-  if (const Refusal& refusal = whole.refusal()) report(graph, position, describe(*refusal));
+  if (const Refusal& refusal = whole.refusal()) {
+    report(graph, position, describe(*refusal));
+    tell_profiler(graph, loop, *refusal);
+  }
   return false;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "jit/plan/callees.h"
+#include "jit/plan/inlining.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/plan/receiver_profiles.h"
 #include "jit/templates/bytecodes/templates.h"
@@ -46,7 +47,7 @@ void call_method_handle_primitive(Context& c, Method& primitive, Join& after) {
     }
   }
 
-  explain(c, primitive, CallOutcome::Called, "its target is not a constant");
+  explain(c, primitive, CallOutcome::Called, kTargetIsNotConstant);
   if (which == Intrinsic::LinkToVirtual || which == Intrinsic::LinkToInterface) {
     c.try_runtime<runtime::member_target>(selector->location(), first->location());
   } else {
@@ -183,7 +184,7 @@ void dispatch_by_profile(Context& c, const CallTarget& target, const InlineCache
   call_likely_receivers(c, receivers_to_guess(c, cache, target, *receiver), receiver, call);
   if (!c.paths.is_reachable()) return;
   if (cache.state() == Megamorphic) {
-    explain(c, *target.method, CallOutcome::Called, "virtual, megamorphic: through the vtable or itable");
+    explain(c, *target.method, CallOutcome::Called, kCallIsMegamorphic);
     call_through_table(c, target);
   } else {
     explain(c, *target.method, CallOutcome::Called,

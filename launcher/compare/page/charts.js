@@ -5,12 +5,16 @@ const PHASES = [
   ["native", "native methods"], ["compiling", "compiling"], ["collecting", "collecting"],
 ];
 const TIERS = ["interpreted", "compiled", "inlined", "native", "compiling", "collecting"];
+const WARM_UP_PARTS = [
+  ["optimized", "optimised code"], ["templates", "template code"], ["interpreted", "interpreting"],
+  ["native", "native methods"], ["compiling", "compiling"], ["collecting", "collecting"],
+];
 const LANES = [
   ["compilations", ["compilation"]], ["discarded, declined", ["discard", "refusal"]], ["collections", ["collection"]],
 ];
 
 const across = share => `${100 * share}%`;
-const modeColour = index => ["interpreted", "compiled"][index] ?? "other";
+const modeColour = ({name}) => ({"-Xint": "interpreted", "-Xjit:tier=1": "templates", "-Xjit": "compiled"})[name] ?? "other";
 const label = (x, y, text, attributes = {}) => svg("text", {x, y, ...attributes}, text);
 
 // A box whose text is cut off at its edge.
@@ -28,7 +32,7 @@ function figureChart(modes, figure, word) {
     return [
       label(0, y + 9, mode.name, {class: "faint"}),
       label("100%", y + 9, word(median), {"text-anchor": "end", "font-weight": 600}),
-      svg("rect", {y: y + 20, height: 14, rx: 2, width: across(median * scale), class: modeColour(index)},
+      svg("rect", {y: y + 20, height: 14, rx: 2, width: across(median * scale), class: modeColour(mode)},
         svg("title", {}, `from ${word(min)} to ${word(max)}`)),
       svg("line", {x1: across(min * scale), x2: across(max * scale), y1: y + 27, y2: y + 27, class: "range"}),
     ];
@@ -41,21 +45,19 @@ function splitChart(modes) {
     const total = sum(Object.values(mode.split_ms)), y = pitch * index;
     let end = 0;
     const boxes = PHASES.map(([phase, name]) => {
-      const ms = mode.split_ms[phase], width = ms / total, text = `${percent(width)} ${name}`;
+      const ms = mode.split_ms[phase], width = ms / total || 0, text = `${percent(width)} ${name}`;
       end += width;
       return box({start: end - width, width, y: y + 19, height: 22, colour: phase,
                   text: width > labelledShare ? text : "", tip: `${text}: ${duration(ms)}`});
     });
-    return [label(0, y + 9, `${mode.name}, ${duration(total)}`, {class: "faint"}), ...boxes];
+    return [label(0, y + 9, (mode.runs.length > 0 ? `${mode.name}, ` : "") + duration(total), {class: "faint"}), ...boxes];
   }));
 }
 
 // The bar is the method's share of its mode.
 function shareBar({ms, share}, colour) {
-  const barRoom = 0.65;
-  return svg("svg", {height: 20},
-    svg("rect", {y: 4, height: 12, rx: 2, width: across(barRoom * share), class: colour}),
-    label(across(barRoom * share), 10, ms > 0 ? `${duration(ms)}, ${percent(share)}` : "no samples", {dx: 6}));
+  return [html("span", {}, ms > 0 ? `${duration(ms)}, ${percent(share)}` : "no samples"),
+          svg("svg", {height: 5}, svg("rect", {height: 5, rx: 2, width: across(share), class: colour}))];
 }
 
 function callTree(calls) {
@@ -100,13 +102,25 @@ function showFlameGraph(root, focus = root) {
 
 // Round numbers from 0, which leave room for a label before `end`.
 function ticks(end) {
-  const power = 10 ** Math.floor(Math.log10(end / 10));
-  const step = [1, 2, 5, 10].map(multiple => multiple * power).find(candidate => end / candidate <= 10);
+  const most = innerWidth < 700 ? 5 : 10, power = 10 ** Math.floor(Math.log10(end / most));
+  const step = [1, 2, 5, 10].map(multiple => multiple * power).find(candidate => end / candidate <= most);
   return Array.from({length: Math.round(end / step)}, (_, index) => index * step);
 }
 
-function timeline({name, profile}) {
-  const pitch = 34, top = 22, narrowest = 0.0015, at = ms => across(ms / profile.wall_ms);
+// A column for each step of the run, split by what its CPU time went to.
+function warmUpColumns({warm_up: steps, wall_ms: wall}, top, height) {
+  return steps.flatMap((step, index) => {
+    const start = index > 0 ? steps[index - 1].end_ms : 0, total = sum(WARM_UP_PARTS.map(([part]) => step[part]));
+    let y = top + height;
+    return WARM_UP_PARTS.filter(([part]) => step[part] > 0 && start < wall).map(([part, name]) => svg("rect",
+      {x: across(start / wall), width: across((Math.min(step.end_ms, wall) - start) / wall),
+       y: y -= height * step[part] / total, height: height * step[part] / total, class: `step ${part}`},
+      svg("title", {}, `${name}: ${percent(step[part] / total)} at ${duration(start)}`)));
+  });
+}
+
+function timeline({name, runs, profile}) {
+  const pitch = 34, axis = 22, chart = 70, top = axis + chart + 6, narrowest = 0.0015, at = ms => across(ms / profile.wall_ms);
   const lanes = LANES.map(([title, kinds]) => [title, profile.events.filter(event => kinds.includes(event.kind))])
     .filter(([title, events]) => events.length > 0 || title === "collections");
   const bottom = top + pitch * lanes.length;
@@ -116,11 +130,12 @@ function timeline({name, profile}) {
     svg("title", {}, `${event.kind}: ${event.subject}\n${event.detail}\nat ${duration(event.start_ms)}` +
                      (event.duration_ms > 0 ? `, for ${duration(event.duration_ms)}` : "")));
 
-  return [html("h3", {class: "mode"}, name), svg("svg", {height: bottom},
-    svg("rect", {width: at(profile.startup_wall_ms), y: top - 4, height: 3, class: "startup"},
+  return [html("h3", {class: "mode"}, runs.length > 0 ? name : ""), svg("svg", {height: bottom},
+    svg("rect", {width: at(profile.startup_wall_ms), y: axis - 4, height: 3, class: "startup"},
       svg("title", {}, `start-up, ${duration(profile.startup_wall_ms)}`)),
     ticks(profile.wall_ms).flatMap(ms => [
       svg("line", {x1: at(ms), x2: at(ms), y1: 0, y2: bottom}), label(at(ms), 8, ms < 1000 ? `${ms} ms` : `${ms / 1000} s`, {class: "faint", dx: 4})]),
+    warmUpColumns(profile, axis, chart),
     lanes.flatMap(([title, events], index) => {
       const y = top + pitch * index, ms = sum(events.map(event => event.duration_ms));
       return [label(4, y + 8, `${events.length} ${title}${ms > 0 ? `, ${duration(ms)}` : ""}`),

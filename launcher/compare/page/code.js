@@ -57,7 +57,7 @@ function showCode(details, source, lines, withoutLines) {
   const shareAt = (key, value) => sum(sampled.filter(line => line.own[key] === value).map(line => line.share));
   show("source", source?.length
     ? withoutCommonIndent(source).map(({line, text}) => codeRow({line, text, label: line, share: shareAt("line", line)}))
-    : absent(details.bytecode.length ? `${details.source_file || "The source"} was not found. Name its folder with --sources.`
+    : absent(details.bytecode.length ? `${details.source_file || "The source"} was not found. Name its folder with --sources, or sources= in -Xprof.`
                                      : "This is a native method."));
   show("bytecode", details.bytecode.length
     ? details.bytecode.map(({line, bci, text}) => codeRow({line, text, label: bci, share: shareAt("bci", bci)}))
@@ -97,16 +97,17 @@ function describeCode(code, name) {
 // Of a method that was hot only in the interpreter: any kept code into which it was inlined.
 const hostOf = (name, profile) => profile.compilations.find(({places}) => places.some(place => place.method === name));
 
-function showMethod(name, interpreter, jit, source) {
+// The machine code is that of the last profile.
+function showMethod(name, profiles, source) {
   const detailsIn = profile => profile.details.find(method => method.name === name);
-  const inJit = detailsIn(jit), details = inJit ?? detailsIn(interpreter);
+  const jit = profiles.at(-1), inJit = detailsIn(jit), details = inJit ?? profiles.map(detailsIn).find(Boolean);
   const code = jit.compilations[inJit?.compilation] ?? hostOf(name, jit);
   show("method-name", name);
-  show("method-summary", details ? describeCode(code, name) : "No single run spent enough time here for its code to be kept.");
+  show("method-summary", details ? describeCode(code, name) : "Too little time was spent in this method itself for its code to be kept.");
   byId("method-code").hidden = !details;
   if (!details) return;
   showCode(details, source, code ? locatedLines(code, name) : [],
-    inJit ? "No compiled code of this method was sampled." : "Under -Xjit it took too little time for its code to be kept.");
+    inJit ? "No compiled code of this method was sampled." : "It took too little time in compiled code for that to be kept.");
   show("inlining", inliningTree(code));
   show("caches", cacheTable(details));
 }

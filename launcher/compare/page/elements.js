@@ -29,10 +29,24 @@ function choose(elements, isChosen) {
   for (const element of elements) element.classList.toggle("chosen", isChosen(element));
 }
 
+// Returns the buttons.
+function tabs(id, names, onChoice) {
+  const buttons = names.map((name, index) => html("button", {click: () => {
+    choose(buttons, button => button === buttons[index]);
+    onChoice(name, index);
+  }}, name));
+  show(id, buttons);
+  return buttons;
+}
+
 const sum = numbers => numbers.reduce((total, number) => total + number, 0);
 const largest = numbers => numbers.reduce((most, number) => Math.max(most, number), 0);
 
 const duration = ms => ms >= 1000 ? `${(ms / 1000).toFixed(2)} s` : `${ms.toFixed(ms >= 10 ? 0 : ms >= 1 ? 1 : 2)} ms`;
+function size(bytes) {
+  const unit = Math.min(Math.max(Math.floor(Math.log2(bytes) / 10), 1), 4), scaled = bytes / 1024 ** unit;
+  return `${scaled.toFixed(scaled < 100 ? 1 : 0)} ${" KMGT"[unit]}B`;
+}
 const percent = share => `${Math.round(100 * share)}%`;
 const factor = speedup => `${speedup.toFixed(speedup < 10 ? 2 : speedup < 100 ? 1 : 0)}×`;
 

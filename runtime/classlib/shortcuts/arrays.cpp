@@ -1,4 +1,4 @@
-// Shortcuts that fill, compare and hash arrays.
+// Shortcuts that fill and compare arrays.
 #include <algorithm>
 
 #include "runtime/classlib/binding.h"
@@ -8,19 +8,7 @@
 namespace tamp {
 namespace {
 
-template <typename T>
-std::optional<Done> fill_range(Array& array, jint begin, jint end, T value) {
-  constexpr size_t kChunk = 64 / sizeof(T);  // a loop of fixed length gets vector instructions
-  const auto range = View<T>::between(array, begin, end);
-  if (!range) return std::nullopt;
-  std::span<T> rest = *range;
-  for (; rest.size() >= kChunk; rest = rest.subspan(kChunk)) std::fill_n(rest.data(), kChunk, value);
-  std::fill(rest.begin(), rest.end(), value);
-  return Done();
-}
-
 // References are not written outside Java, so a long fill is left to the Java code.
-template <>
 std::optional<Done> fill_range(Array& array, jint begin, jint end, Object* value) {
   if (begin < 0 || begin > end || end > array.length) return std::nullopt;
   const size_t first = reference_element_offset(begin), last = reference_element_offset(end);
@@ -30,16 +18,7 @@ std::optional<Done> fill_range(Array& array, jint begin, jint end, Object* value
   return Done();
 }
 
-template <typename T>
-std::optional<Done> fill(Array& array, T value) {
-  return fill_range(array, 0, array.length, value);
-}
-
-template <typename T>
-std::optional<jint> hash_code(Array& array) {
-  if (is_too_long_for_java(array.length * sizeof(T))) return std::nullopt;
-  return polynomial_hash(1, array.elements<T>());
-}
+std::optional<Done> fill(Array& array, Object* value) { return fill_range(array, 0, array.length, value); }
 
 // The index of the first difference, or else the complement of how many elements are left for the caller to
 // compare, which here is none. As with Unsafe, an offset from null is an address.
@@ -57,34 +36,8 @@ std::optional<jint> mismatch(Object* first, jlong first_offset, Object* second, 
 
 constexpr Binding kTable[] = {
     speeding_up("java/util/Arrays"),
-    bind_static<"fill", "([Ljava/lang/Object;Ljava/lang/Object;)V", fill<Object*>>(),
-    bind_static<"fill", "([Ljava/lang/Object;IILjava/lang/Object;)V", fill_range<Object*>>(),
-
-    // The optimiser vectorises these loops where they are called.
-    speeding_up_interpreter("java/util/Arrays"),
-    bind_static<"fill", "([ZZ)V", fill<jboolean>>(),
-    bind_static<"fill", "([BB)V", fill<jbyte>>(),
-    bind_static<"fill", "([CC)V", fill<jchar>>(),
-    bind_static<"fill", "([SS)V", fill<jshort>>(),
-    bind_static<"fill", "([II)V", fill<jint>>(),
-    bind_static<"fill", "([JJ)V", fill<jlong>>(),
-    bind_static<"fill", "([FF)V", fill<jfloat>>(),
-    bind_static<"fill", "([DD)V", fill<jdouble>>(),
-    bind_static<"fill", "([ZIIZ)V", fill_range<jboolean>>(),
-    bind_static<"fill", "([BIIB)V", fill_range<jbyte>>(),
-    bind_static<"fill", "([CIIC)V", fill_range<jchar>>(),
-    bind_static<"fill", "([SIIS)V", fill_range<jshort>>(),
-    bind_static<"fill", "([IIII)V", fill_range<jint>>(),
-    bind_static<"fill", "([JIIJ)V", fill_range<jlong>>(),
-    bind_static<"fill", "([FIIF)V", fill_range<jfloat>>(),
-    bind_static<"fill", "([DIID)V", fill_range<jdouble>>(),
-    bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
-    bind_static<"equals", "([C[C)Z", arrays_equal<jchar>>(),
-    bind_static<"equals", "([I[I)Z", arrays_equal<jint>>(),
-    bind_static<"equals", "([J[J)Z", arrays_equal<jlong>>(),
-    bind_static<"hashCode", "([B)I", hash_code<jbyte>>(),
-    bind_static<"hashCode", "([C)I", hash_code<jchar>>(),
-    bind_static<"hashCode", "([I)I", hash_code<jint>>(),
+    bind_static<"fill", "([Ljava/lang/Object;Ljava/lang/Object;)V", fill>(),
+    bind_static<"fill", "([Ljava/lang/Object;IILjava/lang/Object;)V", fill_range>(),
 
     speeding_up("jdk/internal/util/ArraysSupport"),
     bind_static<"vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", mismatch>(),

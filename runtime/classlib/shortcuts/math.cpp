@@ -102,17 +102,7 @@ jlong multiply_high(jlong a, jlong b) { return static_cast<jlong>(__int128{a} * 
 
 template <typename T>
 T absolute(T value) {
-  if constexpr (std::is_integral_v<T>)
-    return value < 0 ? java::neg(value) : value;
-  else
-    return std::fabs(value);
-}
-
-// Equal zeros and NaN are left to Java.
-template <typename T, bool kWantsLarger>
-std::optional<T> extreme(T a, T b) {
-  if (std::is_floating_point_v<T> && !(a < b || a > b)) return std::nullopt;
-  return (a > b) == kWantsLarger ? a : b;
+  return std::fabs(value);
 }
 
 template <typename T>
@@ -196,18 +186,6 @@ constexpr Binding kTable[] = {
     speeding_up("java/lang/Float").since(21),
     bind_static<"floatToFloat16", "(F)S", by_processor<jfloat, jshort>>(),
     bind_static<"float16ToFloat", "(S)F", by_processor<jshort, jfloat>>(),
-
-    speeding_up_interpreter("java/lang/Math"),
-    bind_static<"abs", "(I)I", absolute<jint>>(),
-    bind_static<"abs", "(J)J", absolute<jlong>>(),
-    bind_static<"min", "(II)I", extreme<jint, false>>(),
-    bind_static<"min", "(JJ)J", extreme<jlong, false>>(),
-    bind_static<"min", "(FF)F", extreme<jfloat, false>>(),
-    bind_static<"min", "(DD)D", extreme<jdouble, false>>(),
-    bind_static<"max", "(II)I", extreme<jint, true>>(),
-    bind_static<"max", "(JJ)J", extreme<jlong, true>>(),
-    bind_static<"max", "(FF)F", extreme<jfloat, true>>(),
-    bind_static<"max", "(DD)D", extreme<jdouble, true>>(),
 };
 
 }  // namespace

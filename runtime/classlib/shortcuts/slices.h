@@ -70,14 +70,6 @@ inline Object* new_object_or_decline(Class& type) {
   return common_prefix(first, second, bytes);
 }
 
-// What String.hashCode and Arrays.hashCode share.
-template <typename T>
-jint polynomial_hash(uint32_t hash, std::span<T> values) {
-  constexpr uint32_t kBase = 31;
-  for (const jint value : values) hash = hash * kBase + static_cast<uint32_t>(value);
-  return static_cast<jint>(hash);
-}
-
 template <typename T>
 [[gnu::always_inline]] inline std::optional<bool> arrays_equal(Array& first, Array& second) {
   if (first.length != second.length) return false;

@@ -18,7 +18,6 @@ constexpr jint kNotFound = -1;
 constexpr jchar kLastAscii = 0x7f, kLastLatin1 = 0xff;
 
 Array& value_of(Object& string) { return *HeapRef<Array>(string, library_layout.string_value); }
-bool is_latin1(Object& string) { return string.at<jbyte>(library_layout.string_coder) == 0; }
 
 // The last vector may overlap the one before it.
 template <size_t kCount, typename From, typename To>
@@ -73,12 +72,6 @@ std::optional<jint> compare(Array& first, Array& second) {
   if (is_too_long_for_java(shorter)) return std::nullopt;
   const size_t same = equal_at_start(a.data(), b.data(), shorter);
   return same < shorter ? a[same] - b[same] : static_cast<jint>(a.size() - b.size());
-}
-
-template <typename Text>
-std::optional<jint> hash_code(Array& value) {
-  if (is_too_long_for_java(value.length)) return std::nullopt;
-  return polynomial_hash(0, Text::all(value));
 }
 
 template <typename T>
@@ -241,37 +234,6 @@ std::optional<Object*> change_case(Object& string, Array& value, Object& locale)
   return result;
 }
 
-// --- Accessors, each of which is several calls deep in Java ---
-
-template <typename Text>
-std::optional<jchar> char_in(Array& value, jint index) {
-  const auto text = Text::all(value);
-  return static_cast<uint32_t>(index) < text.size() ? std::optional<jchar>(text[index]) : std::nullopt;
-}
-
-std::optional<Done> put_char(Array& value, jint index, jint character) {
-  const auto place = Utf16::slice(value, index, 1);
-  if (!place) return std::nullopt;
-  place->front() = static_cast<jchar>(character);
-  return Done();
-}
-
-jint string_length(Object& string) { return value_of(string).length >> (is_latin1(string) ? 0 : 1); }
-
-std::optional<jchar> char_at(Object& string, jint index) {
-  return is_latin1(string) ? char_in<Latin1>(value_of(string), index)
-                           : char_in<Utf16>(value_of(string), index);
-}
-
-// The characters are no argument, so a long string is left to the Java code.
-std::optional<bool> string_equals(Object& string, Object* other) {
-  if (&string == other) return true;
-  if (!other || other->class_address != string.class_address || is_latin1(string) != is_latin1(*other))
-    return false;
-  if (value_of(string).length > jint{tuning::kBytesBetweenPolls}) return std::nullopt;
-  return arrays_equal<jbyte>(value_of(string), value_of(*other));
-}
-
 constexpr Binding kTable[] = {
     speeding_up("java/lang/StringLatin1"),
     bind_static<"equals", "([B[B)Z", arrays_equal<jbyte>>(),
@@ -308,19 +270,6 @@ constexpr Binding kTable[] = {
 
     speeding_up("sun/nio/cs/ISO_8859_1$Encoder"),
     bind_static<"implEncodeISOArray", "([CI[BII)I", encode<Chars, kLastLatin1>>(),
-
-    speeding_up_interpreter(known::kString.name),
-    bind_instance<"length", "()I", string_length>(),
-    bind_instance<"charAt", "(I)C", char_at>(),
-    bind_instance<"equals", "(Ljava/lang/Object;)Z", string_equals>(),
-
-    speeding_up_interpreter("java/lang/StringLatin1"),
-    bind_static<"hashCode", "([B)I", hash_code<Latin1>>(),
-
-    speeding_up_interpreter("java/lang/StringUTF16"),
-    bind_static<"hashCode", "([B)I", hash_code<Utf16>>(),
-    bind_static<"getChar", "([BI)C", char_in<Utf16>>(),
-    bind_static<"putChar", "([BII)V", put_char>(),
 };
 
 }  // namespace

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <unistd.h>
 #include "runtime/tooling/jvmti/tool_state.h"
+#include "runtime/vm/debugger.h"
+#include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/threads/continuations.h"
 #include "runtime/vm/threads/handshake.h"
 
@@ -27,13 +30,30 @@ Status set_suspended(jthread reference, bool is_wanted) {
   return kOk;
 }
 
+// The locals of compiled code cannot be read while it is in a slow path, which will soon have ended.
+bool is_in_slow_path(jthread reference) {
+  Object* object = as_thread(reference);
+  const Thread* thread = object != nullptr ? thread_behind(*object) : nullptr;
+  return thread != nullptr && !thread->is_suspended && thread->compiled_exit != nullptr &&
+         tiers.compiler->is_caller_opaque(*thread->compiled_exit);
+}
+
 template <bool kSuspends>
 Status change_list(Call call, jint count, const jthread& first, Status& first_result) {
   if (count < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-  with_threads_stopped([&] {
-    std::transform(&first, &first + count, &first_result,
-                   [](jthread each) { return set_suspended(each, kSuspends); });
-  });
+  constexpr int kMostPauses = 500, kPauseMicros = 200;
+  const std::span<const jthread> threads(&first, count);
+  int pauses_left = kSuspends && debugger != nullptr ? kMostPauses : 0;
+  const auto try_to_change = [&] {
+    if (pauses_left-- > 0 && std::ranges::any_of(threads, is_in_slow_path)) return false;
+    std::ranges::transform(threads, &first_result,
+                           [](jthread each) { return set_suspended(each, kSuspends); });
+    return true;
+  };
+  while (!with_threads_stopped(try_to_change)) {
+    const OutsideJava outside(call.thread);
+    usleep(kPauseMicros);
+  }
   stop_if_suspended(call.thread);
   return kOk;
 }

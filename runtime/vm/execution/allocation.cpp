@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/base/observer.h"
 #include "runtime/base/options.h"
 #include "runtime/heap/heap.h"
 #include "runtime/object/heap_ref.h"
@@ -30,11 +31,13 @@ constexpr jint kMaxArrayLength = INT32_MAX - 2;  // as on HotSpot
   return heap::collect_and_allocate(thread.platform->mutator, bytes);
 }
 
-Result<heap::Cell> take_cell(Thread& thread, size_t bytes, CallerHolds holds) {
+Result<heap::Cell> take_cell(Thread& thread, const Class& type, size_t bytes, CallerHolds holds) {
   heap::Cell cell = {bytes <= tuning::kMaxSmallObjectBytes ? thread.buffer.try_allocate(bytes) : nullptr};
-  if (cell.start == nullptr) cell = heap::allocate(thread.platform->mutator, bytes);
+  if (cell.start != nullptr) return cell;
+  cell = heap::allocate(thread.platform->mutator, bytes);
   if (cell.start == nullptr) cell = collect_and_take_cell(thread, bytes, holds);
   if (cell.start == nullptr) return throw_out_of_memory(thread, "Java heap space");
+  if (observer != nullptr) observer->allocating(thread, type, cell.start, bytes);
   return cell;
 }
 
@@ -97,7 +100,7 @@ Result<Object*> instantiate_reflectively(Thread& thread, Class& type) {
 }
 
 Result<Object*> allocate(Thread& thread, Class& type, CallerHolds holds) {
-  return &new_instance(TRY(take_cell(thread, type.instance_size, holds)), type);
+  return &new_instance(TRY(take_cell(thread, type, type.instance_size, holds)), type);
 }
 
 Object& allocate_overdue(Thread& thread, const Class& type) {
@@ -113,14 +116,14 @@ Array& allocate_overdue_array(Thread& thread, const Class& array_class, jint len
 }
 
 Result<Object*> allocate_mirror(Thread& thread, Class& class_class, size_t bytes) {
-  return &new_instance(TRY(take_cell(thread, bytes, CallerHolds::Objects)), class_class);
+  return &new_instance(TRY(take_cell(thread, class_class, bytes, CallerHolds::Objects)), class_class);
 }
 
 Result<Array*> allocate_array(Thread& thread, Class& array_class, jint length, CallerHolds holds) {
   TRY(check_length(thread, length));
   if (length > kMaxArrayLength) return throw_out_of_memory(thread, "Requested array size exceeds VM limit");
   const heap::Cell cell =
-      TRY(take_cell(thread, layout::array_bytes(array_class.element_shift, length), holds));
+      TRY(take_cell(thread, array_class, layout::array_bytes(array_class.element_shift, length), holds));
   if (cell.dirty.bytes() > tuning::kBytesBetweenPolls)
     return &new_long_array(thread, cell, array_class, length, holds);
   Array& array = new_instance(cell, array_class).as_array();

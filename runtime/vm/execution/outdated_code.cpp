@@ -42,6 +42,11 @@ void drop_outdated_code() {
   if (tiers.compiler->drop_outdated_code()) for_each_stopped_stack(leave_outdated_frames);
 }
 
+void drop_all_code() {
+  if (tiers.compiler != nullptr) tiers.compiler->outdate_all_code();
+  drop_outdated_code();
+}
+
 void wait_for_outdated_frames(Thread& caller) {
   constexpr int kMostPauses = 1000, kPauseMicros = 100;
   for (int pauses = 0; pauses < kMostPauses; pauses++) {

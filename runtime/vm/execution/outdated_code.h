@@ -13,6 +13,7 @@ struct Thread;
 // next.
 void forget_meaning(Method& method);
 void drop_outdated_code();
+void drop_all_code();
 
 // --- Afterwards ---
 

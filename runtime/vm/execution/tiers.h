@@ -24,6 +24,12 @@ inline int inlining_depth(const CodePosition& position) {
   return position.caller != nullptr ? inlining_depth(*position.caller) + 1 : 0;
 }
 
+inline bool is_same_place(const CodePosition* a, const CodePosition* b) {
+  if (a == b) return true;
+  return a != nullptr && b != nullptr && a->method == b->method && a->bci == b->bci &&
+         is_same_place(a->caller, b->caller);
+}
+
 // One activation as compiled code hands it back to the interpreter. Dead slots hold zero.
 struct FrameImage {
   Method* method;
@@ -103,6 +109,7 @@ class Compiler {
   // Makes the compiled caller of this frame go on in the interpreter. Its thread is stopped, or is the
   // present one. That works at a call, a poll and a lock, but not in the runtime's other slow paths.
   [[nodiscard]] virtual bool deoptimize_caller(const MachineFrame& callee) = 0;
+  virtual bool is_caller_opaque(const MachineFrame& callee) const = 0;  // it is in one of those slow paths
   // A local of one of that frame's methods, where it could be deoptimised and the local is live.
   virtual std::optional<Slot> local_in_caller(const MachineFrame& callee, const CodePosition& position,
                                               int local) const = 0;

@@ -23,6 +23,9 @@ class RuntimeFrames;
 struct Continuation;
 struct JniEnvironment;  // runtime/jni
 struct ToolState;       // runtime/tooling
+namespace inspect {
+struct SampledThread;
+}
 
 // What a thread is doing, in the bits of JVMTI's GetThreadState.
 enum class ThreadStatus : jint {
@@ -125,6 +128,11 @@ struct Thread {
   bool must_interpret = false;
   bool is_exception_reported = false;  // the pending one, to the debugger
   bool is_switching = false;           // between a virtual thread and its carrier, which tools do not see
+
+  // --- For the profiler, whose signal handler reads them. The first two are a platform thread's ---
+  inspect::SampledThread* sampled = nullptr;
+  const void* machine_stack_end = nullptr;
+  const Method* volatile running_shortcut = nullptr;  // that the interpreter has called
 
   const void* handed_back = nullptr;  // see `Interpreter::take_back`
 

@@ -83,9 +83,9 @@ void become_current(Thread& thread) {
   heap::Mutator::current = &thread.mutator;
   thread.system_id = gettid();
   thread.bounds.machine_limit = machine_stack_limit(thread);
-  if (observer != nullptr) observer->thread_started();
   thread.enter_java();
-  thread.runtime_entry = std::to_address(own_machine_stack().end());
+  thread.runtime_entry = thread.machine_stack_end = std::to_address(own_machine_stack().end());
+  if (observer != nullptr) observer->thread_started(thread);
 }
 
 // Others, such as the parent process, may have blocked them in this thread. The threads that it starts
@@ -174,12 +174,26 @@ Thread* attach_current_thread() {
 
 void detach_current_thread() {
   Thread& thread = Thread::current();
-  if (observer != nullptr) observer->thread_ending();
   count_as_ended(thread);
+  if (observer != nullptr) observer->thread_ending(thread);
   thread.system_id = 0;
   release_all_locks(thread);
   Thread::current_or_null = nullptr;
   discard(thread);
+}
+
+// A new thread inherits its mask.
+bool start_vm_thread(size_t stack_bytes, void (*body)(Thread&)) {
+  Thread* thread = create_thread(stack_bytes);
+  if (thread == nullptr) return false;
+  sigset_t blocked;
+  sigset_t earlier;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT}) sigdelset(&blocked, fault);
+  pthread_sigmask(SIG_SETMASK, &blocked, &earlier);
+  const bool has_started = start_thread(*thread, body);
+  pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+  return has_started;
 }
 
 bool start_thread(Thread& thread, void (*body)(Thread&)) {

@@ -21,6 +21,8 @@ Thread* create_thread(size_t stack_bytes);
 // Runs `body` on a new system thread, attached. If the system refuses, it discards `thread` and returns
 // false.
 bool start_thread(Thread& thread, void (*body)(Thread&));
+// Both at once, for a thread that runs no Java code. It takes no signal that is sent to the process.
+bool start_vm_thread(size_t stack_bytes, void (*body)(Thread&));
 
 // Between these two calls a thread is one of the program's: it is in `live_threads` and `thread_counts` and,
 // unless it is a daemon, keeps the VM running.

@@ -1,7 +1,8 @@
-#include "runtime/inspect/stack_capture.h"
+#include "runtime/inspect/sampling/stack_capture.h"
 
 #include <unwind.h>
 
+#include "runtime/inspect/compilation_report.h"
 #include "runtime/vm/execution/slot_stack.h"
 #include "runtime/vm/threads/continuations.h"
 
@@ -46,7 +47,8 @@ void StackCapture::add(Step step) {
 
 // False in the moment between a continuation's becoming the current thread and the switch to its stack.
 bool StackCapture::find_stack_end(const Thread& thread) {
-  if (thread.continuation != nullptr) stack_end_ = stack_end_around(*thread.continuation, this);
+  stack_end_ = thread.continuation != nullptr ? stack_end_around(*thread.continuation, this)
+                                              : thread.machine_stack_end;
   return stack_end_ != nullptr;
 }
 
@@ -58,16 +60,21 @@ void StackCapture::add_java_stack(const mcontext_t* interrupted) {
   if (thread.compiled_exit != nullptr) {
     const bool is_being_handed_over = is_boundary(*top) && top->compiled_caller == thread.compiled_exit;
     if (!is_being_handed_over) add_machine_frames(thread.compiled_exit);
-  } else if (interrupted != nullptr && is_compiled_ != nullptr && !(top->method && is_boundary(*top))) {
+  } else if (interrupted != nullptr && tiers.compiler != nullptr && !(top->method && is_boundary(*top))) {
     add_running_code(*interrupted);
   }
+  const bool is_in_compiled_code = size_ != size_before;
+  if (interrupted != nullptr && !is_in_compiled_code && !is_boundary(*top) &&
+      thread.running_shortcut != nullptr)
+    add({Step::Kind::Interpreted, thread.running_shortcut});
 
   for (const Frame* frame = top; frame != nullptr; frame = frame->caller) {
     if (is_full()) return add({Step::Kind::Omitted});
     if (is_boundary(*frame)) {
       if (frame->method != nullptr) add({Step::Kind::Native, frame->method});
       add_machine_frames(frame->compiled_caller);
-    } else if (frame->position != nullptr || size_ == size_before) {  // the running frame may have saved none
+    } else if (frame->position != nullptr ||
+               (frame == top && !is_in_compiled_code)) {  // the running frame may have saved none
       add({Step::Kind::Interpreted, frame->method});
     }
   }
@@ -79,22 +86,22 @@ void StackCapture::add_running_code(const mcontext_t& interrupted) {
   const auto* pc = reinterpret_cast<const uint8_t*>(interrupted.gregs[REG_RIP]);
   const auto* rsp = reinterpret_cast<const void* const*>(interrupted.gregs[REG_RSP]);
   const auto* rbp = reinterpret_cast<const MachineFrame*>(interrupted.gregs[REG_RBP]);
-  if (is_compiled_(pc)) {
+  if (jit_queries.is_compiled(pc)) {
     add({Step::Kind::Compiled, pc});
     const int word = return_address_outside_frame(pc, rsp, rbp);
-    if (word >= 0 && !is_compiled_(rsp[word])) return;
+    if (word >= 0 && !jit_queries.is_compiled(rsp[word])) return;
     if (word >= 0) add_compiled_caller(rsp[word]);
     return add_machine_frames(rbp);
   }
 
   LastUnwound last = {pc};
   _Unwind_Backtrace(LastUnwound::visit, &last);
-  if (is_compiled_(last.pc)) {
+  if (jit_queries.is_compiled(last.pc)) {
     add_compiled_caller(last.pc);
     add_machine_frames(last.frame);
   } else if (last.depth == 1) {  // a stub
     for (int word = 0; word < kFramelessStubWords && rsp + word < static_cast<const void*>(rbp); word++) {
-      if (!is_compiled_(rsp[word])) continue;
+      if (!jit_queries.is_compiled(rsp[word])) continue;
       add_compiled_caller(rsp[word]);
       break;
     }
@@ -109,7 +116,7 @@ void StackCapture::add_compiled_caller(const void* return_address) {
 
 void StackCapture::add_machine_frames(const MachineFrame* frame) {
   for (const void* callee = this; is_on_stack(frame, callee) && !is_full(); frame = frame->caller) {
-    if (!is_compiled_(frame->place_in_caller())) return;
+    if (!jit_queries.is_compiled(frame->place_in_caller())) return;
     add_compiled_caller(frame->place_in_caller());
     callee = frame;
   }

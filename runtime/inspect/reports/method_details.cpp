@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "runtime/inspect/bytecode_text.h"
-#include "runtime/inspect/recording.h"
+#include "runtime/inspect/reports/reports.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/method.h"
 #include "runtime/meta/module.h"
@@ -83,17 +83,16 @@ class PlaceList {
 };
 
 // A sample may name any byte of an instruction.
-void add_heat(MachineCode& code, const CompilationReport& report, const Heat& heat) {
-  auto sample = heat.nanos_at_instruction.lower_bound(std::to_address(report.code.end()));
+void add_heat(MachineCode& code, const CompilationReport& report, const Locations& heat) {
+  auto sample = heat.rbegin();
   for (auto line = code.lines.rbegin(); line != code.lines.rend(); ++line) {
     if (line->kind != std::string_view(name_of(ListingLine::Kind::Instruction))) continue;
-    while (sample != heat.nanos_at_instruction.begin() &&
-           std::prev(sample)->first >= &report.code[line->offset])
-      line->ms += to_millis((--sample)->second);
+    for (; sample != heat.rend() && sample->first >= &report.code[line->offset]; ++sample)
+      line->ms += to_millis(sample->second.nanos);
   }
 }
 
-MachineCode describe(const CompilationReport& report, const Heat& heat) {
+MachineCode describe(const CompilationReport& report, const Recording& recording) {
   MachineCode code = {.method = stable_name(report.method),
                       .why = report.why(),
                       .tier = report.tier_name(),
@@ -104,34 +103,49 @@ MachineCode describe(const CompilationReport& report, const Heat& heat) {
   for (ListingLine& line : listing.lines)
     code.lines.push_back(
         {name_of(line.kind), std::move(line.text), places.index_of(line.position), line.offset});
-  add_heat(code, report, heat);
+  if (const auto heat = recording.locations.find(&report); heat != recording.locations.end())
+    add_heat(code, report, heat->second);
   for (const InliningNote& note : listing.inlining)
     code.inlining.push_back({stable_name(*note.callee), note.bci, note.depth, note.inlined, note.reason});
   return code;
 }
 
-// The code in which the method spent most of its time, its own or not; else any of its own; else null.
-const CompilationReport* main_compilation(const MethodHeat& heat, const Recording& recording) {
-  const auto hottest = std::max_element(heat.nanos_in_code.begin(), heat.nanos_in_code.end(),
-                                        [](const auto& a, const auto& b) { return a.second < b.second; });
-  if (hottest != heat.nanos_in_code.end()) return hottest->first;
-  const auto own = std::find_if(recording.compilations.rbegin(), recording.compilations.rend(),
-                                [&](const auto& report) { return &report->method == heat.method; });
-  return own != recording.compilations.rend() ? own->get() : nullptr;
+// The code in which the method spent most of its time, its own or not. Null if there is none.
+const CompilationReport* main_compilation(const MethodRecord& method, const Recording& recording) {
+  const CompilationReport* hottest = nullptr;
+  for (int64_t most_nanos = 0; const auto& [report, locations] : recording.locations) {
+    int64_t nanos = 0;
+    for (const auto& [address, location] : locations)
+      if (location.nanos != 0 && location.innermost().method == &method) nanos += location.nanos;
+    if (nanos > most_nanos) hottest = report;
+    most_nanos = std::max(most_nanos, nanos);
+  }
+  return hottest;
+}
+
+std::vector<std::string> methods_to_describe(const RunProfile& profile) {
+  std::vector<std::string> names;
+  for (const MethodTime& time : profile.methods)
+    if (names.size() < tuning::kDetailedMethods) names.push_back(time.name);
+  for (const Finding& finding : profile.findings)
+    if (!finding.method.empty() && std::ranges::count(names, finding.method) == 0)
+      names.push_back(finding.method);
+  return names;
 }
 
 }  // namespace
 
-void add_details(RunProfile& profile, const Recording& recording, const Heat& heat) {
+void add_details(RunProfile& profile, const Recording& recording, const CompilationReports& compilations) {
   std::map<const CompilationReport*, int> listed;
-  for (const MethodTime& time : profile.methods) {
-    if (profile.details.size() == tuning::kDetailedMethods) break;
-    const MethodHeat& method = heat.methods.at(time.name);
+  for (const std::string& name : methods_to_describe(profile)) {
+    const MethodRecord& method = recording.places.methods().at(name);
+    if (method.method == nullptr) continue;
     profile.details.push_back(describe(*method.method));
     const CompilationReport* report = main_compilation(method, recording);
+    if (report == nullptr) report = compilations.newest_of(*method.method);
     if (report == nullptr) continue;
     const auto [entry, is_new] = listed.try_emplace(report, profile.compilations.size());
-    if (is_new) profile.compilations.push_back(describe(*report, heat));
+    if (is_new) profile.compilations.push_back(describe(*report, recording));
     profile.details.back().compilation = entry->second;
   }
 }

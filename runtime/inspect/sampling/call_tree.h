@@ -1,4 +1,4 @@
-// The sampled stacks, merged into a tree. It never allocates, so a signal handler may add to it.
+// Fresh samples of CPU time, merged into a tree. It never allocates, so a signal handler may add to it.
 // Invariant: a node comes after its parent. Node 0 is the root.
 #pragma once
 
@@ -13,10 +13,11 @@ namespace tamp::inspect {
 
 // One level of a stack, before anything has been looked up.
 struct Step {
-  enum class Kind : uint8_t { Interpreted, Native, Compiled, Compiling, Collecting, Omitted };
+  enum class Kind : uint8_t { Thread, Interpreted, Native, Compiled, Compiling, Collecting, Omitted };
 
   Kind kind;
-  const void* place;  // the Method if it is interpreted or native; an address inside a compiled instruction
+  // The thread's name; the Method if it is interpreted or native; an address inside a compiled instruction.
+  const void* place;
 
   bool operator==(const Step&) const = default;
 };
@@ -35,21 +36,24 @@ class CallTree {
   }
 
   // `stack` starts with the innermost step. A full tree answers with the last caller that it knows.
-  Node& node_for(std::span<const Step> stack) {
-    uint32_t parent = 0;
-    for (auto step = stack.rbegin(); step != stack.rend(); ++step) {
-      uint32_t child = nodes_[parent].first_child;
-      while (child != 0 && nodes_[child].step != *step) child = nodes_[child].next_sibling;
-      if (child == 0 && size_ == tuning::kCallTreeNodes) break;
-      parent = child != 0 ? child : add_child(parent, *step);
-    }
-    return nodes_[parent];
+  Node& node_for(Step thread, std::span<const Step> stack) {
+    uint32_t node = child_of(0, thread);
+    for (auto step = stack.rbegin(); step != stack.rend(); ++step) node = child_of(node, *step);
+    return nodes_[node];
+  }
+
+  void clear() {
+    nodes_[0] = {};
+    size_ = 1;
   }
 
   std::span<const Node> nodes() const { return {nodes_, size_}; }
 
  private:
-  uint32_t add_child(uint32_t parent, Step step) {
+  uint32_t child_of(uint32_t parent, Step step) {
+    for (uint32_t child = nodes_[parent].first_child; child != 0; child = nodes_[child].next_sibling)
+      if (nodes_[child].step == step) return child;
+    if (size_ == tuning::kCallTreeNodes) return parent;
     nodes_[size_] = {.step = step, .parent = parent, .next_sibling = nodes_[parent].first_child};
     return nodes_[parent].first_child = size_++;
   }

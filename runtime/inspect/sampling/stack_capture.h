@@ -9,8 +9,7 @@
 
 #include <span>
 
-#include "runtime/inspect/call_tree.h"
-#include "runtime/inspect/recorder.h"
+#include "runtime/inspect/sampling/call_tree.h"
 #include "runtime/meta/frame.h"
 #include "runtime/vm/threads/thread.h"
 
@@ -18,10 +17,6 @@ namespace tamp::inspect {
 
 class StackCapture {
  public:
-  // `stack_end` is the highest address of the thread's machine stack.
-  StackCapture(CodeTest is_compiled, const void* stack_end)
-      : is_compiled_(is_compiled), stack_end_(stack_end) {}
-
   void add(Step step);
   // `interrupted` is null outside a signal handler.
   void add_java_stack(const mcontext_t* interrupted);
@@ -36,8 +31,7 @@ class StackCapture {
   void add_compiled_caller(const void* return_address);
   void add_machine_frames(const MachineFrame* frame);
 
-  CodeTest is_compiled_;
-  const void* stack_end_;
+  const void* stack_end_ = nullptr;  // the highest address of the machine stack
   size_t size_ = 0;
   Step steps_[tuning::kSampledFrames];
 };
