@@ -23,10 +23,11 @@ asmjit = dependency('asmjit', method: 'cmake', modules: ['asmjit::asmjit'], incl
 zydis = dependency('zydis', method: 'cmake', modules: ['Zydis::Zydis'], include_type: 'system')
 fmt = dependency('fmt').partial_dependency(compile_args: true, includes: true)  # see launcher/static_libraries.cpp
 json = dependency('nlohmann_json')
-# Shortcuts load these two when they first need them, so only their headers count here.
+# The VM loads these three when it first needs them, so only their headers count here.
 gmp = dependency('gmp').partial_dependency(compile_args: true, includes: true)
 libcrypto = dependency('libcrypto', version: '>=3').partial_dependency(compile_args: true, includes: true)
-libraries = [jni, gc, asmjit, zydis, fmt, json, gmp, libcrypto, dependency('libffi'), dependency('threads'),
+minizip = dependency('minizip').partial_dependency(compile_args: true, includes: true)
+libraries = [jni, gc, asmjit, zydis, fmt, json, gmp, libcrypto, minizip, dependency('libffi'), dependency('threads'),
              dependency('dl')]
 
 # --- The VM ---

@@ -5,6 +5,7 @@
 #include "interp/tiering.h"
 #include "interp/trivial_methods.h"
 #include "runtime/base/options.h"
+#include "runtime/classfile/flow.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/field.h"
 #include "runtime/meta/loaded_classes.h"
@@ -29,7 +30,7 @@ CallLink describe(Method& caller, const Call& call, Op op, const CallTarget& tar
       .interface = target.dispatch == Dispatch::Interface ? method.holder : nullptr,
       .cache = is_recorded ? &MethodProfile::of(caller).cache_at(call.bci) : nullptr,
       .appendix_slot = call.arguments + (method.argument_slots - 1) * kSlotBytes,
-      .has_receiver = op != Op::invokestatic && op != Op::invokedynamic,
+      .has_receiver = has_receiver(op),
   };
 }
 

@@ -3,6 +3,14 @@ subdir('heap')
 subdir('jni')
 subdir('tools')
 
+test('generated-threads', find_program('run-generated'),
+  args: ['--tamp', tamp, '--jdk', jdk_home, '--classes', meson.current_build_dir() / 'generated', '--threads',
+         '--programs=12', 'Xint', 'tier=1', 'hot=0,stress', 'hot=3,stress', 'Compressed'],
+  depends: tamp_home,
+  protocol: 'tap',
+  is_parallel: false,
+  timeout: 600)
+
 test('handlers', find_program('handlers-end-in-jumps'), args: handlers)
 
 foreach suite : ['command-line', 'diagnostics', 'inspect', 'install', 'jni', 'java', 'limits', 'optimizer',

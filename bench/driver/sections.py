@@ -226,11 +226,10 @@ def sections(options: Namespace) -> dict[str, Section]:
     if options.jdk and java_version(options.jdk) >= 25:
         found["java-25"] = section_of(compile_for_java_25(), ["jit", "c2"])
     found["start-up"] = Section(start_up, ["Hello", "HelloLambda"], on_17)
-    if options.apps:
-        workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))
-        found["apps"] = Section(real_programs, workloads, ["jit", "c2"])
-        found["warm-apps"] = Section(repeated.measure, repeated.programs(options.apps), ["jit", "c2"],
-                                     PROGRAM_RUNS)
+    workloads = sorted(path.parent.name for path in options.apps.glob("*/workload.toml"))
+    found["apps"] = Section(real_programs, workloads, ["jit", "c2"])
+    found["warm-apps"] = Section(repeated.measure, repeated.programs(options.apps), ["jit", "c2"],
+                                 PROGRAM_RUNS)
     found["compile"] = Section(compile_speed, list(compiler_loads("")), [TEMPLATES, "c1"])
     found["growth"] = Section(growth, [*GROWTH, *SHARED_WORK], ["jit", "c2"])
     found["heap"] = Section(heap.measure, list(heap.PROGRAMS), ["jit", "c2", JAVA_25])

@@ -4,6 +4,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/flow.h"
 #include "runtime/classfile/names.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/constant_pool.h"
@@ -58,8 +59,7 @@ std::string explain_call(const Bytecode& call, const FrameView& view) {
   std::string arguments;
   for ([[maybe_unused]] const std::string_view parameter : Parameters(descriptor.text()))
     arguments.insert(0, view.operand_text(depth++) + (arguments.empty() ? "" : ", "));
-  if (call.op == Op::invokestatic || call.op == Op::invokedynamic)
-    return depth == 0 ? "call" : fmt::format("pop and pass ({})", arguments);
+  if (!has_receiver(call.op)) return depth == 0 ? "call" : fmt::format("pop and pass ({})", arguments);
   return fmt::format("pop and pass this = {}{}", view.operand_text(depth),
                      depth == 0 ? "" : " and (" + arguments + ")");
 }

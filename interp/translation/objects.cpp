@@ -3,6 +3,7 @@
 
 #include "interp/translation/method_translator.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/flow.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/profile.h"
@@ -106,12 +107,11 @@ void MethodTranslator::consume_object(Handler handler) {
 
 void MethodTranslator::call(const Bytecode& bytecode) {
   const std::string_view descriptor = constants_.text(constants_.member_descriptor_index(bytecode.operand));
-  const bool has_receiver = bytecode.op != Op::invokestatic && bytecode.op != Op::invokedynamic;
-  int slots = has_receiver ? 1 : 0;
+  int slots = has_receiver(bytecode.op) ? 1 : 0;
   auto parameter = Parameters(descriptor).begin();
   for (; parameter != Parameters::end(); ++parameter) slots += slot_count(type_of(parameter.rest[0]));
   const int first = stack_.depth() - slots;
-  const SlotOffset receiver = has_receiver ? stack_.slot_of(first) : operand_offset(first);
+  const SlotOffset receiver = has_receiver(bytecode.op) ? stack_.slot_of(first) : operand_offset(first);
   const std::span<const Copy> copies = stack_.settle_leaving_copies();
   const Kind result = kind_of_letter(parameter.rest[1]);
 

@@ -136,13 +136,15 @@ void OperandNames::begin(const CodePosition& position, bool is_cold) {
 }
 
 void OperandNames::apply(MachineInstruction& instruction) {
-  if (instruction.immediate && !address_name(*instruction.immediate, false).empty())
-    instruction.name_last_operand(fmt::format("<{}>", address_name(*instruction.immediate, false)));
+  if (instruction.immediate && !address_name(*instruction.immediate, /*is_accessed=*/false).empty())
+    instruction.name_last_operand(
+        fmt::format("<{}>", address_name(*instruction.immediate, /*is_accessed=*/false)));
 
   const std::optional<Memory> memory = instruction.memory;
   if (memory && !memory->is_relative) {
-    const std::string name = memory->base == kNoRegister ? address_name(memory->displacement, true)
-                                                         : offset_name(instruction, *memory);
+    const std::string name = memory->base == kNoRegister
+                                 ? address_name(memory->displacement, /*is_accessed=*/true)
+                                 : offset_name(instruction, *memory);
     if (!name.empty()) instruction.name_displacement(name);
   }
 

@@ -19,19 +19,6 @@ using Fault = std::optional<std::string>;
 
 bool is_sensible(const Run& run) { return run.wall_ms > 0 && run.cpu_ms >= 0 && run.peak_mb >= 0; }
 
-Fault find_fault(const Comparison& baseline, const Request& request) {
-  if (!baseline.failures.empty()) return "it records runs that failed";
-  bool has_common_mode = false;
-  for (const Mode& mode : baseline.tamp_modes()) {
-    if (!std::ranges::all_of(mode.runs, is_sensible)) return "it is damaged: a run has an impossible figure";
-    if (!request.modes.empty() && std::ranges::count(request.modes, mode.name) == 0) continue;
-    has_common_mode = true;
-    if (request.most_slow_down && mode.runs.size() < 2)
-      return "--fail-above needs two timed runs or more in it. Make it with --compare --json";
-  }
-  return has_common_mode ? Fault() : "it has none of the modes that are to run";
-}
-
 Fault read_baseline(const Request& request, Comparison& baseline) {
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::status(request.baseline_file, ignored);
@@ -49,6 +36,19 @@ void forget_peak_memory() {
 }
 
 }  // namespace
+
+Fault find_fault(const Comparison& baseline, const Request& request) {
+  if (!baseline.failures.empty()) return "it records runs that failed";
+  bool has_common_mode = false;
+  for (const Mode& mode : baseline.tamp_modes()) {
+    if (!std::ranges::all_of(mode.runs, is_sensible)) return "it is damaged: a run has an impossible figure";
+    if (!request.modes.empty() && std::ranges::count(request.modes, mode.name) == 0) continue;
+    has_common_mode = true;
+    if (request.most_slow_down && mode.runs.size() < 2)
+      return "--fail-above needs two timed runs or more in it. Make it with --compare --json";
+  }
+  return has_common_mode ? Fault() : "it has none of the modes that are to run";
+}
 
 std::optional<Comparison> load_baseline(const Request& request) {
   Comparison baseline;

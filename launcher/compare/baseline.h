@@ -5,6 +5,9 @@
 
 namespace tamp::compare {
 
+// Why it cannot serve, if it cannot.
+std::optional<std::string> find_fault(const Comparison& baseline, const Request& request);
+
 // Only what a later run is set beside. It says what is wrong on stderr, if anything is.
 std::optional<Comparison> load_baseline(const Request& request);
 

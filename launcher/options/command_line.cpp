@@ -104,9 +104,9 @@ bool set_assertions(AssertionOptions& assertions, std::string_view target, bool 
 
 bool parse_assertion_option(AssertionOptions& assertions, std::string_view option) {
   if (consume(option, "-enableassertions") || consume(option, "-ea"))
-    return set_assertions(assertions, option, true);
+    return set_assertions(assertions, option, /*enabled=*/true);
   if (consume(option, "-disableassertions") || consume(option, "-da"))
-    return set_assertions(assertions, option, false);
+    return set_assertions(assertions, option, /*enabled=*/false);
   return false;
 }
 

@@ -31,11 +31,11 @@ const Rule* last_rule_for(std::string_view name, bool is_package) {
 }
 
 const Rule* most_specific_rule(std::string_view name) {
-  if (const Rule* rule = last_rule_for(name, false)) return rule;
-  if (name.find('.') == std::string_view::npos) return last_rule_for("", true);
+  if (const Rule* rule = last_rule_for(name, /*is_package=*/false)) return rule;
+  if (name.find('.') == std::string_view::npos) return last_rule_for("", /*is_package=*/true);
   for (size_t dot = name.rfind('.'); dot != std::string_view::npos; dot = name.rfind('.')) {
     name = name.substr(0, dot);
-    if (const Rule* rule = last_rule_for(name, true)) return rule;
+    if (const Rule* rule = last_rule_for(name, /*is_package=*/true)) return rule;
   }
   return nullptr;
 }
@@ -62,8 +62,8 @@ Result<void> list_rules(Thread& thread, bool of_packages, HeapRef<Array> names, 
 
 Result<Object*> retrieve_directives(Thread& thread) {
   Object& directives = *TRY(kDirectives.allocate(thread));
-  TRY(list_rules(thread, false, kClasses(directives), kClassEnabled(directives)));
-  TRY(list_rules(thread, true, kPackages(directives), kPackageEnabled(directives)));
+  TRY(list_rules(thread, /*of_packages=*/false, kClasses(directives), kClassEnabled(directives)));
+  TRY(list_rules(thread, /*of_packages=*/true, kPackages(directives), kPackageEnabled(directives)));
   kDefault(directives) = options.assertions.user_default;
   return &directives;
 }

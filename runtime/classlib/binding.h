@@ -260,14 +260,16 @@ inline void do_nothing() {}
 template <binding::Text Name, binding::Text Descriptor, auto Function>
 constexpr Binding bind_static() {
   using Adapter = decltype(binding::adapter_for<Function>(Function));
-  static_assert(Adapter::matches(Descriptor.view(), false), "the descriptor does not match the function");
+  static_assert(Adapter::matches(Descriptor.view(), /*has_receiver=*/false),
+                "the descriptor does not match the function");
   return Adapter::bind(Name.view(), Descriptor.view());
 }
 
 template <binding::Text Name, binding::Text Descriptor, auto Function>
 constexpr Binding bind_instance() {
   using Adapter = decltype(binding::adapter_for<Function>(Function));
-  static_assert(Adapter::matches(Descriptor.view(), true), "the descriptor does not match the function");
+  static_assert(Adapter::matches(Descriptor.view(), /*has_receiver=*/true),
+                "the descriptor does not match the function");
   return Adapter::bind(Name.view(), Descriptor.view());
 }
 

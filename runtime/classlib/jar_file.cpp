@@ -1,123 +1,111 @@
-// The JDK's libzip reads the directory. Its ZIP_ReadEntry never returns from corrupt compressed data, so the
-// data are fetched here, and only inflated there.
+// minizip does the reading. The JDK's libzip would never return from an entry that is corrupt.
 #include "runtime/classlib/jar_file.h"
 
-#include <fcntl.h>
+#include <minizip/unzip.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
-#include <optional>
+#include <mutex>
+#include <unordered_map>
 
-#include "runtime/base/java_types.h"
-#include "runtime/classlib/jdk_libraries.h"
+#include <memory>
+#include "runtime/base/shared_library.h"
 
 namespace tamp::classlib {
 namespace {
 
-// The start of what ZIP_FindEntry gives.
-struct DirectoryEntry {
-  char* name;
-  jlong time;
-  jlong size;
-  jlong compressed_size;  // 0 if it is stored as it is
-  jint checksum;
-  char* comment;
-  void* extra;
-  jlong negated_offset;  // of its local header
+struct Minizip : SharedLibrary {
+  Minizip() : SharedLibrary("libminizip.so.1") {}
+  TAMP_IMPORT(open, unzOpen64);
+  TAMP_IMPORT(close, unzClose);
+  TAMP_IMPORT(go_to_first, unzGoToFirstFile);
+  TAMP_IMPORT(go_to_next, unzGoToNextFile);
+  TAMP_IMPORT(go_to, unzGoToFilePos64);
+  TAMP_IMPORT(position, unzGetFilePos64);
+  TAMP_IMPORT(describe, unzGetCurrentFileInfo64);
+  TAMP_IMPORT(describe_whole, unzGetGlobalInfo64);
+  TAMP_IMPORT(open_entry, unzOpenCurrentFile);
+  TAMP_IMPORT(read_entry, unzReadCurrentFile);
+  TAMP_IMPORT(close_entry, unzCloseCurrentFile);
 };
 
-// libzip takes each part from malloc, and does not export its own function for this.
-void free_entry(DirectoryEntry* entry) {
-  std::free(entry->name);
-  std::free(entry->comment);
-  std::free(entry->extra);
-  std::free(entry);
-}
-
-struct [[gnu::packed]] LocalHeader {
-  static constexpr uint32_t kSignature = 0x04034b50;
-
-  uint32_t signature;
-  uint8_t unused[22];
-  uint16_t name_bytes;
-  uint16_t extra_bytes;
-};
-
-constexpr jlong kMostBytesPerCompressedByte = 1032;  // what deflating can reach
-constexpr uint8_t kZlibHeader[] = {0x78, 0x9c};      // libzip's inflater wants one, and a jar has none
-
-bool read_at(int file, jlong offset, void* to, size_t bytes) {
-  return pread(file, to, bytes, offset) == static_cast<ssize_t>(bytes);
-}
-
-std::optional<jlong> offset_of_data(int file, const DirectoryEntry& entry) {
-  LocalHeader header = {};
-  if (!read_at(file, -entry.negated_offset, &header, sizeof header) ||
-      header.signature != LocalHeader::kSignature)
-    return std::nullopt;
-  return -entry.negated_offset + sizeof header + header.name_bytes + header.extra_bytes;
-}
-
-// A damaged size must not decide how much memory is taken.
-bool has_possible_sizes(int file, const DirectoryEntry& entry) {
-  const jlong file_bytes = lseek(file, 0, SEEK_END);
-  if (entry.compressed_size < 0 || entry.compressed_size > file_bytes) return false;
-  const jlong most =
-      entry.compressed_size == 0 ? file_bytes : entry.compressed_size * kMostBytesPerCompressedByte;
-  return entry.size >= 0 && entry.size <= most && entry.size <= INT32_MAX;
-}
-
-bool inflate_at(int file, jlong offset, size_t compressed_bytes, std::vector<uint8_t>& to) {
-  static auto* const inflate =
-      jdk_function<jboolean(void*, jlong, void*, jlong, const char**)>("zip", "ZIP_InflateFully");
-  std::vector<uint8_t> stream(sizeof kZlibHeader + compressed_bytes);
-  std::memcpy(stream.data(), kZlibHeader, sizeof kZlibHeader);
-  const char* complaint = nullptr;
-  return read_at(file, offset, &stream[sizeof kZlibHeader], compressed_bytes) &&
-         inflate(stream.data(), std::ssize(stream), to.data(), std::ssize(to), &complaint);
-}
-
-// Gives the reason if it fails.
-const char* extract(int file, const DirectoryEntry& entry, std::vector<uint8_t>& bytes) {
-  static auto* const checksum = jdk_function<jint(jint, const void*, jint)>("zip", "ZIP_CRC32");
-  const std::optional<jlong> offset = offset_of_data(file, entry);
-  if (!offset) return "its local header is damaged";
-  if (!has_possible_sizes(file, entry)) return "the directory gives it an impossible size";
-  bytes.resize(entry.size);
-  if (bytes.empty()) return nullptr;
-  if (entry.compressed_size == 0) {
-    if (!read_at(file, *offset, bytes.data(), bytes.size())) return "its data are cut short";
-  } else if (!inflate_at(file, *offset, entry.compressed_size, bytes)) {
-    return "its compressed data are corrupt";
-  }
-  return checksum(0, bytes.data(), static_cast<jint>(bytes.size())) == entry.checksum
-             ? nullptr
-             : "its checksum is wrong";
+const Minizip& minizip() {
+  static const Minizip library;
+  return library;
 }
 
 }  // namespace
 
-JarFile::JarFile(const char* path) : file_(open(path, O_RDONLY | O_CLOEXEC)) {
-  if (file_ < 0) {
-    damage_ = std::strerror(errno);
+struct JarFile::Archive {
+  struct Place {
+    unz64_file_pos position;
+    uint64_t bytes;
+  };
+
+  unzFile file;
+  std::unordered_map<std::string, Place> directory;
+  std::mutex lock;  // over the position in the file
+
+  bool read_directory() {
+    std::string name(UINT16_MAX, 0);
+    int status = minizip().go_to_first(file);
+    for (unz_file_info64 entry; status == UNZ_OK; status = minizip().go_to_next(file)) {
+      if (minizip().describe(file, &entry, name.data(), name.size(), nullptr, 0, nullptr, 0) != UNZ_OK)
+        return false;
+      Place& place = directory[name.substr(0, entry.size_filename)] = {.bytes = entry.uncompressed_size};
+      minizip().position(file, &place.position);
+    }
+    return status == UNZ_END_OF_LIST_OF_FILE || has_no_entries();
+  }
+
+  bool has_no_entries() const {
+    unz_global_info64 whole = {};
+    return minizip().describe_whole(file, &whole) == UNZ_OK && whole.number_entry == 0;
+  }
+
+  // Gives the reason if it fails. It reads in steps, since a damaged size must not decide how much memory is
+  // taken.
+  const char* extract(const Place& place, std::vector<uint8_t>& bytes) {
+    constexpr unsigned kStepBytes = 16 << 10;
+    if (place.bytes >= INT32_MAX) return "the directory gives it an impossible size";
+    const std::lock_guard guard(lock);
+    if (minizip().go_to(file, &place.position) != UNZ_OK || minizip().open_entry(file) != UNZ_OK)
+      return "its local header is damaged, or differs from the directory";
+    int count = 0;
+    do {
+      const size_t size = bytes.size();
+      bytes.resize(size + kStepBytes);
+      count = minizip().read_entry(file, &bytes[size], kStepBytes);
+      bytes.resize(size + std::max(count, 0));
+    } while (count > 0);
+    if (minizip().close_entry(file) == UNZ_CRCERROR && count == 0) return "its checksum is wrong";
+    return count < 0 || bytes.size() != place.bytes ? "its compressed data are corrupt" : nullptr;
+  }
+};
+
+JarFile::JarFile(const char* path) {
+  if (!minizip().is_complete() || access(path, R_OK) != 0) {
+    damage_ =
+        minizip().is_complete() ? std::strerror(errno) : "that takes libminizip.so.1, which is not installed";
     return;
   }
-  const char* complaint = nullptr;  // it is the same for every kind of damage
-  directory_ = jdk_function<void*(const char*, const char**)>("zip", "ZIP_Open")(path, &complaint);
-  if (!directory_) damage_ = "its directory is damaged or missing";
+  auto archive = std::make_unique<Archive>();
+  archive->file = minizip().open(path);
+  if (archive->file != nullptr && archive->read_directory()) {
+    archive_ = archive.release();
+    return;
+  }
+  if (archive->file != nullptr) minizip().close(archive->file);
+  damage_ = "its directory is damaged or missing";
 }
 
 JarFile::Entry JarFile::read(const std::string& name) const {
-  static auto* const find =
-      jdk_function<DirectoryEntry*(void*, const char*, jint*, jint*)>("zip", "ZIP_FindEntry");
-  jint size = 0, name_length = 0;
-  DirectoryEntry* found = directory_ ? find(directory_, name.c_str(), &size, &name_length) : nullptr;
-  if (!found) return {};
+  if (archive_ == nullptr) return {};
+  const auto found = archive_->directory.find(name);
+  if (found == archive_->directory.end()) return {};
   Entry entry = {.exists = true};
-  entry.damage = extract(file_, *found, entry.bytes);
-  free_entry(found);
+  entry.damage = archive_->extract(found->second, entry.bytes);
   return entry;
 }
 

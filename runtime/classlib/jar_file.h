@@ -22,8 +22,9 @@ class JarFile {
   Entry read(const std::string& name) const;             // safe on any thread
 
  private:
-  void* directory_ = nullptr;  // libzip's
-  int file_;
+  struct Archive;
+
+  Archive* archive_ = nullptr;
   std::string damage_;
 };
 

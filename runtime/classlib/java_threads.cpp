@@ -298,7 +298,8 @@ Result<void> create_main_thread(Thread& thread) {
                    .interrupted = field_offset(thread_class, "interrupted")};
   system_group = keep_forever(TRY(kNewSystemGroup.construct(thread)));
   main_group = keep_forever(TRY(kNewGroup.construct(thread, system_group, TRY(new_string(thread, "main")))));
-  return construct_own_object(thread, "main", main_group, false);  // System.initPhase1 adds it to the group
+  return construct_own_object(thread, "main", main_group,
+                              /*is_daemon=*/false);  // System.initPhase1 adds it to the group
 }
 
 Result<void> create_thread_object(Thread& thread, const char* name, Object* group, bool is_daemon) {

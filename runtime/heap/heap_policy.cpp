@@ -17,8 +17,9 @@ HeapPolicy::HeapPolicy(size_t initial_bytes, size_t limit) : initial_bytes_(init
 
 void HeapPolicy::after_full(const Cycle& cycle) {
   const auto live = static_cast<double>(cycle.surviving_bytes);
-  const double wanted =
-      static_cast<double>(cycle.new_bytes) * cycle.time_share() / tuning::kFullCollectionTimeShare;
+  const double aim = cycle.collecting_nanos > tuning::kStallNanos ? tuning::kStallTimeShare
+                                                                  : tuning::kFullCollectionTimeShare;
+  const double wanted = static_cast<double>(cycle.new_bytes) * cycle.time_share() / aim;
   const double budget =
       std::clamp(wanted, tuning::kMinOldBudgetBytes + live * tuning::kMinOldBudgetPerLiveByte,
                  tuning::kMaxOldBudgetBytes + live * tuning::kMaxOldBudgetPerLiveByte);

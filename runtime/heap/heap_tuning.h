@@ -68,6 +68,9 @@ inline constexpr double kMaxCopiedShare = 0.5;
 // Each marks all that lives, so what may grow old before the next is chosen to make them this share of the
 // time...
 inline constexpr double kFullCollectionTimeShare = 0.05;
+// ...or, for pauses longer than this, a share that leaves a server's 99th percentile alone...
+inline constexpr int64_t kStallNanos = 50'000'000;
+inline constexpr double kStallTimeShare = 0.005;
 // ...within bounds of so many bytes plus a multiple of the live size. The upper keeps the heap well below
 // G1's.
 inline constexpr size_t kMinOldBudgetBytes = size_t{24} << 20, kMaxOldBudgetBytes = size_t{64} << 20;

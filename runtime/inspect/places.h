@@ -45,7 +45,7 @@ struct Explanation {
   int line;
   std::string text, advice;
 
-  auto operator<=>(const Explanation&) const = default;
+  auto operator<=>(const Explanation&) const = default;  // NOLINT(modernize-use-nullptr): Clang 14 errs
 };
 
 struct Place {

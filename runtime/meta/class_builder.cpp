@@ -231,7 +231,7 @@ Class& build_class(const ClassFile& file, const ClassParts& parts) {
 Class& build_primitive_class(Type type, const Class& object_class) {
   Class& primitive = build_memberless_class(object_class, primitive_name(type), Flags::kPublic);
   primitive.type = type;
-  fill_display(primitive, nullptr, true);
+  fill_display(primitive, nullptr, /*has_own_place=*/true);
   build_interface_table(primitive);
   return primitive;
 }

@@ -60,10 +60,11 @@ Result<Object*> describe_command(Thread& thread, Object& name) {
   Object* impact = TRY(new_string(thread, ""));
   Object* parameters = TRY(parameter_list(thread, *command));
   if (java_version >= 25)
-    return kNewCommandInfo.construct(thread, &name, description, impact, true, parameters);
+    return kNewCommandInfo.construct(thread, &name, description, impact, /*enabled=*/true, parameters);
   Object* permission = TRY(new_string(thread, "java.lang.management.ManagementPermission"));
   return kNewGuardedCommandInfo.construct(thread, &name, description, impact, permission,
-                                          TRY(new_string(thread, "control")), nullptr, true, parameters);
+                                          TRY(new_string(thread, "control")), nullptr, /*enabled=*/true,
+                                          parameters);
 }
 
 Result<Array*> describe_commands(Thread& thread, Object& /*bean*/, Array& names) {

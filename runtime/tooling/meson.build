@@ -3,6 +3,7 @@ vm_sources += files(
   'attach/command.cpp',
   'attach/listener.cpp',
   'attach/requests.cpp',
+  'attach/syntax.cpp',
   'attach/vm_commands.cpp',
   'counters.cpp',
   'diagnostic_beans.cpp',

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/base/check.h"
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/class_file.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/format_check.h"
@@ -155,6 +156,7 @@ void read_class(Bytes bytes) {
 }  // namespace tamp
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NOLINT(*-identifier-naming)
+  tamp::java_version = tamp::kJavaVersions[size % std::size(tamp::kJavaVersions)];
   if (!tamp::check_format({data, size}, {.allows_preview = true})) tamp::read_class({data, size});
   return 0;
 }

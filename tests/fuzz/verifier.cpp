@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/base/check.h"
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/format_check.h"
 #include "runtime/classfile/verifier/type_checker.h"
@@ -143,6 +144,7 @@ void verify(Bytes bytes) {
 }  // namespace tamp
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NOLINT(*-identifier-naming)
+  tamp::java_version = tamp::kJavaVersions[size % std::size(tamp::kJavaVersions)];
   if (!tamp::check_format({data, size}, {.allows_preview = true})) tamp::verify({data, size});
   return 0;
 }

@@ -152,9 +152,11 @@ std::optional<bool> holds(const Node& node, const Facts& a, const Facts& b) {
       if (left->is_constant() && right->is_constant()) return (left->bits & right->bits) == 0;
       return left->is_zero() || right->is_zero() ? std::optional(true) : std::nullopt;
     case Relation::HasClass: return has_class(a, node.klass());
-    case Relation::IsNullOrHasClass: return test_object(left, a, true, has_class(a, node.klass()));
-    case Relation::IsInstance: return test_object(left, a, false, is_instance(a, node.klass()));
-    case Relation::IsNullOrInstance: return test_object(left, a, true, is_instance(a, node.klass()));
+    case Relation::IsNullOrHasClass:
+      return test_object(left, a, /*if_null=*/true, has_class(a, node.klass()));
+    case Relation::IsInstance: return test_object(left, a, /*if_null=*/false, is_instance(a, node.klass()));
+    case Relation::IsNullOrInstance:
+      return test_object(left, a, /*if_null=*/true, is_instance(a, node.klass()));
     case Relation::HasNoSubclass:
       return has_class(a, node.klass()) == true ? std::optional(true) : std::nullopt;
     case Relation::CanStore: return can_store(left, right, a, b);

@@ -82,7 +82,7 @@ class ConditionPropagator {
       const bool is_wanted =
           node.reason == ExitReason::BoundsCheck && !options.jit.allows(Optimization::BoundsChecks);
       if (!is_wanted && knowledge_.decide(node) == true) return replace(node, anchor_for(node));
-      if (run_ == Run::Last) knowledge_.learn_outcome(node, true);
+      if (run_ == Run::Last) knowledge_.learn_outcome(node, /*outcome=*/true);
     } else if (node.is(Opcode::Select) && run_ == Run::Last) {
       if (const std::optional<bool> outcome = knowledge_.decide(node))
         replace(node, node.inputs[*outcome ? 2 : 3]);

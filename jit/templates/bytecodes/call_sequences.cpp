@@ -3,6 +3,7 @@
 #include "jit/templates/bytecodes/templates.h"
 #include "jit/x64/emit/calls.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/flow.h"
 
 namespace tamp::jit::templates {
 namespace {
@@ -97,11 +98,11 @@ void call_method_on_top(Context& c, int slots, std::string_view descriptor) {
 
 // The runtime resolves the call and selects its target each time.
 void call_selected_by_runtime(Context& c, std::string_view descriptor) {
-  const bool has_receiver = c.bytecode().op != Op::invokestatic && c.bytecode().op != Op::invokedynamic;
-  const int slots = parameter_slots(descriptor) + (has_receiver ? 1 : 0);
+  const bool takes_object = has_receiver(c.bytecode().op);
+  const int slots = parameter_slots(descriptor) + (takes_object ? 1 : 0);
   c.try_runtime<runtime::callee>(
       c.method(), c.bytecode().bci,
-      has_receiver ? c.frame.first_argument(slots)->location() : Location::constant(0));
+      takes_object ? c.frame.first_argument(slots)->location() : Location::constant(0));
   c.take_metadata_result(0);
   pass_arguments(c, slots, Passing::WithMethod);
   if (slots < kRegisterArguments)

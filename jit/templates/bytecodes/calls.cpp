@@ -12,6 +12,7 @@
 #include "jit/templates/bytecodes/templates.h"
 #include "jit/x64/emit/calls.h"
 #include "jit/x64/emit/types.h"
+#include "runtime/classfile/flow.h"
 #include "runtime/meta/method_selection.h"
 
 namespace tamp::jit::templates {
@@ -237,7 +238,7 @@ void invoke(Context& c) {
 
   Join after;
   const Call call{after, target->appendix != nullptr ? Arguments::Rearranged : Arguments::AsInBytecode};
-  if (op == Op::invokestatic || op == Op::invokedynamic)
+  if (!has_receiver(op))
     call_method(c, *target->method, call);
   else
     dispatch(c, *target, call);

@@ -4,6 +4,7 @@
 
 #include "runtime/base/java_version.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/flow.h"
 #include "runtime/classfile/names.h"
 #include "runtime/classfile/syntax.h"
 
@@ -207,8 +208,7 @@ Result<void> InstructionChecker::check_call(const Bytecode& call) {
   parameters[count] = parameter.rest.data();
   for (; count > 0; count--) TRY(state_.pop(VType::of({parameters[count - 1], parameters[count]})));
 
-  if (call.op != Op::invokestatic && call.op != Op::invokedynamic)
-    TRY(name[0] == '<' ? check_constructor_call(call) : check_receiver(call));
+  if (has_receiver(call.op)) TRY(name[0] == '<' ? check_constructor_call(call) : check_receiver(call));
   const std::string_view result = parameter.rest.substr(1);
   return result == "V" ? Result<void>() : state_.push(VType::of(result));
 }

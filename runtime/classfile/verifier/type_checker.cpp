@@ -36,7 +36,8 @@ class FlowChecker {
       TRY(check_handlers(bci, state_.take_locals_changed(), was_this_uninitialized));
       TRY(instructions.check(bytecode));
       // A constructor may throw after it has initialised the object.
-      if (bytecode.op == Op::invokespecial) TRY(check_handlers(bci, true, was_this_uninitialized));
+      if (bytecode.op == Op::invokespecial)
+        TRY(check_handlers(bci, /*locals_changed=*/true, was_this_uninitialized));
       falls_through = TRY(check_successors(bytecode));
       bci = bytecode.next_bci;
     }

@@ -88,7 +88,7 @@ bool is_linked_by_library(const Method& method) {
 
 Result<void> init_from_reflection(Thread& thread, Object& member, Object& reflected) {
   if (is_reflected_field(reflected)) {
-    set_field(member, field_of(reflected), false);
+    set_field(member, field_of(reflected), /*is_setter=*/false);
     return {};
   }
   Method& method = method_of(reflected);

@@ -132,7 +132,8 @@ Result<Array*> describe_threads(Thread& thread, Array* ids, bool with_monitors, 
 }
 
 Result<void> describe_threads_into(Thread& thread, Array& ids, jint max_depth, Array& infos) {
-  Array* described = TRY(describe_threads(thread, &ids, false, false, max_depth));
+  Array* described =
+      TRY(describe_threads(thread, &ids, /*with_monitors=*/false, /*with_synchronizers=*/false, max_depth));
   for (jint i = 0; i < ids.length; i++) element(infos, i) = element(*described, i);
   return {};
 }

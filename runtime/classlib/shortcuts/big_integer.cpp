@@ -53,7 +53,7 @@ constexpr uintptr_t kStackBytes = uintptr_t{64} << 10;
 
 const Gmp* gmp() {
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  return here > Thread::current().bounds.machine_limit + kStackBytes ? SharedLibrary::get<Gmp>() : nullptr;
+  return here > Thread::current().bounds.machine_limit + kStackBytes ? library_or_decline<Gmp>() : nullptr;
 }
 
 constexpr size_t limbs_for(size_t ints) { return (ints + 1) / 2; }

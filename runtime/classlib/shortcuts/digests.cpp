@@ -27,7 +27,7 @@ constexpr size_t kBytesBeforeLoading = 2048;
 const Libcrypto* libcrypto_for(size_t bytes) {
   static std::atomic<size_t> bytes_so_far = 0;
   if (bytes_so_far < kBytesBeforeLoading && (bytes_so_far += bytes) < kBytesBeforeLoading) return nullptr;
-  return SharedLibrary::get<Libcrypto>();
+  return library_or_decline<Libcrypto>();
 }
 
 // Each context begins with the words that Java has in `state`.

@@ -72,7 +72,7 @@ struct AllocationKey {
   const MethodRecord *method, *program_method;
   int bci, program_line;
 
-  auto operator<=>(const AllocationKey&) const = default;
+  auto operator<=>(const AllocationKey&) const = default;  // NOLINT(modernize-use-nullptr): Clang 14 errs
 };
 
 // An allocation inside a shortcut belongs to the call, which is the innermost frame that has a bytecode.

@@ -41,7 +41,7 @@ struct Line {
   static Line of(const Place* frame) {
     return frame != nullptr ? Line{frame->method->name, frame->source_position(), frame->line} : Line();
   }
-  auto operator<=>(const Line&) const = default;
+  auto operator<=>(const Line&) const = default;  // NOLINT(modernize-use-nullptr): Clang 14 errs
 };
 
 // What leads to one site.

@@ -18,7 +18,7 @@ const std::string& lasting_name(std::string name) {
   if (names.size() >= tuning::kMostThreadNames && !names.contains(name)) {
     std::ranges::replace_if(
         name, [](char letter) { return letter >= '0' && letter <= '9'; }, '*');
-    name.erase(std::ranges::unique(name, [](char a, char b) { return a == '*' && b == '*'; }).begin(),
+    name.erase(std::unique(name.begin(), name.end(), [](char a, char b) { return a == '*' && b == '*'; }),
                name.end());
   }
   if (names.size() >= 2 * tuning::kMostThreadNames && !names.contains(name)) name = "[others]";

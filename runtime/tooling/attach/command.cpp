@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/vm/linking/linkage_errors.h"
+#include "runtime/vm/threads/thread.h"
 
 namespace tamp {
 namespace {
@@ -13,55 +13,15 @@ using Form = CommandParameter::Form;
 
 auto& commands = *new std::vector<const Command*>();
 
-// Quotes keep spaces.
-Result<std::vector<std::string>> split_words(Thread& thread, std::string_view line) {
-  std::vector<std::string> words;
-  bool is_in_word = false;
-  char quote = 0;
-  for (const char letter : line) {
-    const bool separates = quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0;
-    if (!std::exchange(is_in_word, !separates) && !separates) words.emplace_back();
-    if (letter == quote || (quote == 0 && (letter == '"' || letter == '\'')))
-      quote = quote == 0 ? letter : '\0';
-    else if (!separates)
-      words.back() += letter;
-  }
-  if (quote != 0)
-    return thread.raise(JavaError::IllegalArgument, "Format error in diagnostic command arguments");
-  return words;
-}
-
-Result<void> take_word(Thread& thread, const Command& command, const std::string& word,
-                       CommandArguments& arguments) {
-  const size_t equals = word.find('=');
-  const std::string value = equals != std::string::npos ? word.substr(equals + 1) : "";
-  for (const CommandParameter& parameter : command.parameters) {
-    if (!parameter.is_named() || parameter.name != word.substr(0, equals)) continue;
-    if (parameter.form == Form::Switch && !value.empty() && value != "true" && value != "false")
-      return raise(thread, JavaError::IllegalArgument,
-                   "Boolean parsing error in command arguments. Could not parse boolean: {}.", value);
-    if (parameter.form == Form::Option || value != "false") arguments[parameter.name] = value;
-    return {};
-  }
-  for (const CommandParameter& parameter : command.parameters)
-    if (!parameter.is_named() && !word.starts_with('-') && arguments.try_emplace(parameter.name, word).second)
-      return {};
-  return raise(thread, JavaError::IllegalArgument, "Unknown argument '{}' in diagnostic command.",
-               word.substr(0, equals));
-}
-
 Result<std::string> run_line(Thread& thread, std::string_view line) {
-  const std::vector<std::string> words = TRY(split_words(thread, line));
-  if (words.empty() || words.front().starts_with('#')) return "";
-  const Command* command = find_command(words.front());
+  const std::optional<std::vector<std::string>> words = split_command_line(line);
+  if (!words) return thread.raise(JavaError::IllegalArgument, "Format error in diagnostic command arguments");
+  if (words->empty() || words->front().starts_with('#')) return "";
+  const Command* command = find_command(words->front());
   if (command == nullptr) return thread.raise(JavaError::IllegalArgument, "Unknown diagnostic command");
   CommandArguments arguments;
-  for (const std::string& word : std::span(words).subspan(1))
-    TRY(take_word(thread, *command, word, arguments));
-  for (const CommandParameter& parameter : command->parameters) {
-    if (parameter.form == Form::RequiredArgument && !arguments.contains(parameter.name))
-      return raise(thread, JavaError::IllegalArgument, "The argument '{}' is mandatory.", parameter.name);
-  }
+  if (const auto mistake = parse_arguments(command->parameters, std::span(*words).subspan(1), arguments))
+    return thread.raise(JavaError::IllegalArgument, *mistake);
   return command->run(thread, arguments);
 }
 

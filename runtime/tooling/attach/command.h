@@ -1,35 +1,17 @@
-// The commands of `jcmd`, and how their lines are read.
+// The commands of `jcmd`.
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "runtime/base/java_version.h"
 #include "runtime/base/result.h"
+#include "runtime/tooling/attach/syntax.h"
 
 namespace tamp {
 
 struct Thread;
-
-struct CommandParameter {
-  enum class Form : uint8_t {
-    Switch,    // `name`, `name=true` or `name=false`
-    Option,    // `name=value`
-    Argument,  // by its position
-    RequiredArgument,
-  };
-
-  std::string_view name;
-  Form form;
-  std::string_view description;
-
-  bool is_named() const { return form <= Form::Option; }
-};
-
-// By the names of their parameters. A switch is there only if it is on.
-using CommandArguments = std::map<std::string_view, std::string>;
 
 struct Command {
   std::string_view name;

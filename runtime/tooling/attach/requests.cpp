@@ -58,19 +58,6 @@ Result<Answer> serve(Thread& thread, const std::string& name, const std::array<s
 
 }  // namespace
 
-std::optional<AttachRequest> parse_attach_request(std::string_view bytes) {
-  AttachRequest request;
-  auto& [first, second, third] = request.arguments;
-  for (std::string* part : {&request.version, &request.name, &first, &second, &third}) {
-    const size_t end = bytes.find('\0');
-    if (end == std::string_view::npos) return std::nullopt;
-    *part = bytes.substr(0, end);
-    bytes.remove_prefix(end + 1);
-    if (request.version != "1") break;
-  }
-  return request;
-}
-
 std::string answer_attach_request(Thread& thread, const AttachRequest& request) {
   if (request.version != "1") return fmt::format("{}\n", kBadVersion);
   const Result<Answer> answer = serve(thread, request.name, request.arguments);

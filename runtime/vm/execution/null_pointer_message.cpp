@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/flow.h"
 #include "runtime/classfile/names.h"
 #include "runtime/meta/attributes.h"
 #include "runtime/meta/class.h"
@@ -20,30 +21,16 @@ using Text = std::optional<std::string>;
 constexpr int kNoOrigin = -1;
 constexpr int kDeepestExpression = 5;
 
-int slots_of(std::string_view letters) {
-  int slots = 0;
-  for (const char letter : letters) slots += slot_count(type_of(letter));
-  return slots;
-}
-
-struct StackEffect {
-  int pops, pushes;  // in slots
+struct SlotCounts {
+  int pops, pushes;
 };
 
-StackEffect stack_effect(const ConstantPool& constants, const Bytecode& bytecode) {
-  const Op op = bytecode.op;
-  if (op == Op::ldc) return {0, slot_count(constants.constant_kind(bytecode.operand))};
-  if (op == Op::multianewarray) return {bytecode.second, 1};
-  if (info(op).pops != "*") return {slots_of(info(op).pops), slots_of(info(op).pushes)};
-
-  const std::string_view descriptor = constants.member_descriptor(bytecode.operand).text();
-  const int receiver =
-      op == Op::getstatic || op == Op::putstatic || op == Op::invokestatic || op == Op::invokedynamic ? 0 : 1;
-  if (bytecode.is_call())
-    return {receiver + parameter_slots(descriptor), slot_count(return_type(descriptor))};
-  const int value = slot_count(type_of(descriptor[0]));
-  return op == Op::getfield || op == Op::getstatic ? StackEffect{receiver, value}
-                                                   : StackEffect{receiver + value, 0};
+SlotCounts slot_counts(const ConstantPool& constants, const Bytecode& bytecode) {
+  const OpInfo& row = info(bytecode.op);
+  if (is_shuffle(bytecode.op))
+    return {static_cast<int>(row.pops.size()), static_cast<int>(row.pushes.size())};
+  const StackEffect effect = stack_effect(bytecode, constants);
+  return {effect.popped_slots, slot_count(effect.pushed)};
 }
 
 // For each bytecode, the bytecodes that pushed its operands.
@@ -78,7 +65,7 @@ class Origins {
 
   State after(const Bytecode& bytecode, State state) const {
     if (bytecode.op == Op::checkcast) return state;
-    const StackEffect effect = stack_effect(method_.constants(), bytecode);
+    const SlotCounts effect = slot_counts(method_.constants(), bytecode);
     const std::vector<int> popped(state.operands.end() - effect.pops, state.operands.end());
     state.operands.resize(state.operands.size() - effect.pops);
     const OpInfo& op = info(bytecode.op);
@@ -175,7 +162,7 @@ Text Explanation::failed_action(const Bytecode& bytecode) const {
 }
 
 std::string Explanation::cause(const Bytecode& bytecode) const {
-  const int below_top = stack_effect(constants_, bytecode).pops - 1;
+  const int below_top = slot_counts(constants_, bytecode).pops - 1;
   const std::optional<Bytecode> source = origin(bytecode.bci, below_top);
   const Text text = expression(bytecode.bci, below_top, kDeepestExpression);
   if (!source || !text) return "";
