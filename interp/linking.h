@@ -4,7 +4,7 @@
 
 #include "interp/frames.h"
 #include "interp/instruction.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp::interp {
 

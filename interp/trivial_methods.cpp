@@ -8,7 +8,7 @@
 #include "runtime/meta/method_selection.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/debugger.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp::interp {
 namespace {

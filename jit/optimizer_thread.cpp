@@ -4,7 +4,7 @@
 
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
-#include "runtime/base/futex.h"
+#include "runtime/base/system/futex.h"
 #include "runtime/heap/unloading.h"
 #include "runtime/vm/threads/safepoints.h"
 #include "runtime/vm/threads/threads.h"

@@ -13,7 +13,7 @@
 #include "jit/plan/jit_record.h"
 #include "jit/plan/jit_tuning.h"
 #include "jit/templates/compile_method.h"
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/vm/debugger.h"
 #include "runtime/vm/execution/compiler_totals.h"
 

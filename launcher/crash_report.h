@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/base/shell_commands.h"
+#include "runtime/base/system/shell_commands.h"
 
 namespace tamp {
 

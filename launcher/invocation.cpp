@@ -9,7 +9,7 @@
 #include "launcher/start.h"
 #include "runtime/base/java_version.h"
 #include "runtime/base/tuning.h"
-#include "runtime/classlib/java_threads.h"
+#include "runtime/classlib/threads/java_threads.h"
 #include "runtime/inspect/recorder.h"
 #include "runtime/jni/environment.h"
 #include "runtime/jni/function_table.h"

@@ -11,8 +11,8 @@
 
 #include "launcher/jdks.h"
 #include "launcher/jli.h"
-#include "runtime/base/core_sync.h"
 #include "runtime/base/java_version.h"
+#include "runtime/base/system/core_sync.h"
 
 namespace {
 

@@ -14,7 +14,7 @@
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/exceptions.h"
 #include "runtime/vm/execution/stack_walk.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp::interp {
 namespace {

@@ -9,8 +9,8 @@
 #include "jit/plan/jit_tuning.h"
 #include "runtime/base/free_ranges.h"
 #include "runtime/base/java_types.h"
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/heap/unloading.h"
 
 namespace tamp::jit {

@@ -4,7 +4,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/code_keeper.h"
-#include "runtime/base/core_sync.h"
+#include "runtime/base/system/core_sync.h"
 #include "runtime/heap/unloading.h"
 
 namespace tamp::jit {

@@ -19,7 +19,7 @@
 #include "runtime/vm/execution/stack_walk.h"
 #include "runtime/vm/linking/initialization.h"
 #include "runtime/vm/linking/loading.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 #include "runtime/vm/threads/handshake.h"
 #include "runtime/vm/threads/monitors.h"
 #include "runtime/vm/threads/safepoints.h"

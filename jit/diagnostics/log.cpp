@@ -11,7 +11,7 @@
 #include "jit/plan/jit_record.h"
 #include "runtime/base/event_log.h"
 #include "runtime/base/log.h"
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/base/unicode.h"
 #include "runtime/inspect/bytecode_text.h"
 #include "runtime/meta/method_selection.h"

@@ -12,7 +12,7 @@
 #include "runtime/meta/field.h"
 #include "runtime/meta/method.h"
 #include "runtime/meta/profile.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {

@@ -6,7 +6,7 @@
 #include "jit/plan/dependencies.h"
 #include "jit/plan/known_types.h"
 #include "runtime/meta/profile.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp::jit {
 

@@ -4,7 +4,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/base/options.h"
-#include "runtime/base/vector_width.h"
+#include "runtime/base/system/vector_width.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp::jit {

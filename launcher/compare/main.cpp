@@ -9,7 +9,7 @@
 #include "launcher/compare/session.h"
 #include "launcher/compare/sources.h"
 #include "launcher/options/option_text.h"
-#include "runtime/base/replace_file.h"
+#include "runtime/base/system/replace_file.h"
 
 namespace tamp::compare {
 namespace {

@@ -13,7 +13,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "runtime/base/held_signals.h"
+#include "runtime/base/system/held_signals.h"
 
 namespace tamp::compare {
 namespace {

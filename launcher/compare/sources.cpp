@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "launcher/options/option_text.h"
-#include "runtime/base/held_signals.h"
+#include "runtime/base/system/held_signals.h"
 
 namespace tamp::compare {
 namespace {

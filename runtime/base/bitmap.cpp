@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 
 namespace tamp {
 namespace {

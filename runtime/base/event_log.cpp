@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "runtime/base/check.h"
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/base/unicode.h"
 
 namespace tamp {

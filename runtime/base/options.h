@@ -9,7 +9,7 @@
 
 #include "runtime/base/method_pattern.h"
 #include "runtime/base/optimizations.h"
-#include "runtime/base/shell_commands.h"
+#include "runtime/base/system/shell_commands.h"
 #include "runtime/base/tuning.h"
 
 namespace tamp {

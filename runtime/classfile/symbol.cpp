@@ -10,8 +10,8 @@
 #include <span>
 
 #include "runtime/base/java_types.h"
-#include "runtime/base/low_memory.h"
 #include "runtime/base/spin_lock.h"
+#include "runtime/base/system/low_memory.h"
 #include "runtime/base/tuning.h"
 
 namespace tamp {

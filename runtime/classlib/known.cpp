@@ -10,7 +10,7 @@
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/linking/initialization.h"
 #include "runtime/vm/linking/loading.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 

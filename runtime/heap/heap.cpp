@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/base/machine.h"
 #include "runtime/base/observer.h"
 #include "runtime/base/options.h"
-#include "runtime/heap/address_steering.h"
-#include "runtime/heap/boehm.h"
-#include "runtime/heap/collector.h"
+#include "runtime/base/system/machine.h"
+#include "runtime/heap/collection/collector.h"
 #include "runtime/heap/mutator.h"
 #include "runtime/heap/participants.h"
+#include "runtime/heap/space/address_steering.h"
+#include "runtime/heap/space/boehm.h"
 
 namespace tamp::heap {
 namespace {

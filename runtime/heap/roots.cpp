@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/heap/heap_lock.h"
 #include "runtime/heap/participants.h"
 

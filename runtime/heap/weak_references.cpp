@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runtime/base/futex.h"
+#include "runtime/base/system/futex.h"
 #include "runtime/heap/heap_lock.h"
 #include "runtime/heap/roots.h"
 #include "runtime/meta/field.h"

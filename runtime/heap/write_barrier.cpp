@@ -2,7 +2,7 @@
 // that race may both record it, which does no harm.
 #include "runtime/object/write_barrier.h"
 
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/heap/heap_lock.h"
 #include "runtime/heap/mutator.h"
 

@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
-#include "runtime/base/futex.h"
 #include "runtime/base/options.h"
+#include "runtime/base/system/futex.h"
 #include "runtime/inspect/recorder.h"
 #include "runtime/inspect/reports/reports.h"
 #include "runtime/vm/execution/outdated_code.h"

@@ -5,7 +5,7 @@
 #include <map>
 #include <memory>
 
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/inspect/run_profile.h"
 #include "runtime/inspect/sampling/call_tree.h"
 #include "runtime/inspect/stack_tree.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "runtime/base/machine.h"
-#include "runtime/base/shell_commands.h"
+#include "runtime/base/system/machine.h"
+#include "runtime/base/system/shell_commands.h"
 
 namespace tamp::inspect {
 namespace {

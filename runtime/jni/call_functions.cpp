@@ -11,7 +11,7 @@
 #include "runtime/vm/execution/calls.h"
 #include "runtime/vm/execution/finalization.h"
 #include "runtime/vm/linking/initialization.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 namespace {

@@ -46,7 +46,7 @@ void add_reference_functions(JNINativeInterface_& table);
 void add_string_functions(JNINativeInterface_& table);
 void add_thread_functions(JNINativeInterface_& table);
 
-// Fills in all but the functions that know the class library: see runtime/classlib/jni_functions.h.
+// Fills in all but the functions that know the class library: see runtime/classlib/native/jni_functions.h.
 inline void add_vm_functions(JNINativeInterface_& table) {
   add_array_functions(table);
   add_call_functions(table);

@@ -122,7 +122,7 @@ struct Class {
   std::atomic<Thread*> announcing_thread = nullptr;  // while tools are told that the class is linked
   Class* next_in_owner = nullptr;                    // the class that was defined before this one
 
-  // --- For tools. See runtime/vm/linking/redefinition.h ---
+  // --- For tools. See runtime/vm/linking/redefinition/redefinition.h ---
   Bytes file;
   Bytes untransformed_file;         // what retransforming starts from, if that is not `file`
   Class* redefined = nullptr;       // of a version: the class that it is a version of

@@ -1,5 +1,6 @@
-// A class's run-time constant pool (JVMS 5.1). runtime/vm/linking/resolution.h resolves its symbolic
-// references. Invariant: an entry's resolved word changes once, from null, so a reader needs no lock.
+// A class's run-time constant pool (JVMS 5.1). runtime/vm/linking/resolution/resolution.h resolves its
+// symbolic references. Invariant: an entry's resolved word changes once, from null, so a reader needs no
+// lock.
 #pragma once
 
 #include <atomic>

@@ -6,9 +6,9 @@
 
 #include "runtime/base/free_ranges.h"
 #include "runtime/base/java_types.h"
-#include "runtime/base/low_memory.h"
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
+#include "runtime/base/system/low_memory.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/base/tuning.h"
 
 namespace tamp {

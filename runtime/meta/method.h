@@ -40,7 +40,7 @@ struct ShortcutResult {  // not a std::optional, which GCC returns through memor
 };
 using Shortcut = ShortcutResult (*)(const Slot* arguments);
 
-// Where a method that a redefinition has made comes from. See runtime/vm/linking/redefinition.h.
+// Where a method that a redefinition has made comes from. See runtime/vm/linking/redefinition/redefinition.h.
 struct Revision {
   Class& version;
   Method& original;

@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "runtime/base/java_version.h"
-#include "runtime/classlib/boot.h"
+#include "runtime/classlib/boot/boot.h"
 #include "runtime/jni/environment.h"
 #include "runtime/tooling/library_calls.h"
 

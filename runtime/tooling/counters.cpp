@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "runtime/base/event_log.h"
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
-#include "runtime/classlib/counter_file.h"
-#include "runtime/classlib/properties.h"
+#include "runtime/base/system/machine.h"
+#include "runtime/classlib/boot/properties.h"
+#include "runtime/classlib/internal/counter_file.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/unloading.h"
 #include "runtime/meta/metadata.h"

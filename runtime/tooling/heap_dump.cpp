@@ -11,8 +11,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/classlib/management/flags.h"
 #include "runtime/heap/heap.h"
 #include "runtime/meta/class_loader.h"

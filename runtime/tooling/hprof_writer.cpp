@@ -6,8 +6,8 @@
 #include <cstring>
 #include <utility>
 
-#include "runtime/base/machine.h"
-#include "runtime/classlib/jdk_libraries.h"
+#include "runtime/base/system/machine.h"
+#include "runtime/classlib/boot/jdk_libraries.h"
 
 namespace tamp {
 namespace {

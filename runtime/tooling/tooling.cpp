@@ -1,9 +1,9 @@
 #include "runtime/tooling/tooling.h"
 
 #include <unistd.h>
-#include "runtime/classlib/boot.h"
-#include "runtime/classlib/counter_file.h"
-#include "runtime/classlib/stack_trace.h"
+#include "runtime/classlib/boot/boot.h"
+#include "runtime/classlib/internal/counter_file.h"
+#include "runtime/classlib/lang/stack_trace.h"
 #include "runtime/classlib/tool_hooks.h"
 #include "runtime/tooling/agents.h"
 #include "runtime/tooling/attach/listener.h"

@@ -1,6 +1,6 @@
-// One test for each behaviour that runtime/heap/boehm.h lists, by its number there. Each starts a Boehm of
-// its own, in a new process.
-#include "runtime/heap/boehm.h"
+// One test for each behaviour that runtime/heap/space/boehm.h lists, by its number there. Each starts a Boehm
+// of its own, in a new process.
+#include "runtime/heap/space/boehm.h"
 
 #include <gtest/gtest.h>
 #include <sys/mman.h>
@@ -14,7 +14,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/base/options.h"
-#include "runtime/heap/address_steering.h"
+#include "runtime/heap/space/address_steering.h"
 
 namespace tamp::heap::boehm {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "runtime/heap/heap_policy.h"
+#include "runtime/heap/collection/heap_policy.h"
 #include "runtime/heap/heap_tuning.h"
 
 namespace tamp::heap {

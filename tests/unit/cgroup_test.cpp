@@ -1,4 +1,4 @@
-#include "runtime/base/cgroup.h"
+#include "runtime/base/system/cgroup.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

@@ -5,19 +5,19 @@
 #include <vector>
 
 #include "runtime/base/free_ranges.h"
-#include "runtime/base/low_memory.h"
+#include "runtime/base/system/low_memory.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/format_check.h"
 #include "runtime/classfile/names.h"
 #include "runtime/classfile/syntax.h"
 #include "runtime/classfile/verifier/type_checker.h"
-#include "runtime/classlib/boot_class_path.h"
+#include "runtime/classlib/boot/boot_class_path.h"
 #include "runtime/meta/field.h"
 #include "runtime/meta/metadata.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/collecting.h"
 #include "runtime/vm/linking/loading.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 #include "tests/unit/vm_fixture.h"
 
 namespace tamp {

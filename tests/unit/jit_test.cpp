@@ -12,7 +12,7 @@
 #include "jit/plan/liveness.h"
 #include "jit/plan/receiver_profiles.h"
 #include "jit/x64/parallel_move.h"
-#include "runtime/base/low_memory.h"
+#include "runtime/base/system/low_memory.h"
 #include "runtime/meta/profile.h"
 #include "runtime/vm/threads/monitors.h"
 #include "tests/unit/vm_fixture.h"

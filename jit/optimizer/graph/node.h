@@ -10,7 +10,7 @@
 #include "jit/optimizer/graph/facts.h"
 #include "jit/optimizer/graph/opcodes.h"
 #include "jit/optimizer/graph/vector_type.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 struct Assumption;

@@ -6,7 +6,7 @@
 #include "jit/templates/context.h"
 #include "jit/x64/emit/arithmetic.h"
 #include "jit/x64/emit/memory.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp::jit::templates {
 

@@ -4,7 +4,7 @@
 
 #include "jit/x64/emitter.h"
 #include "runtime/meta/profile.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp::jit::emit {
 

@@ -13,7 +13,7 @@
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/foreign/storage.h"
 #include "runtime/classlib/known.h"
-#include "runtime/classlib/stack_trace.h"
+#include "runtime/classlib/lang/stack_trace.h"
 #include "runtime/jni/environment.h"
 #include "runtime/vm/execution/slot_stack.h"
 

@@ -4,17 +4,17 @@
 #include "runtime/classlib/invoke/member_name.h"
 
 #include "runtime/classlib/binding.h"
-#include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
+#include "runtime/classlib/lang/boxes.h"
+#include "runtime/classlib/lang/stack_trace.h"
 #include "runtime/classlib/reflect/members.h"
-#include "runtime/classlib/stack_trace.h"
 #include "runtime/classlib/values.h"
 #include "runtime/meta/field.h"
 #include "runtime/vm/execution/finalization.h"
 #include "runtime/vm/execution/strings.h"
-#include "runtime/vm/linking/handle_resolution.h"
 #include "runtime/vm/linking/linkage_errors.h"
 #include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/resolution/handle_resolution.h"
 
 namespace tamp {
 namespace {

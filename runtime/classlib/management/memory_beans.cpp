@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
-#include "runtime/classlib/boot_steps.h"
+#include "runtime/base/system/machine.h"
+#include "runtime/classlib/boot/boot_steps.h"
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"
 #include "runtime/heap/participants.h"

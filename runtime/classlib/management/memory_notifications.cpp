@@ -2,11 +2,11 @@
 // thresholds, and they are checked at each collection.
 #include <deque>
 
-#include "runtime/base/futex.h"
-#include "runtime/base/machine.h"
+#include "runtime/base/system/futex.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/classlib/binding.h"
-#include "runtime/classlib/java_threads.h"
 #include "runtime/classlib/management/memory_beans.h"
+#include "runtime/classlib/threads/java_threads.h"
 #include "runtime/heap/roots.h"
 #include "runtime/vm/execution/strings.h"
 

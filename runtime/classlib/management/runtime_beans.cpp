@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "runtime/base/event_log.h"
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/management/management.h"
 #include "runtime/classlib/values.h"

@@ -1,12 +1,12 @@
 // The natives behind ThreadMXBean. They name threads by their Java ids, with 0 for the current one.
 #include <algorithm>
 
-#include "runtime/base/machine.h"
-#include "runtime/classlib/java_threads.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/classlib/known.h"
+#include "runtime/classlib/lang/stack_trace.h"
 #include "runtime/classlib/management/management.h"
-#include "runtime/classlib/stack_trace.h"
-#include "runtime/classlib/thread_dump.h"
+#include "runtime/classlib/threads/java_threads.h"
+#include "runtime/classlib/threads/thread_dump.h"
 #include "runtime/classlib/values.h"
 #include "runtime/heap/heap.h"
 #include "runtime/vm/execution/allocation.h"

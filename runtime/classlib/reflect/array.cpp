@@ -3,7 +3,7 @@
 
 #include "runtime/classfile/syntax.h"
 #include "runtime/classlib/binding.h"
-#include "runtime/classlib/boxes.h"
+#include "runtime/classlib/lang/boxes.h"
 #include "runtime/object/heap_ref.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/linking/loading.h"

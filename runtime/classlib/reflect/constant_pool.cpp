@@ -8,7 +8,7 @@
 #include "runtime/classlib/values.h"
 #include "runtime/meta/lookup.h"
 #include "runtime/vm/linking/loading.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 namespace {

@@ -2,13 +2,13 @@
 #include <alloca.h>
 
 #include "runtime/classlib/binding.h"
-#include "runtime/classlib/boxes.h"
 #include "runtime/classlib/known.h"
+#include "runtime/classlib/lang/boxes.h"
 #include "runtime/classlib/reflect/members.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/linking/initialization.h"
 #include "runtime/vm/linking/loading.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 namespace {

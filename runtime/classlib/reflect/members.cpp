@@ -12,7 +12,7 @@
 #include "runtime/meta/field.h"
 #include "runtime/vm/linking/linking.h"
 #include "runtime/vm/linking/loading.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 namespace {

@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #include "runtime/base/arithmetic.h"
 #include "runtime/classlib/binding.h"
-#include "runtime/classlib/native_libraries.h"
+#include "runtime/classlib/native/native_libraries.h"
 #include "runtime/classlib/shortcuts/decimal_logarithm.h"
 #include "runtime/classlib/shortcuts/processor.h"
 

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "runtime/base/shared_library.h"
+#include "runtime/base/system/shared_library.h"
 #include "runtime/vm/execution/shortcuts.h"
 
 namespace tamp {

@@ -8,8 +8,8 @@
 #include <cstring>
 
 #include "runtime/base/options.h"
-#include "runtime/base/replace_file.h"
-#include "runtime/base/shell_commands.h"
+#include "runtime/base/system/replace_file.h"
+#include "runtime/base/system/shell_commands.h"
 #include "runtime/base/unicode.h"
 #include "runtime/inspect/reports/reports.h"
 #include "runtime/inspect/run_profile_json.h"

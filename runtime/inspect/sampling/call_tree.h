@@ -6,7 +6,7 @@
 #include <span>
 
 #include "runtime/base/check.h"
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/inspect/inspect_tuning.h"
 
 namespace tamp::inspect {

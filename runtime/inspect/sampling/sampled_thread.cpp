@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include "runtime/classlib/java_threads.h"
+#include "runtime/classlib/threads/java_threads.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp::inspect {

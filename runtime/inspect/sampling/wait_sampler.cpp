@@ -1,6 +1,6 @@
 #include "runtime/inspect/sampling/wait_sampler.h"
 
-#include "runtime/classlib/thread_dump.h"
+#include "runtime/classlib/threads/thread_dump.h"
 #include "runtime/inspect/sampling/walked_stack.h"
 #include "runtime/meta/class.h"
 #include "runtime/vm/class_library.h"

@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/inspect/inspect_tuning.h"
 #include "runtime/inspect/run_profile.h"
 

@@ -9,7 +9,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "runtime/classlib/java_threads.h"
+#include "runtime/classlib/threads/java_threads.h"
 #include "runtime/tooling/attach/requests.h"
 #include "runtime/vm/threads/thread.h"
 

@@ -6,12 +6,12 @@
 #include <unordered_map>
 
 #include "runtime/base/event_log.h"
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/base/unicode.h"
+#include "runtime/classlib/boot/properties.h"
 #include "runtime/classlib/known.h"
 #include "runtime/classlib/management/flags.h"
-#include "runtime/classlib/properties.h"
-#include "runtime/classlib/thread_dump.h"
+#include "runtime/classlib/threads/thread_dump.h"
 #include "runtime/heap/heap.h"
 #include "runtime/meta/metadata.h"
 #include "runtime/meta/module.h"

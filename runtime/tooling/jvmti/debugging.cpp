@@ -5,7 +5,7 @@
 
 #include "runtime/base/arithmetic.h"
 #include "runtime/base/options.h"
-#include "runtime/classlib/thread_snapshot.h"
+#include "runtime/classlib/threads/thread_snapshot.h"
 #include "runtime/tooling/jvmti/breakpoints.h"
 #include "runtime/tooling/jvmti/events.h"
 #include "runtime/tooling/jvmti/frames.h"
@@ -13,7 +13,7 @@
 #include "runtime/vm/execution/slot_stack.h"
 #include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/linking/initialization.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 #include "runtime/vm/threads/monitors.h"
 
 namespace tamp::jvmti {

@@ -1,8 +1,8 @@
 #include "runtime/tooling/jvmti/events.h"
 
-#include "runtime/base/futex.h"
-#include "runtime/classlib/java_threads.h"
+#include "runtime/base/system/futex.h"
 #include "runtime/classlib/known.h"
+#include "runtime/classlib/threads/java_threads.h"
 #include "runtime/heap/heap.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/tooling/agents.h"

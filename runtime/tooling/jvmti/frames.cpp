@@ -2,7 +2,7 @@
 
 #include "runtime/classfile/slot_kinds.h"
 #include "runtime/classlib/known.h"
-#include "runtime/classlib/virtual_threads.h"
+#include "runtime/classlib/threads/virtual_threads.h"
 #include "runtime/meta/attributes.h"
 #include "runtime/tooling/jvmti/abi.h"
 #include "runtime/vm/execution/slot_stack.h"

@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "runtime/classlib/java_threads.h"
+#include "runtime/classlib/threads/java_threads.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/object_shape.h"
 #include "runtime/tooling/heap_roots.h"

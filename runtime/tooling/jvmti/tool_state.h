@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "runtime/classlib/virtual_threads.h"
+#include "runtime/classlib/threads/virtual_threads.h"
 #include "runtime/heap/roots.h"
 #include "runtime/tooling/jvmti/functions.h"
 #include "runtime/vm/debugger.h"

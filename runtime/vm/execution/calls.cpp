@@ -11,7 +11,7 @@
 #include "runtime/vm/execution/slot_stack.h"
 #include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/linking/initialization.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 #include "runtime/vm/threads/monitors.h"
 
 namespace tamp {

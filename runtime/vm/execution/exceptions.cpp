@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "runtime/base/check.h"
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/heap/roots.h"
 #include "runtime/meta/constant_pool.h"
 #include "runtime/object/heap_ref.h"
@@ -16,7 +16,7 @@
 #include "runtime/vm/execution/strings.h"
 #include "runtime/vm/linking/initialization.h"
 #include "runtime/vm/linking/loading.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 #include "runtime/vm/threads/handshake.h"
 
 namespace tamp {

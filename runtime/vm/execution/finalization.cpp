@@ -7,7 +7,7 @@
 #include "runtime/object/object.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/calls.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 namespace {

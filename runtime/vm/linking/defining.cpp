@@ -5,8 +5,8 @@
 #include <cstring>
 #include <vector>
 
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/classfile/format_check.h"
 #include "runtime/classfile/names.h"
 #include "runtime/heap/heap.h"
@@ -14,15 +14,15 @@
 #include "runtime/meta/class_loader.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/collecting.h"
-#include "runtime/vm/linking/access.h"
 #include "runtime/vm/linking/circularity.h"
 #include "runtime/vm/linking/class_log.h"
 #include "runtime/vm/linking/inheritance_checks.h"
 #include "runtime/vm/linking/linkage_errors.h"
-#include "runtime/vm/linking/loader_constraints.h"
 #include "runtime/vm/linking/loading.h"
 #include "runtime/vm/linking/mirrors.h"
 #include "runtime/vm/linking/modules.h"
+#include "runtime/vm/linking/resolution/access.h"
+#include "runtime/vm/linking/resolution/loader_constraints.h"
 #include "runtime/vm/threads/monitors.h"
 #include "runtime/vm/tool_events.h"
 

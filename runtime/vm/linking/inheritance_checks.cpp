@@ -8,8 +8,8 @@
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/method.h"
-#include "runtime/vm/linking/access.h"
 #include "runtime/vm/linking/linkage_errors.h"
+#include "runtime/vm/linking/resolution/access.h"
 
 namespace tamp {
 namespace {

@@ -12,7 +12,7 @@
 #include "runtime/vm/execution/calls.h"
 #include "runtime/vm/linking/linkage_errors.h"
 #include "runtime/vm/linking/linking.h"
-#include "runtime/vm/linking/resolution.h"
+#include "runtime/vm/linking/resolution/resolution.h"
 
 namespace tamp {
 namespace {

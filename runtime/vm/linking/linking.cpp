@@ -8,8 +8,8 @@
 #include "runtime/vm/execution/finalization.h"
 #include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/linking/linkage_errors.h"
-#include "runtime/vm/linking/loader_constraints.h"
 #include "runtime/vm/linking/method_tables.h"
+#include "runtime/vm/linking/resolution/loader_constraints.h"
 #include "runtime/vm/linking/verification.h"
 #include "runtime/vm/tool_events.h"
 

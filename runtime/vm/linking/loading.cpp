@@ -14,8 +14,8 @@
 #include "runtime/vm/linking/defining.h"
 #include "runtime/vm/linking/linkage_errors.h"
 #include "runtime/vm/linking/linking.h"
-#include "runtime/vm/linking/loader_constraints.h"
 #include "runtime/vm/linking/mirrors.h"
+#include "runtime/vm/linking/resolution/loader_constraints.h"
 
 namespace tamp {
 namespace {

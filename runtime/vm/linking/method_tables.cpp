@@ -6,7 +6,7 @@
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/lookup.h"
 #include "runtime/meta/method.h"
-#include "runtime/vm/linking/selection_failures.h"
+#include "runtime/vm/linking/resolution/selection_failures.h"
 
 namespace tamp {
 namespace {

@@ -7,8 +7,8 @@
 #include "runtime/meta/constant_pool.h"
 #include "runtime/meta/lookup.h"
 #include "runtime/vm/class_library.h"
-#include "runtime/vm/linking/access.h"
 #include "runtime/vm/linking/loading.h"
+#include "runtime/vm/linking/resolution/access.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp {

@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "runtime/base/machine.h"
 #include "runtime/base/options.h"
 #include "runtime/base/spin_lock.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/base/tuning.h"
 #include "runtime/vm/threads/continuations.h"
 

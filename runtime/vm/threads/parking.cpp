@@ -1,6 +1,6 @@
 #include "runtime/vm/threads/parking.h"
 
-#include "runtime/base/machine.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/object/heap_ref.h"
 #include "runtime/object/object.h"
 

@@ -3,7 +3,7 @@
 // Invariant: whoever makes it happen first records that, and then calls `wake`.
 #pragma once
 
-#include "runtime/base/futex.h"
+#include "runtime/base/system/futex.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp {

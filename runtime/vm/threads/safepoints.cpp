@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "runtime/base/futex.h"
+#include "runtime/base/system/futex.h"
 #include "runtime/base/tuning.h"
 #include "runtime/vm/threads/handshake.h"
 #include "runtime/vm/threads/threads.h"

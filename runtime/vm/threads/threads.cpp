@@ -9,10 +9,10 @@
 #include <new>
 #include <vector>
 
-#include "runtime/base/futex.h"
-#include "runtime/base/machine.h"
 #include "runtime/base/observer.h"
 #include "runtime/base/options.h"
+#include "runtime/base/system/futex.h"
+#include "runtime/base/system/machine.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/participants.h"
 #include "runtime/vm/threads/monitors.h"

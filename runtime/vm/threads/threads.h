@@ -1,4 +1,4 @@
-// Starts, lists and ends threads. runtime/classlib/java_threads.h ties them to their java.lang.Thread
+// Starts, lists and ends threads. runtime/classlib/threads/java_threads.h ties them to their java.lang.Thread
 // objects. Invariant: a thread is in the list from before it can touch an object until after it last does.
 #pragma once
 
