@@ -23,10 +23,11 @@ def prepare(classes: Path) -> None:
 
 
 def load(server: int, port: str, seconds: int) -> tuple[float, float, list[float]]:
-    """Gives the requests a second, the 99th percentile in milliseconds, and the server's size now and then."""
+    """Gives the requests a second, the 99th percentile in milliseconds, and the server's sizes."""
     sizes = []
     with subprocess.Popen(["wrk", "--latency", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}",
-                           f"http://127.0.0.1:{port}/orders?count=20"], stdout=subprocess.PIPE, text=True) as wrk:
+                           f"http://127.0.0.1:{port}/orders?count=20"],
+                          stdout=subprocess.PIPE, text=True) as wrk:
         while wrk.poll() is None:
             time.sleep(0.5)
             sizes.append(megabytes(server, "VmRSS"))

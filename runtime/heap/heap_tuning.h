@@ -27,6 +27,8 @@ inline constexpr size_t kClearingStepBytes = size_t{128} << 10;
 inline constexpr size_t kMinBufferHoleBytes = 256;
 // A block goes on serving the nursery while it is this empty, and its pinned objects leave few holes.
 inline constexpr size_t kMinNurseryFreeBytes = kBlockBytes / 8 * 7, kMaxNurseryHoles = 32;
+// It serves longer still when less than this fraction of the limit is left in whole pages.
+inline constexpr size_t kLimitsPerSparePages = 12;
 // A fuller block is neither filled up nor emptied.
 inline constexpr size_t kMinRecyclableFreeBytes = kBlockBytes / 16;
 // A larger survivor looks for a hole of its own, and does not make the smaller ones pass theirs by.
@@ -68,9 +70,10 @@ inline constexpr double kMaxCopiedShare = 0.5;
 // Each marks all that lives, so what may grow old before the next is chosen to make them this share of the
 // time...
 inline constexpr double kFullCollectionTimeShare = 0.05;
-// ...or, for pauses longer than this, a share that leaves a server's 99th percentile alone...
+// ...or, for a longer pause than this, a share that leaves a server's 99th percentile alone. That takes only
+// so much of what is free, since a heap with no whole pages left must be compacted, which is slower still...
 inline constexpr int64_t kStallNanos = 50'000'000;
-inline constexpr double kStallTimeShare = 0.005;
+inline constexpr double kStallTimeShare = 0.005, kRoomAgainstStalls = 0.6;
 // ...within bounds of so many bytes plus a multiple of the live size. The upper keeps the heap well below
 // G1's.
 inline constexpr size_t kMinOldBudgetBytes = size_t{24} << 20, kMaxOldBudgetBytes = size_t{64} << 20;

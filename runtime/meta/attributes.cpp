@@ -149,7 +149,7 @@ std::optional<std::vector<MethodParameter>> method_parameters(const Method& meth
 }
 
 std::vector<LocalVariable> local_variables(const Method& method, std::string_view table) {
-  const ConstantPool& constants = method.constants();
+  const ConstantPool& constants = *method.version().constants;
   std::vector<LocalVariable> variables;
   for (const Attribute attribute : code_attributes(method)) {
     if (constants.text(attribute.name_index) != table) continue;

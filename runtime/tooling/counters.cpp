@@ -107,9 +107,7 @@ void refresh_counters() {
     if (is_first_time) places.push_back(&counter_file::add_number(name, units, Variability::Variable, 0));
     *places[index++] = static_cast<int64_t>(value);
   }
-  if (!is_first_time) return;
-  counter_file::make_readable();
-  counter_file::remove_stale_files();
+  if (is_first_time) counter_file::publish();
 }
 
 }  // namespace tamp

@@ -41,7 +41,8 @@ void prepare_tools() {
   load_agents();
   jvmti::phase = JVMTI_PHASE_PRIMORDIAL;
   remove_attach_socket();
-  if (counter_file::create()) tool_hooks.now_and_then = refresh_counters;
+  counter_file::create();
+  if (options.tools.shares_counters) tool_hooks.now_and_then = refresh_counters;
 }
 
 void start_tools_with_modules(Thread& thread) { jvmti::announce_vm_start(thread); }

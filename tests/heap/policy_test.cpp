@@ -28,6 +28,20 @@ TEST(HeapPolicy, GivesMoreRoomWhenFullCollectionsAreDear) {
   EXPECT_LT(old_capacity_after(collecting_for(50, 100)), old_capacity_after(collecting_for(80, 100)));
 }
 
+TEST(HeapPolicy, MakesLongPausesRare) {
+  const auto capacity_after_rare_pause = [](int64_t millis) {
+    return old_capacity_after({400 * kMegabyte, 400 * kMegabyte, 20'000'000'000, millis * 1'000'000});
+  };
+  EXPECT_LT(capacity_after_rare_pause(40), 650 * kMegabyte);
+  EXPECT_GT(capacity_after_rare_pause(150), 900 * kMegabyte);
+}
+
+TEST(HeapPolicy, GivesLittleRoomForLargeObjects) {
+  HeapPolicy policy(0, kLimit);
+  policy.after_full(collecting_for(100'000, 1000), 1000 * kMegabyte);
+  EXPECT_LT(policy.old_capacity(), 1600 * kMegabyte);
+}
+
 TEST(HeapPolicy, KeepsTheHeapInProportionToWhatLives) {
   EXPECT_GE(old_capacity_after(collecting_for(0, 1000)), 1500 * kMegabyte);
   EXPECT_LE(old_capacity_after(collecting_for(100'000, 1000)), 2500 * kMegabyte);

@@ -17,7 +17,6 @@
 
 #include <atomic>
 #include "runtime/base/arithmetic.h"
-#include "runtime/base/options.h"
 #include "runtime/base/system/machine.h"
 
 namespace tamp::counter_file {
@@ -50,8 +49,9 @@ struct Entry {
 };
 
 Prologue* prologue = nullptr;
-std::mutex adding_lock;
+std::mutex lock;                        // over changes to that, and over the next two
 auto& own_folder = *new std::string();  // empty unless there is a file
+bool is_ending = false;
 
 // Another user may have put a link or a folder of their own in its place.
 int open_private_folder(const std::string& path) {
@@ -72,31 +72,42 @@ void remove_unless_locked(int folder, const char* name) {
   close(file);
 }
 
-void* map_new_file() {
+// The file takes the place of the private pages. A count that Java code makes just then may be lost.
+void move_into_new_file() {
   const passwd* user = getpwuid(geteuid());
   const std::string path = "/tmp/hsperfdata_" + (user != nullptr ? user->pw_name : std::to_string(geteuid()));
   const int folder = open_private_folder(path);
-  if (folder < 0) return nullptr;
+  if (folder < 0) return;
   const std::string name = std::to_string(getpid());
   remove_unless_locked(folder, name.c_str());
   const int file = openat(folder, name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
   const bool has_room =
-      file >= 0 && flock(file, LOCK_EX | LOCK_NB) == 0 && posix_fallocate(file, 0, kFileBytes) == 0;
-  void* memory =
-      has_room ? mmap(nullptr, kFileBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+      file >= 0 && flock(file, LOCK_EX | LOCK_NB) == 0 && write(file, prologue, kFileBytes) == kFileBytes;
+  void* memory = has_room
+                     ? mmap(prologue, kFileBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0)
+                     : MAP_FAILED;
   if (memory == MAP_FAILED && file >= 0) unlinkat(folder, name.c_str(), 0);
   close(file);  // the mapping keeps the lock
   close(folder);
-  if (memory == MAP_FAILED) return nullptr;
-  own_folder = path;
-  return memory;
+  if (memory != MAP_FAILED) own_folder = path;
+}
+
+// Those of processes that were killed.
+void remove_stale_files() {
+  DIR* listing = fdopendir(open_private_folder(own_folder));
+  if (listing == nullptr) return;
+  while (const dirent* entry = readdir(listing)) {
+    const int process = std::atoi(entry->d_name);
+    if (process > 0 && kill(process, 0) != 0) remove_unless_locked(dirfd(listing), entry->d_name);
+  }
+  closedir(listing);
 }
 
 std::span<char> add(std::string_view name, char type, Units units, Variability variability,
                     std::string_view value, size_t value_bytes) {
   const size_t value_offset = align_up(sizeof(Entry) + name.size() + 1, sizeof(int64_t));
   const size_t bytes = align_up(value_offset + value_bytes, sizeof(int64_t));
-  const std::lock_guard guard(adding_lock);
+  const std::lock_guard guard(lock);
   const bool fits = prologue != nullptr && prologue->used_bytes + bytes <= kFileBytes;
   char* start = fits ? reinterpret_cast<char*>(prologue) + prologue->used_bytes : new char[bytes]();
   new (start) Entry{static_cast<int32_t>(bytes),
@@ -118,28 +129,22 @@ std::span<char> add(std::string_view name, char type, Units units, Variability v
 
 }  // namespace
 
-bool create() {
-  void* shared = options.tools.shares_counters ? map_new_file() : nullptr;
-  if (void* memory = shared != nullptr ? shared : map_lazily(kFileBytes)) prologue = new (memory) Prologue();
-  return shared != nullptr;
+void create() {
+  if (void* memory = map_lazily(kFileBytes)) prologue = new (memory) Prologue();
 }
 
-void make_readable() {
-  if (prologue != nullptr) prologue->is_accessible = 1;
+void publish() {
+  const std::lock_guard guard(lock);
+  if (prologue == nullptr || is_ending) return;
+  prologue->is_accessible = 1;
+  move_into_new_file();
+  if (!own_folder.empty()) remove_stale_files();
 }
 
 void remove() {
+  const std::lock_guard guard(lock);
+  is_ending = true;
   if (!own_folder.empty()) unlink(fmt::format("{}/{}", own_folder, getpid()).c_str());
-}
-
-void remove_stale_files() {
-  DIR* listing = fdopendir(open_private_folder(own_folder));
-  if (listing == nullptr) return;
-  while (const dirent* entry = readdir(listing)) {
-    const int process = std::atoi(entry->d_name);
-    if (process > 0 && kill(process, 0) != 0) remove_unless_locked(dirfd(listing), entry->d_name);
-  }
-  closedir(listing);
 }
 
 int64_t& add_number(std::string_view name, Units units, Variability variability, int64_t value) {

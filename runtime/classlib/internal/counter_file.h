@@ -1,5 +1,5 @@
 // The counters that `jps` and `jstat` read: a file /tmp/hsperfdata_USER/PID that the process keeps mapped.
-// Only its user can read it. Where it cannot be made safely, the counters are in private memory.
+// Only its user can read it. Where it cannot be made safely, the counters stay in private memory.
 #pragma once
 
 #include <cstdint>
@@ -12,13 +12,10 @@ namespace tamp::counter_file {
 enum class Units : uint8_t { None = 1, Bytes, Ticks, Events, Text, Hertz };
 enum class Variability : uint8_t { Constant = 1, Monotonic, Variable };
 
-// Says whether others can see the counters. It comes before any counter.
-bool create();
-void make_readable();  // once those are there that tools expect
+// The counters begin in private memory, so that a short run pays for no file. This comes before any of them.
+void create();
+void publish();  // once those are there that tools expect
 void remove();
-
-// Those of processes that were killed.
-void remove_stale_files();
 
 // A counter is never freed. These are safe on any thread.
 int64_t& add_number(std::string_view name, Units units, Variability variability, int64_t value);

@@ -46,11 +46,12 @@ void deliver(Thread& thread, int number) {
 
 void wait_for_signals(Thread& thread) {
   const OutsideJava outside(thread, CallerHolds::Nothing);
-  while (has_arrivals.exchange(0) == 0) {
-    if (tool_hooks.now_and_then != nullptr) tool_hooks.now_and_then();
-    futex_wait(has_arrivals, 0,
-               tool_hooks.now_and_then != nullptr ? Deadline::after_millis(tuning::kCounterRefreshMillis)
-                                                  : Deadline());
+  constexpr int kMillisBeforeCounters = 20;  // a short run has ended by then, and no tool has started yet
+  const auto now_and_then = tool_hooks.now_and_then;
+  for (int64_t millis = kMillisBeforeCounters; has_arrivals.exchange(0) == 0;
+       millis = tuning::kCounterRefreshMillis) {
+    futex_wait(has_arrivals, 0, now_and_then != nullptr ? Deadline::after_millis(millis) : Deadline());
+    if (now_and_then != nullptr) now_and_then();
   }
 }
 

@@ -79,7 +79,8 @@ void Collector::collect_full(Cause cause, size_t wanted_bytes) {
   if (policy_.can_hold(live_bytes_)) space_.pages.set_limit(policy_.limit());
   const size_t expected_bytes =
       live_bytes_ + (policy_.can_hold(live_bytes_ + wanted_bytes) ? wanted_bytes : 0);
-  policy_.after_full({new_bytes, expected_bytes, start - previous_end, monotonic_nanos() - start});
+  policy_.after_full({new_bytes, expected_bytes, start - previous_end, monotonic_nanos() - start},
+                     space_.large.bytes());
   if (policy_.can_hold(live_bytes_ + wanted_bytes)) compact_if_needed(cause, wanted_bytes);
   live_page_bytes_ = space_.pages.bytes_in_use();
   end_collection();
@@ -109,7 +110,7 @@ void Collector::compact_if_needed(Cause cause, size_t wanted_bytes) {
   const auto is_cramped = [&] {
     const size_t for_nursery =
         std::min(excess(policy_.limit(), live_bytes_ + wanted_bytes) / 2, 2 * tuning::kMaxNurseryBytes);
-    return free_page_bytes() < wanted_bytes + for_nursery;
+    return free_page_bytes() < wanted_bytes + excess(for_nursery, space_.blocks.nursery_bytes());
   };
   // A program that goes on allocating will fill as many holes as its next budget allows.
   const size_t live = space_.blocks.live_bytes();

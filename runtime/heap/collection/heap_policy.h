@@ -13,7 +13,7 @@ class HeapPolicy {
   HeapPolicy(size_t initial_bytes, size_t limit);
 
   void after_minor(const Cycle& cycle, size_t old_bytes) { nursery_.after_minor(cycle, old_bytes); }
-  void after_full(const Cycle& cycle);
+  void after_full(const Cycle& cycle, size_t bytes_of_large_objects = 0);
 
   size_t limit() const { return limit_; }
   // How much may be allocated before the next collection. It leaves room to copy the survivors to.

@@ -12,10 +12,6 @@ constexpr int kPoison = 0xdb;
 
 bool is_empty(const Block& block) { return block.free_bytes == tuning::kBlockBytes; }
 
-bool suits_nursery(const Block& block) {
-  return block.free_bytes >= tuning::kMinNurseryFreeBytes && block.holes <= tuning::kMaxNurseryHoles;
-}
-
 // The last of those with a hole that is large enough, among the last few.
 Block* take_from(std::vector<Block*>& blocks, size_t hole_bytes, size_t most_tried) {
   const auto end = blocks.rbegin() + static_cast<ptrdiff_t>(std::min(most_tried, blocks.size()));
@@ -44,10 +40,15 @@ Block* Blocks::take_fresh() {
   return range.empty() ? nullptr : &all_.try_emplace(range.start, Block{range}).first->second;
 }
 
-// Threads take the holes of old blocks only if the heap is full otherwise.
+// Threads take spoilt blocks only near the limit, and the holes of old ones only if the heap is full
+// otherwise.
 Block* Blocks::take_for_nursery(size_t hole_bytes) {
   if (Block* block = take_from(nursery_, hole_bytes, SIZE_MAX)) return block;
+  const bool is_near_limit =
+      pages_.bytes_in_use() > pages_.limit() - pages_.limit() / tuning::kLimitsPerSparePages;
+  if (Block* block = is_near_limit ? take_from(spoilt_, hole_bytes, SIZE_MAX) : nullptr) return block;
   if (Block* block = take_fresh()) return block;
+  if (Block* block = take_from(spoilt_, hole_bytes, SIZE_MAX)) return block;
   return take_from(recyclable_, hole_bytes, SIZE_MAX);
 }
 
@@ -68,6 +69,7 @@ bool Blocks::find_hole_for_survivor(Cursor& cursor, size_t bytes) {
   constexpr size_t kMostTried = 8;
   while (!cursor.advance(marks_, bytes)) {
     Block* block = take_from(recyclable_, bytes, kMostTried);
+    if (block == nullptr) block = take_from(spoilt_, bytes, kMostTried);
     if (block == nullptr) block = take_fresh();
     if (block == nullptr) return false;
     cursor.enter(*block);
@@ -102,8 +104,8 @@ void Blocks::measure(Block& block) const {
 }
 
 void Blocks::file(Block& block) {
-  if (suits_nursery(block))
-    nursery_.push_back(&block);
+  if (block.free_bytes >= tuning::kMinNurseryFreeBytes)
+    (block.holes <= tuning::kMaxNurseryHoles ? nursery_ : spoilt_).push_back(&block);
   else if (block.free_bytes >= tuning::kMinRecyclableFreeBytes)
     recyclable_.push_back(&block);
 }
@@ -141,6 +143,7 @@ void Blocks::clear_marks() {
 template <typename Drop>
 void Blocks::sort_all(Drop drop) {
   nursery_.clear();
+  spoilt_.clear();
   recyclable_.clear();
   tiny_survivors_ = other_survivors_ = {};
   live_bytes_ = 0;
@@ -168,8 +171,10 @@ void Blocks::sweep() {
 }
 
 std::vector<Block*>& Blocks::recyclable() {
-  recyclable_.insert(recyclable_.end(), nursery_.begin(), nursery_.end());
-  nursery_.clear();
+  for (std::vector<Block*>* blocks : {&spoilt_, &nursery_}) {
+    recyclable_.insert(recyclable_.end(), blocks->begin(), blocks->end());
+    blocks->clear();
+  }
   return recyclable_;
 }
 

@@ -61,6 +61,7 @@ class Blocks {
   void release_free_pages();
 
   size_t bytes() const { return all_.size() * tuning::kBlockBytes; }
+  size_t nursery_bytes() const { return nursery_.size() * tuning::kMinNurseryFreeBytes; }  // at least
   size_t live_bytes() const { return live_bytes_; }  // after a full collection
 
   template <typename Visit>
@@ -100,7 +101,10 @@ class Blocks {
   size_t live_bytes_ = 0;
 
   // A block is in at most one of these.
-  std::vector<Block*> nursery_;     // empty, or nearly so
+  std::vector<Block*> nursery_;  // empty, or nearly so
+  // Nearly empty, but cut up by objects that were pinned. Most of those are dead, so unless survivors come
+  // here, the next full collection frees the block.
+  std::vector<Block*> spoilt_;
   std::vector<Block*> recyclable_;  // old, with some room
   std::vector<Block*> young_;       // handed to threads since the last collection
 
