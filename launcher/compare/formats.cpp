@@ -2,6 +2,7 @@
 #include "launcher/compare/formats.h"
 
 #include <fmt/core.h>
+#include <cmath>
 #include "runtime/inspect/run_profile_json.h"
 
 extern const char kComparisonPage[];  // made by page/embed
@@ -22,6 +23,25 @@ JSON_FIELDS(BeforeAndAfter, baseline, limit, changes)
 JSON_FIELDS_AND_OPTIONAL(Comparison, (before_and_after), version, arguments, modes, hot_methods,
                          output_differences, failures, warnings, sources)
 
+namespace {
+
+// The library casts a number to its field's type unchecked. No figure is huge, and none that is large or
+// negative needs its fraction, without which every cast is defined.
+bool make_numbers_safe(nlohmann::json& value, int depth = 0) {
+  constexpr double kLargestFigure = 1e15;
+  constexpr int kDeepestNesting = 20;
+  if (value.is_structured())
+    return depth < kDeepestNesting && std::all_of(value.begin(), value.end(), [&](nlohmann::json& each) {
+             return make_numbers_safe(each, depth + 1);
+           });
+  const double number = value.is_number() ? value.get<double>() : 0;
+  if (std::abs(number) > kLargestFigure) return false;
+  if (number <= -1 || number > INT32_MAX) value = std::llround(number);
+  return true;
+}
+
+}  // namespace
+
 std::optional<inspect::RunProfile> parse_profile(const std::string& json) {
   const auto value = nlohmann::json::parse(json, nullptr, /*allow_exceptions=*/false);
   return value.is_discarded() ? std::nullopt : std::optional(value.get<inspect::RunProfile>());
@@ -38,13 +58,14 @@ Comparison comparison_of(inspect::RunProfile profile) {
 }
 
 std::optional<std::string> parse_saved_run(const std::string& json, Comparison& comparison) try {
-  const auto value = nlohmann::json::parse(json);
+  auto value = nlohmann::json::parse(json);
   if (!value.is_object() || !value.contains("version")) return "it is neither a comparison nor a profile";
   if (const auto version = value["version"].get<double>(); version != inspect::kFormatVersion) {
     return fmt::format("its format is version {}, and this tamp reads version {}{}", version,
                        inspect::kFormatVersion,
                        version > inspect::kFormatVersion ? ". A newer tamp has written it" : "");
   }
+  if (!make_numbers_safe(value)) return "it is damaged: it has an impossible figure";
   comparison =
       value.contains("split_ms") ? comparison_of(value.get<inspect::RunProfile>()) : value.get<Comparison>();
   return std::nullopt;
