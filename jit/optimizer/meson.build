@@ -49,6 +49,7 @@ vm_sources += files(
   'passes/conditions.cpp',
   'passes/division_sharing.cpp',
   'passes/escape_analysis.cpp',
+  'passes/fence_elimination.cpp',
   'passes/hoisting.cpp',
   'passes/jump_threading.cpp',
   'passes/knowledge.cpp',

@@ -28,6 +28,7 @@ struct Pass {
 // A pass comes again where the ones between may have given it more to do.
 // clang-format off
 constexpr Pass kPasses[] = {
+    {Optimization::LockElision,      eliminate_fences},
     {Optimization::KnownLoads,       eliminate_loads},
     {Optimization::EscapeAnalysis,   renew_vector_boxes},
     {Optimization::EscapeAnalysis,   drop_unread_traces},

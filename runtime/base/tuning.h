@@ -57,6 +57,8 @@ inline constexpr size_t kSlotStackReserveBytes = size_t{64} << 10;
 // The longest pause between tries for a held lock. Together they last about as long as a sleep and a wake-up
 // take.
 inline constexpr int kLockSpins = 256;
+// A wait that ends within this time, which is about twice what waking a thread takes, counts as short.
+inline constexpr long kShortWaitNanos = 30'000;
 // A @ReservedStackAccess method, and the few frames that it calls, may use this much of either reserve.
 inline constexpr int kReservedStackBytes = 16 << 10, kReservedStackFrames = 100;
 

@@ -1,5 +1,6 @@
 #include "runtime/meta/attributes.h"
 
+#include "runtime/classfile/annotations.h"
 #include "runtime/classfile/class_file.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/constant_pool.h"
@@ -32,7 +33,26 @@ std::vector<int> indices_in(const std::optional<Bytes>& body) {
   return body ? read_indices(body->data()) : std::vector<int>();
 }
 
+bool lists_annotation(const Class& holder, AttributeTable attributes, std::string_view descriptor) {
+  const ConstantPool& constants = *holder.constants;
+  const std::optional<Bytes> body = attributes.find(constants, "RuntimeVisibleAnnotations");
+  bool is_listed = false;
+  if (body) {
+    for_each_annotation_type(*body, [&](int index) {
+      is_listed |= constants.has(index, Tag::Utf8) && constants.text(index) == descriptor;
+    });
+  }
+  return is_listed;
+}
+
 }  // namespace
+
+bool has_annotation(const Class& type, std::string_view descriptor) {
+  return lists_annotation(type, type.attributes, descriptor);
+}
+bool has_annotation(const Field& field, std::string_view descriptor) {
+  return lists_annotation(*field.holder, field.attributes, descriptor);
+}
 
 std::optional<Bytes> find_attribute(const Class& type, std::string_view name) {
   return find_in(type, type.attributes, name);

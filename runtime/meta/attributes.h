@@ -32,6 +32,10 @@ std::optional<Bytes> find_attribute(const RecordComponent& component, std::strin
 // Among the attributes of a method's Code attribute.
 AttributeTable code_attributes(const Method& method);
 
+// Whether one of its visible annotations has this descriptor.
+bool has_annotation(const Class& type, std::string_view descriptor);
+bool has_annotation(const Field& field, std::string_view descriptor);
+
 Symbol generic_signature(const Class& type);
 Symbol generic_signature(const Field& field);
 Symbol generic_signature(const Method& method);

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/meta/attributes.h"
 #include "runtime/meta/class.h"
-#include "runtime/meta/class_owner.h"
+#include "runtime/meta/class_loader.h"
 #include "runtime/meta/field.h"
 #include "runtime/object/layout.h"
 
@@ -26,14 +27,44 @@ struct Space {
     size = offset + bytes;
     return offset;
   }
+
+  // What follows shares no cache line with what came before, nor the pair of lines that a processor fetches.
+  void pad() {
+    constexpr uint32_t kPaddingBytes = 128;
+    *this = {size + kPaddingBytes, {}};
+  }
 };
 
-Space place_fields(std::span<Field> fields, bool statics, Space space) {
+template <typename Predicate>
+void place_fields(std::span<Field> fields, Space& space, Predicate is_wanted) {
   for (int bytes = 8; bytes > 0; bytes /= 2) {
     for (Field& field : fields)
-      if (field.flags.is_static() == statics && size_of(field.type) == bytes)
-        field.offset = space.take(bytes);
+      if (size_of(field.type) == bytes && is_wanted(field)) field.offset = space.take(bytes);
   }
+}
+
+// Only the class library may ask for it, as on HotSpot.
+template <typename Annotated>
+bool is_contended(const Class& type, const Annotated& annotated) {
+  return type.loader->is_privileged && has_annotation(annotated, "Ljdk/internal/vm/annotation/Contended;");
+}
+
+// No class of the library has more than one group of contended fields, so the groups' names are not read.
+Space place_instance_fields(Class& type, Space space) {
+  const auto is_apart = [&](const Field& field) {
+    return !field.flags.is_static() && is_contended(type, field);
+  };
+  const bool is_class_apart = is_contended(type, type),
+             has_group = std::ranges::any_of(type.fields, is_apart);
+  if (is_class_apart) space.pad();
+  place_fields(type.fields, space, [&](const Field& field) {
+    return !field.flags.is_static() && !(has_group && is_apart(field));
+  });
+  if (has_group) {
+    space.pad();
+    place_fields(type.fields, space, is_apart);
+  }
+  if (is_class_apart || has_group) space.pad();
   return space;
 }
 
@@ -56,7 +87,7 @@ std::span<const uint32_t> reference_offsets(const Class& type, bool statics,
 void lay_out_instance_fields(Class& type) {
   const Class* super = type.super;
   const Space inherited = super ? Space{super->end_of_fields, super->gap} : Space{layout::kFirstField, {}};
-  const Space space = place_fields(type.fields, /*statics=*/false, inherited);
+  const Space space = place_instance_fields(type, inherited);
   type.end_of_fields = space.size;
   type.instance_size = align_up(space.size, layout::kGranule);
   type.gap = space.gap;
@@ -65,7 +96,8 @@ void lay_out_instance_fields(Class& type) {
 }
 
 void lay_out_static_fields(Class& type, const Class& class_class) {
-  const Space space = place_fields(type.fields, /*statics=*/true, {class_class.end_of_fields, {}});
+  Space space = {class_class.end_of_fields, {}};
+  place_fields(type.fields, space, [](const Field& field) { return field.flags.is_static(); });
   type.mirror_size = align_up(space.size, layout::kGranule);
   type.static_reference_offsets = reference_offsets(type, /*statics=*/true, {});
 }

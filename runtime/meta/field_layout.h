@@ -1,5 +1,6 @@
 // Gives fields their offsets: the largest first, so that none needs padding, and the small ones into the gap
-// that aligning the first of them leaves behind the superclass's fields.
+// that aligning the first of them leaves behind the superclass's fields. What the class library marks as
+// @Contended gets cache lines of its own.
 #pragma once
 
 #include <cstdint>

@@ -11,6 +11,10 @@ public class Passes {
         synchronized void add(int amount) { total += amount; }
     }
 
+    static class Flag {
+        volatile int state;
+    }
+
     static Object kept;
     static final int SIZE = 500;
 
@@ -104,6 +108,21 @@ public class Passes {
         tally.add(1);
     }
 
+    static void volatileStores(int value) {
+        Flag flag = new Flag();
+        flag.state = value;
+        kept = flag;
+        flag.state = 0;
+    }
+
+    static void sharedInLoop(int count) {
+        Flag flag = new Flag();
+        for (int i = 0; i < count; i++) {
+            flag.state = i;
+            kept = flag;
+        }
+    }
+
     static int invariantLoad(Tally tally, int count) {
         int hash = 0;
         for (int i = 0; i < count; i++) hash = hash * 31 + tally.total;
@@ -168,6 +187,8 @@ public class Passes {
             values[i] = i;
             overwritten(tally, i);
             lockedTwice(tally, i);
+            volatileStores(i);
+            sharedInLoop(100);
             previousElement(reals);
             sum += comparedNames("name", "other") + lockedSearch(tally, values, i);
             scaled(others, values, i);

@@ -18,6 +18,7 @@ bool renew_vector_boxes(Graph& graph);
 // Into the objects and arrays that they really are. None may be left for lowering.
 bool expand_vector_boxes(Graph& graph);
 bool merge_locks(Graph& graph);
+bool eliminate_fences(Graph& graph);
 
 bool thread_jumps(Graph& graph);
 bool propagate_branches(Graph& graph);

@@ -1,6 +1,8 @@
 // Sleeping on a word of memory. A wait may end for no reason, so callers loop.
 #pragma once
 
+#include <sched.h>
+
 #include <atomic>
 #include <cstdint>
 
@@ -22,5 +24,14 @@ struct Deadline {
 void futex_wait(std::atomic<uint32_t>& word, uint32_t expected, Deadline deadline = {});
 void futex_wake_one(std::atomic<uint32_t>& word);
 void futex_wake_all(std::atomic<uint32_t>& word);
+
+// For a wait that may well be shorter than sleeping and waking take. Says whether `is_done` has come true.
+template <typename Condition>
+bool yield_until(Condition is_done, Deadline deadline) {
+  for (; !is_done(); sched_yield()) {
+    if (deadline.has_passed()) return false;
+  }
+  return true;
+}
 
 }  // namespace tamp

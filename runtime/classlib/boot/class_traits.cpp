@@ -5,6 +5,7 @@
 
 #include "runtime/base/java_version.h"
 #include "runtime/classfile/annotations.h"
+#include "runtime/meta/attributes.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/constant_pool.h"
@@ -39,11 +40,11 @@ constexpr std::pair<std::string_view, Intrinsic> kMethodHandlePrimitives[] = {
 
 // --- Annotations ---
 
-// Passes `visit` the descriptor of each annotation of a field or method.
-template <typename Member, typename Visit>
-void for_each_annotation(const Member& member, Visit visit) {
-  const ConstantPool& constants = *member.holder->constants;
-  const std::optional<Bytes> body = member.attributes.find(constants, "RuntimeVisibleAnnotations");
+// Passes `visit` the descriptor of each annotation.
+template <typename Visit>
+void for_each_annotation(const Method& method, Visit visit) {
+  const ConstantPool& constants = *method.holder->constants;
+  const std::optional<Bytes> body = method.attributes.find(constants, "RuntimeVisibleAnnotations");
   if (!body) return;
   for_each_annotation_type(*body, [&](int index) {
     if (constants.has(index, Tag::Utf8)) visit(constants.text(index));
@@ -106,11 +107,8 @@ void mark_polymorphic_methods(Class& type) {  // JVMS 2.9.3
 void apply_class_traits(Class& type) {
   for (Method& method : type.methods)
     for_each_annotation(method, [&](std::string_view annotation) { apply_annotation(method, annotation); });
-  for (Field& field : type.fields) {
-    for_each_annotation(field, [&](std::string_view annotation) {
-      if (annotation == "Ljdk/internal/vm/annotation/Stable;") field.is_stable = true;
-    });
-  }
+  for (Field& field : type.fields)
+    field.is_stable = has_annotation(field, "Ljdk/internal/vm/annotation/Stable;");
   if (!type.loader->is_boot()) return;
 
   if (has_true_finals(type)) trust_finals(type);

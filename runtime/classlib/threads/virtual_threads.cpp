@@ -36,7 +36,7 @@ void enter(Continuation& continuation) {
 
 Result<void> start(Thread& thread, Object& object, bool is_virtual_thread) {
   Object* chunk = TRY(kChunk.allocate(thread));
-  Continuation* continuation = create_continuation(enter, object);
+  Continuation* continuation = create_continuation(thread, enter, object);
   if (continuation == nullptr)
     return thread.raise(JavaError::OutOfMemory, "no room for a virtual thread's stack");
   continuation->is_virtual_thread = is_virtual_thread;
@@ -56,7 +56,7 @@ Result<void> run(Thread& thread, Object& object, bool has_started, bool is_virtu
     return {};
   }
   kVmContinuation(object) = nullptr;
-  destroy(continuation);
+  retire(thread, continuation);
   return thread.pending_exception != nullptr ? Thrown{} : Result<void>();
 }
 

@@ -3,7 +3,6 @@
 #include <new>
 #include <vector>
 
-#include "runtime/base/check.h"
 #include "runtime/base/java_version.h"
 #include "runtime/base/spin_lock.h"
 #include "runtime/heap/heap.h"
@@ -12,6 +11,7 @@
 #include "runtime/vm/threads/continuation_stacks.h"
 #include "runtime/vm/threads/thread_roots.h"
 #include "runtime/vm/threads/threads.h"
+#include "runtime/vm/tool_events.h"
 
 // Saves the registers that C++ keeps across a call, and takes those of another stack in their place.
 extern "C" void tamp_switch_stack(void** swapped_stack_pointer);
@@ -100,21 +100,16 @@ void hand_over(Thread& from, Thread& to) {
 [[noreturn]] void run_from_start() {
   Thread& thread = Thread::current();
   Continuation& continuation = *thread.continuation;
-  thread.enter_java();
-  continuation.body(continuation);
-  continuation.has_ended = true;
-  yield_to_resumer(thread, CallerHolds::Nothing);
-  UNREACHABLE();
+  for (thread.enter_java();; yield_to_resumer(thread, CallerHolds::Nothing)) {
+    continuation.body(continuation);
+    continuation.has_ended = true;
+  }
 }
 
-}  // namespace
-
-Continuation* create_continuation(Continuation::Body body, Object& argument) {
+Continuation* construct() {
   void* place = take_continuation_stacks();
   if (place == nullptr) return nullptr;
   auto* continuation = new (place) Continuation;
-  continuation->body = body;
-  continuation->argument = &argument;
   continuation->stack_pointer = new (static_cast<FirstFrame*>(place) - 1) FirstFrame{.start = run_from_start};
 
   Thread& thread = continuation->thread;
@@ -127,6 +122,29 @@ Continuation* create_continuation(Continuation::Body body, Object& argument) {
   const SpinLock::Guard guard(registry().lock);
   registry().all.add(*continuation);
   registry().recent.add(*continuation);
+  return continuation;
+}
+
+void destroy(Continuation& continuation) {
+  {
+    const SpinLock::Guard guard(registry().lock);
+    registry().all.remove(continuation);
+    registry().recent.remove(continuation);
+  }
+  continuation.thread.locks.free();
+  continuation.~Continuation();
+  give_back_continuation_stacks(&continuation);
+}
+
+}  // namespace
+
+Continuation* create_continuation(Thread& creator, Continuation::Body body, Object& argument) {
+  Continuation* spare = std::exchange(creator.platform->spare_continuation, nullptr);
+  Continuation* continuation = spare != nullptr ? spare : construct();
+  if (continuation == nullptr) return nullptr;
+  continuation->body = body;
+  continuation->argument = &argument;
+  continuation->has_ended = false;
   return continuation;
 }
 
@@ -143,15 +161,17 @@ void resume(Thread& resumer, Continuation& continuation) {
   if (continuation.has_ended) resumer.pending_exception = continuation.thread.take_exception();
 }
 
-void destroy(Continuation& continuation) {
-  {
-    const SpinLock::Guard guard(registry().lock);
-    registry().all.remove(continuation);
-    registry().recent.remove(continuation);
-  }
-  continuation.thread.locks.free();
-  continuation.~Continuation();
-  give_back_continuation_stacks(&continuation);
+// Only a tool leaves marks on a thread that outlast its last frame.
+void retire(Thread& resumer, Continuation& continuation) {
+  Continuation*& spare = resumer.platform->spare_continuation;
+  if (spare != nullptr || tool_events != nullptr) return destroy(continuation);
+  continuation.thread.java_thread = continuation.virtual_thread = nullptr;
+  continuation.critical_sections = 0;
+  spare = &continuation;
+}
+
+void free_spare_continuation(Thread& platform) {
+  if (Continuation* spare = std::exchange(platform.spare_continuation, nullptr)) destroy(*spare);
 }
 
 void for_each_stopped_stack(const std::function<void(Thread&)>& visit) {

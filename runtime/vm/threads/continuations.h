@@ -5,9 +5,9 @@
 // buffer and its system thread.
 #pragma once
 
+#include <functional>
 #include <optional>
 
-#include <functional>
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp {
@@ -32,10 +32,12 @@ struct Continuation {
 };
 
 // Null if there is no memory. The first resumer keeps `argument` alive.
-Continuation* create_continuation(Continuation::Body body, Object& argument);
+Continuation* create_continuation(Thread& creator, Continuation::Body body, Object& argument);
 // Runs it until it yields or ends. An exception that has ended it is then pending in the resumer.
 void resume(Thread& resumer, Continuation& continuation);
-void destroy(Continuation& continuation);  // it has ended
+// It has ended. The platform thread keeps one for its next, so that short tasks take no lock of the VM.
+void retire(Thread& resumer, Continuation& continuation);
+void free_spare_continuation(Thread& platform);
 
 // At a safepoint of all threads: visits each platform thread and each continuation.
 void for_each_stopped_stack(const std::function<void(Thread&)>& visit);

@@ -3,7 +3,10 @@
 // Invariant: whoever makes it happen first records that, and then calls `wake`.
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/base/system/futex.h"
+#include "runtime/base/tuning.h"
 #include "runtime/vm/threads/thread.h"
 
 namespace tamp {
@@ -37,13 +40,18 @@ class StatusScope {
 
 void wake(Thread& thread);
 
+// A thread whose last wait was short first yields for a while, which spares its waker a system call.
 template <typename Condition>
 void sleep_until(Thread& thread, CallerHolds holds, Condition has_happened, Deadline deadline = {}) {
   const OutsideJava outside(thread, holds);
+  const Deadline soon = Deadline::after_nanos(tuning::kShortWaitNanos);
+  bool& waits_briefly = thread.platform->waits_briefly;
+  if (waits_briefly && yield_until(has_happened, {std::min(soon.nanos, deadline.nanos)})) return;
   std::atomic<uint32_t>& is_asleep = thread.platform->is_asleep;
   for (is_asleep = 1; !has_happened() && !deadline.has_passed(); is_asleep = 1)
     futex_wait(is_asleep, 1, deadline);
   is_asleep.store(0, std::memory_order_relaxed);
+  waits_briefly = !soon.has_passed();
 }
 
 bool is_interrupt_pending(const Thread& thread);

@@ -2,7 +2,6 @@
 // activity and then reads the target. So one of the two sees the other.
 #include "runtime/vm/threads/safepoints.h"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include "runtime/base/system/futex.h"
@@ -21,15 +20,9 @@ std::atomic<uint32_t> held_threads = 0;
 
 bool is_under_way(uint32_t some_phase) { return some_phase % 2 != 0; }
 
-// Gives the processor away until `is_done`, but only for as long as sleeping and waking would cost more.
 template <typename Condition>
 bool yield_briefly_until(Condition is_done) {
-  const Deadline deadline = Deadline::after_nanos(tuning::kSafepointYieldNanos);
-  while (!is_done()) {
-    if (deadline.has_passed()) return false;
-    sched_yield();
-  }
-  return true;
+  return yield_until(is_done, Deadline::after_nanos(tuning::kSafepointYieldNanos));
 }
 
 void wait_for_next_phase(uint32_t seen) {

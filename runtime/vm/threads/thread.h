@@ -104,6 +104,7 @@ struct Thread {
   // business.
   Thread* platform = this;
   std::atomic<Thread*> running = this;  // of a platform thread: itself, or the continuation that it carries
+  Continuation* spare_continuation = nullptr;  // of a platform thread: see `retire`
 
   StackBounds bounds;
   RootSet roots;  // as the latest collection found them
@@ -112,6 +113,7 @@ struct Thread {
 
   std::atomic<uint32_t> is_asleep = 0;  // the futex on which it sleeps, waits and parks
   std::atomic<bool> has_permit = false;
+  bool waits_briefly = false;
 
   std::atomic<ThreadStatus> status = ThreadStatus::Runnable;
   int64_t status_since = 0;  // in nanoseconds; 0 unless it is blocked or waiting, and that is being measured

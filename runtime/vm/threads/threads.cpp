@@ -15,6 +15,7 @@
 #include "runtime/base/system/machine.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/participants.h"
+#include "runtime/vm/threads/continuations.h"
 #include "runtime/vm/threads/monitors.h"
 #include "runtime/vm/threads/thread_roots.h"
 
@@ -178,6 +179,7 @@ void detach_current_thread() {
   if (observer != nullptr) observer->thread_ending(thread);
   thread.system_id = 0;
   release_all_locks(thread);
+  free_spare_continuation(thread);
   Thread::current_or_null = nullptr;
   discard(thread);
 }
