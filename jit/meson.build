@@ -1,4 +1,5 @@
 vm_sources += files(
+  'code/bus_errors.cpp',
   'code/code_cache.cpp',
   'code/code_keeper.cpp',
   'code/compiled_code.cpp',

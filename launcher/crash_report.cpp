@@ -12,11 +12,11 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "jit/code/bus_errors.h"
 #include "jit/code/code_cache.h"
 #include "jit/code/compiled_code.h"
 #include "jit/compiler.h"
 #include "jit/diagnostics/crash_listing.h"
-#include "launcher/bus_errors.h"
 #include "runtime/base/unicode.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/method.h"
@@ -173,7 +173,7 @@ void print_report(int number, const siginfo_t* information, const mcontext_t& re
 
 void on_fatal_signal(int number, siginfo_t* information, void* context) {
   mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
-  if (number == SIGBUS && survive_bus_error(*information, registers)) return;
+  if (number == SIGBUS && jit::survive_bus_error(*information, registers)) return;
   if (pid_t first = 0; !reporting_thread.compare_exchange_strong(first, gettid()))
     first == gettid() ? finish() : wait_for_the_end();
   if (!crash_options->is_silent) {

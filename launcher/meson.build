@@ -1,5 +1,4 @@
 vm_sources += files(
-  'bus_errors.cpp',
   'crash_report.cpp',
   'invocation.cpp',
   'options/command_line.cpp',

@@ -27,6 +27,8 @@ class Participant {
 };
 void add_participant(Participant& participant);
 
+std::vector<Object*> strongly_rooted_objects();  // see `new_strong_root`
+
 // For the collector.
 RootSet gather_roots(Reach reach);
 void update_weak_pointers(const SurvivorOf& survivor_of, Reach reach);

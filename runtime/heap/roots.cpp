@@ -100,6 +100,12 @@ void heap::add_participant(Participant& participant) {
   roots(HeapLock()).participants.push_back(&participant);
 }
 
+std::vector<Object*> heap::strongly_rooted_objects() {
+  std::vector<Object*> objects;
+  roots(HeapLock()).strong.for_each_in_use([&](Object* root) { objects.push_back(root); });
+  return objects;
+}
+
 RootSet heap::gather_roots(Reach reach) {
   const HeapLock lock;
   Roots& all = roots(lock);

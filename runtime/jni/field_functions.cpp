@@ -5,6 +5,7 @@
 #include "runtime/meta/field.h"
 #include "runtime/meta/lookup.h"
 #include "runtime/object/heap_ref.h"
+#include "runtime/vm/debugger.h"
 #include "runtime/vm/linking/initialization.h"
 
 namespace tamp {
@@ -40,8 +41,17 @@ Object& holder_of(Owner owner, const Field& field) {
   return std::is_same_v<Owner, jclass> ? *field.holder->mirror : *object_of(owner);
 }
 
+template <typename Owner>
+void tell_debugger(JNIEnv* env, Owner owner, jfieldID id, std::optional<Slot> new_value) {
+  if (debugger == nullptr) return;
+  const InsideJava inside(thread_of(env));
+  Object* object = std::is_same_v<Owner, jclass> ? nullptr : object_of(owner);
+  debugger->native_code_uses(thread_of(env), object, field_of(id), new_value);
+}
+
 template <typename T, typename Owner>
 T get_field(JNIEnv* env, Owner owner, jfieldID id) {
+  tell_debugger(env, owner, id, std::nullopt);
   const Field& field = field_of(id);
   if constexpr (std::is_same_v<T, jobject>)
     return local(env, HeapRef(holder_of(owner, field), field.offset));
@@ -50,7 +60,8 @@ T get_field(JNIEnv* env, Owner owner, jfieldID id) {
 }
 
 template <typename T, typename Owner>
-void set_field(JNIEnv* /*env*/, Owner owner, jfieldID id, T value) {
+void set_field(JNIEnv* env, Owner owner, jfieldID id, T value) {
+  tell_debugger(env, owner, id, Slot::of(value));
   const Field& field = field_of(id);
   if constexpr (std::is_same_v<T, jobject>) {
     HeapRef(holder_of(owner, field), field.offset) = object_of(value);

@@ -1,6 +1,7 @@
 // JNI's string functions. Copies come from malloc, and end in a zero.
 #include <cstdlib>
 #include <cstring>
+#include <limits>
 
 #include "runtime/jni/function_table.h"
 #include "runtime/vm/execution/strings.h"
@@ -25,7 +26,7 @@ jstring new_utf8_string(JNIEnv* env, const char* text) {
 jsize get_length(JNIEnv* /*env*/, jstring string) { return chars_of(string).length(); }
 template <typename Length>
 Length get_utf8_length(JNIEnv* /*env*/, jstring string) {
-  return static_cast<Length>(utf8_of(string).size());
+  return static_cast<Length>(std::min<size_t>(utf8_of(string).size(), std::numeric_limits<Length>::max()));
 }
 
 void copy_chars(const StringChars& chars, jsize start, jsize count, jchar* to) {

@@ -24,7 +24,6 @@
 #include "runtime/tooling/jvmti/frames.h"
 #include "runtime/vm/linking/loading.h"
 #include "runtime/vm/threads/safepoints.h"
-#include "runtime/vm/threads/threads.h"
 
 namespace tamp {
 namespace {
@@ -33,7 +32,9 @@ using Record = HprofWriter::Record;
 constexpr size_t kId = HprofWriter::kIdBytes;
 
 enum : uint8_t {
-  kJavaFrameRoot = 0x03,
+  kJniGlobalRoot = 0x01,
+  kJniLocalRoot,
+  kJavaFrameRoot,
   kStickyClassRoot = 0x05,
   kMonitorRoot = 0x07,
   kThreadRoot,
@@ -72,10 +73,11 @@ class HeapDumper {
     for (const Type type : kPrimitiveTypes) add_with_arrays(primitive_class(type).array_class);
     for_each_class([&](const Class& type) { add_with_arrays(&type); });
     write_trace(kEmptyTrace, {});
-    for (const Thread* thread : live_threads()) {
-      const uint32_t serial = threads_[thread] = kEmptyTrace + 1 + threads_.size();
-      write_trace(serial, jvmti::frames_of(*thread));
-    }
+    for_each_heap_root([&](const HeapRoot& root) {
+      if (root.kind != HeapRoot::Kind::Thread) return;
+      const uint32_t serial = threads_[root.thread] = kEmptyTrace + 1 + threads_.size();
+      write_trace(serial, jvmti::frames_of(*root.thread));
+    });
     for (const Class* type : classes_) write_class(*type);
   }
 
@@ -205,9 +207,14 @@ class HeapDumper {
   }
 
   void write_root(const HeapRoot& root) {
-    constexpr uint8_t kTags[] = {kThreadRoot, kJavaFrameRoot, kMonitorRoot, kStickyClassRoot, kUnknownRoot};
-    out_.begin_in_heap(kTags[static_cast<int>(root.kind)], kId + (root.thread != nullptr ? 8 : 0));
+    constexpr uint8_t kTags[] = {kThreadRoot,      kJavaFrameRoot, kJniLocalRoot, kMonitorRoot,
+                                 kStickyClassRoot, kJniGlobalRoot, kUnknownRoot};
+    const bool is_global = root.kind == HeapRoot::Kind::JniGlobal;
+    out_.begin_in_heap(kTags[static_cast<int>(root.kind)], kId + (is_global                ? kId
+                                                                  : root.thread != nullptr ? 8
+                                                                                           : 0));
     out_.id(&root.object);
+    if (is_global) out_.id(&root.object);  // stands for the reference itself
     if (root.thread == nullptr) return;
     out_.u4(threads_[root.thread]);
     out_.u4(root.kind == HeapRoot::Kind::Thread ? threads_[root.thread] : root.depth);

@@ -8,11 +8,11 @@
 namespace tamp {
 
 struct HeapRoot {
-  enum class Kind : uint8_t { Thread, Local, Monitor, SystemClass, Other };
+  enum class Kind : uint8_t { Thread, Local, JniLocal, Monitor, SystemClass, JniGlobal, Other };
 
   Kind kind;
   Object& object;
-  const Thread* thread = nullptr;  // for the first two
+  const Thread* thread = nullptr;  // for the first three
   // For a local.
   const Activation* frame = nullptr;
   int depth = 0;

@@ -12,6 +12,7 @@
 
 namespace tamp {
 
+struct Field;
 struct Method;
 struct Thread;
 
@@ -32,6 +33,9 @@ class Debugger {
 
   // --- These report, and may run Java code. A pending exception stays pending ---
   virtual void exception_thrown(Thread& thread) = 0;
+  // Through JNI. `object` is null for a static field, and `new_value` is nothing for a read.
+  virtual void native_code_uses(Thread& thread, Object* object, Field& field,
+                                std::optional<Slot> new_value) = 0;
   // The rest come only if the thread is observed, or the method's class has breakpoints.
   virtual void method_entered(Thread& thread) = 0;
   // It may throw what the bytecode would in linking.

@@ -5,6 +5,10 @@ public class Probing {
     static native void printTagged(Object start);
     static native void printStack();
     static native long freedTags();
+    static native void useWatchedField(Node node);
+    static native void popAndStop(Thread thread, Throwable exception);
+
+    static volatile boolean isSpinning;
 
     interface Marked { int FIRST = 1; }
 
@@ -18,7 +22,30 @@ public class Probing {
         for (int i = 1; i <= 100; i++) tag(new Object(), 1000 + i);
     }
 
+    static void spin() {
+        while (true) isSpinning = true;
+    }
+
+    static void debug() throws Exception {
+        useWatchedField(new Node());
+        Thread spinner = new Thread(() -> {
+            try {
+                spin();
+            } catch (IllegalStateException stopped) {
+                System.out.println("stopped");
+            }
+        });
+        spinner.start();
+        while (!isSpinning) Thread.yield();
+        popAndStop(spinner, new IllegalStateException());
+        spinner.join();
+    }
+
     public static void main(String[] arguments) throws Exception {
+        if (arguments.length > 0) {
+            debug();
+            return;
+        }
         printCapabilities();
         Node first = new Node(), second = new Node();
         Object[] array = {null, second};

@@ -17,10 +17,28 @@ static void JNICALL on_death(jvmtiEnv* env, JNIEnv* jni) { printf("VMDeath; coll
 static void JNICALL on_free(jvmtiEnv* env, jlong tag) { freed += tag > 1000; }
 static void JNICALL on_collection(jvmtiEnv* env) { collections++; }
 
+static void JNICALL on_read(jvmtiEnv* env, JNIEnv* jni, jthread thread, jmethodID method, jlocation location, jclass holder, jobject object, jfieldID field) {
+  printf("read at %ld\n", (long)location);
+}
+static void JNICALL on_write(jvmtiEnv* env, JNIEnv* jni, jthread thread, jmethodID method, jlocation location, jclass holder, jobject object, jfieldID field,
+                             char type, jvalue value) {
+  printf("written: %c %d\n", type, value.s);
+}
+
+static jint start_debugging(void) {
+  const jvmtiCapabilities wanted = {.can_generate_field_access_events = 1, .can_generate_field_modification_events = 1,
+                                    .can_suspend = 1, .can_pop_frame = 1, .can_signal_thread = 1};
+  const jvmtiEventCallbacks callbacks = {.FieldAccess = on_read, .FieldModification = on_write};
+  return (*tool)->AddCapabilities(tool, &wanted) | (*tool)->SetEventCallbacks(tool, &callbacks, sizeof callbacks) |
+         (*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_FIELD_ACCESS, NULL) |
+         (*tool)->SetEventNotificationMode(tool, JVMTI_ENABLE, JVMTI_EVENT_FIELD_MODIFICATION, NULL);
+}
+
 static jint start(JavaVM* vm, const char* how, const char* options) {
   setvbuf(stdout, NULL, _IOLBF, 0);
   printf("%s %s\n", how, options);
   if (strcmp(options, "fail") == 0 || (*vm)->GetEnv(vm, (void**)&tool, JVMTI_VERSION_1_2) != JNI_OK) return 5;
+  if (strcmp(options, "debug") == 0) return start_debugging();
   const jvmtiCapabilities wanted = {.can_tag_objects = 1, .can_generate_object_free_events = 1, .can_generate_garbage_collection_events = 1};
   const jvmtiEventCallbacks callbacks = {.VMInit = on_init, .VMDeath = on_death, .ObjectFree = on_free, .GarbageCollectionFinish = on_collection};
   const jvmtiEvent events[] = {JVMTI_EVENT_VM_INIT, JVMTI_EVENT_VM_DEATH, JVMTI_EVENT_OBJECT_FREE, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH};
@@ -50,6 +68,25 @@ JNIEXPORT void JNICALL Java_Probing_printCapabilities(JNIEnv* jni, jclass type) 
   print_status("no class", (*tool)->GetClassStatus(tool, NULL, &count));
   print_status("no result", (*tool)->GetClassStatus(tool, type, NULL));
   print_status("no thread", (*tool)->GetFrameCount(tool, type, &count));
+  print_status("no flag", (*tool)->SetVerboseFlag(tool, (jvmtiVerboseFlag)-1, JNI_TRUE));
+  print_status("no event again", (*tool)->GenerateEvents(tool, JVMTI_EVENT_BREAKPOINT));
+}
+
+JNIEXPORT void JNICALL Java_Probing_useWatchedField(JNIEnv* jni, jclass type, jobject node) {
+  jclass holder = (*jni)->GetObjectClass(jni, node);
+  jfieldID field = (*jni)->GetFieldID(jni, holder, "small", "S");
+  (*tool)->SetFieldAccessWatch(tool, holder, field);
+  (*tool)->SetFieldModificationWatch(tool, holder, field);
+  (*jni)->SetShortField(jni, node, field, (jshort)((*jni)->GetShortField(jni, node, field) + 1));
+}
+
+JNIEXPORT void JNICALL Java_Probing_popAndStop(JNIEnv* jni, jclass type, jthread thread, jobject exception) {
+  print_status("pop no thread", (*tool)->PopFrame(tool, NULL));
+  print_status("stop no thread", (*tool)->StopThread(tool, NULL, exception));
+  (*tool)->SuspendThread(tool, thread);
+  print_status("pop", (*tool)->PopFrame(tool, thread));
+  print_status("stop", (*tool)->StopThread(tool, thread, exception));
+  (*tool)->ResumeThread(tool, thread);
 }
 
 JNIEXPORT void JNICALL Java_Probing_tag(JNIEnv* jni, jclass type, jobject object, jlong tag) { (*tool)->SetTag(tool, object, tag); }

@@ -23,6 +23,7 @@ constexpr KnownField<Continuation*> kVmContinuation = {kContinuation, "vmContinu
 constexpr KnownMethod kEnter = {kContinuation, "enter", "(Ljdk/internal/vm/Continuation;Z)V"};
 // The library takes a continuation with a chunk for started, and one whose chunk has a size for suspended.
 constexpr KnownField<Object*> kTail = {kContinuation, "tail"};
+constexpr KnownField<bool> kIsDone = {kContinuation, "done"};
 constexpr KnownClass kChunk = {"jdk/internal/vm/StackChunk"};
 constexpr KnownField<jint> kChunkSize = {kChunk, "sp"};
 
@@ -34,14 +35,21 @@ void enter(Continuation& continuation) {
   release_all_locks(thread);
 }
 
+// A tool may have asked for it before it starts.
+Continuation* prepare(Thread& thread, Object& object) {
+  Continuation*& continuation = kVmContinuation(object);
+  if (continuation == nullptr) continuation = create_continuation(thread, enter);
+  return continuation;
+}
+
 Result<void> start(Thread& thread, Object& object, bool is_virtual_thread) {
   Object* chunk = TRY(kChunk.allocate(thread));
-  Continuation* continuation = create_continuation(thread, enter, object);
+  Continuation* continuation = prepare(thread, object);
   if (continuation == nullptr)
     return thread.raise(JavaError::OutOfMemory, "no room for a virtual thread's stack");
+  continuation->argument = &object;
   continuation->is_virtual_thread = is_virtual_thread;
   kTail(object) = chunk;
-  kVmContinuation(object) = continuation;
   return {};
 }
 
@@ -92,6 +100,7 @@ bool is_supported() { return true; }
 
 constexpr KnownClass kVirtualThread = {"java/lang/VirtualThread"};
 constexpr KnownField<std::atomic<jint>> kState = {kVirtualThread, "state"};
+constexpr KnownField<Object*> kOwnContinuation = {kVirtualThread, "cont"};
 constexpr KnownField<jlong> kTimeout = {kVirtualThread, "timeout"};
 constexpr KnownField<std::atomic<bool>> kIsNotified = {kVirtualThread, "notified"};
 constexpr KnownField<std::atomic<bool>> kIsQueued = {kVirtualThread, "onWaitingList"};
@@ -191,7 +200,7 @@ void announce_end(Thread& thread, Object& virtual_thread) {
 }
 
 void note_switch(Object& /*virtual_thread*/, bool is_under_way) {
-  Thread::current().is_switching = is_under_way;
+  Thread::current().is_hidden_from_tools = is_under_way;
 }
 
 template <typename... Arguments>
@@ -240,9 +249,17 @@ Object* carrier_of(Object& java_thread) {
 }
 
 Thread* thread_behind(Object& java_thread) {
-  static constexpr KnownField<Object*> kOwnContinuation = {kVirtualThread, "cont"};
   return kVirtualThread.is(java_thread.type()) ? thread_of_continuation(*kOwnContinuation(java_thread))
                                                : vm_thread_of(java_thread);
+}
+
+Thread* thread_to_steer(Thread& caller, Object& java_thread) {
+  if (kVirtualThread.is(java_thread.type()) && kState(java_thread) != kNew) {
+    if (Object& continuation = *kOwnContinuation(java_thread);
+        kTail(continuation).load() == nullptr && !kIsDone(continuation))
+      prepare(caller, continuation);
+  }
+  return thread_behind(java_thread);
 }
 
 std::optional<ThreadStatus> status_of(Object& java_thread) {

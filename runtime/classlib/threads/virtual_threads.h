@@ -15,6 +15,8 @@ Thread* thread_of_continuation(Object& continuation);
 
 // For a platform or a virtual thread. Null unless it has frames, or has had them and is alive.
 Thread* thread_behind(Object& java_thread);
+// The same at a safepoint, but also for a virtual thread that has been started and has not run yet.
+Thread* thread_to_steer(Thread& caller, Object& java_thread);
 std::optional<ThreadStatus> status_of(Object& java_thread);  // nothing before it is started
 
 }  // namespace tamp

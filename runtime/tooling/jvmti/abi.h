@@ -10,6 +10,7 @@ namespace tamp::jvmti {
 
 using Status = jvmtiError;
 inline constexpr Status kOk = JVMTI_ERROR_NONE;
+inline constexpr auto kUnsupportedOperation = static_cast<Status>(73);
 
 // Passes a failure on to the caller.
 #define TRY_STATUS(...)                                                                \

@@ -14,6 +14,7 @@
 #include "runtime/vm/execution/tiers.h"
 #include "runtime/vm/linking/initialization.h"
 #include "runtime/vm/linking/resolution/resolution.h"
+#include "runtime/vm/threads/handshake.h"
 #include "runtime/vm/threads/monitors.h"
 
 namespace tamp::jvmti {
@@ -36,7 +37,8 @@ template <typename Callback, typename HasAsked, typename... Values>
 void send_if(Thread& thread, int event, HasAsked has_asked, Values... values) {
   Object* subject = java_thread_of(thread);
   for_each_environment([&](Environment& env) {
-    void* callback = subject != nullptr && !thread.is_switching ? callback_for(env, thread, event) : nullptr;
+    void* callback =
+        subject != nullptr && !thread.is_hidden_from_tools ? callback_for(env, thread, event) : nullptr;
     if (callback != nullptr && has_asked(env))
       call_agent(env, thread, reinterpret_cast<Callback>(callback), subject, values...);
   });
@@ -84,13 +86,11 @@ class TopFrameRequests {
   bool has_taken_ = false;
 };
 
-bool ends_frame(const FrameRequest& request) { return request.kind >= Request::Pop; }
-
 bool is_told_to_end(Thread& thread) {
   TopFrameRequests top(thread);
   return thread.tool_state != nullptr &&
          std::ranges::any_of(thread.tool_state->requests, [&](const FrameRequest& request) {
-           return ends_frame(request) && top.is_for_top(request);
+           return request.ends_frame() && top.is_for_top(request);
          });
 }
 
@@ -99,7 +99,7 @@ bool is_unwanted_call(Thread& thread) {
   const Frame& top = *thread.top_frame;
   return !is_boundary(*top.caller) && tiers.interpreter->bci_of(top) == 0 &&
          std::ranges::any_of(thread.tool_state->requests, [&](const FrameRequest& request) {
-           return ends_frame(request) && request.height == std::ssize(frames_of(thread)) - 1;
+           return request.ends_frame() && request.height == std::ssize(frames_of(thread)) - 1;
          });
 }
 
@@ -136,7 +136,20 @@ void announce_exit(Thread& thread, Result<Slot> result) {
   if (!is_told_to_end(thread)) TopFrameRequests(thread).drop_all();
 }
 
-Result<void> announce_field_use(Thread& thread, const Bytecode& access, const Slot* end_of_operands) {
+void announce_field_use(Thread& thread, Method* method, jlocation location, Object* object, Field* field,
+                        std::optional<Slot> new_value) {
+  const int event = new_value ? JVMTI_EVENT_FIELD_MODIFICATION : JVMTI_EVENT_FIELD_ACCESS;
+  const auto is_watching = [&](const Environment& env) { return is_set(Watch{&env, field, event}); };
+  if (new_value) {
+    send_if<jvmtiEventFieldModification>(thread, event, is_watching, method, location, field->holder, object,
+                                         field, static_cast<char>(field->type), to_jvalue(*new_value));
+  } else {
+    send_if<jvmtiEventFieldAccess>(thread, event, is_watching, method, location, field->holder, object,
+                                   field);
+  }
+}
+
+Result<void> announce_field_bytecode(Thread& thread, const Bytecode& access, const Slot* end_of_operands) {
   Method* method = thread.top_frame->method;
   Field* field = TRY(resolve_field(thread, *method, access));
   const bool is_static = field->flags.is_static();
@@ -144,16 +157,9 @@ Result<void> announce_field_use(Thread& thread, const Bytecode& access, const Sl
   const bool modifies = access.op == Op::putfield || access.op == Op::putstatic;
   const Slot* value = end_of_operands - (modifies ? slot_count(field->type) : 0);
   Object* object = is_static ? nullptr : value[-1].as<Object*>();
-  if (object == nullptr && !is_static) return {};
-  const int event = modifies ? JVMTI_EVENT_FIELD_MODIFICATION : JVMTI_EVENT_FIELD_ACCESS;
-  const auto is_watching = [&](const Environment& env) { return is_set(Watch{&env, field, event}); };
-  if (modifies) {
-    send_if<jvmtiEventFieldModification>(thread, event, is_watching, method, access.bci, field->holder,
-                                         object, field, static_cast<char>(field->type), to_jvalue(*value));
-  } else {
-    send_if<jvmtiEventFieldAccess>(thread, event, is_watching, method, access.bci, field->holder, object,
-                                   field);
-  }
+  if (object != nullptr || is_static)
+    announce_field_use(thread, method, access.bci, object, field,
+                       modifies ? std::optional(*value) : std::nullopt);
   return {};
 }
 
@@ -187,6 +193,12 @@ class JvmtiDebugger final : public Debugger {
     thread.is_exception_reported = true;
   }
 
+  void native_code_uses(Thread& thread, Object* object, Field& field,
+                        std::optional<Slot> new_value) override {
+    if (Method* method = thread.top_frame->method; method != nullptr && has_watched_fields())
+      announce_field_use(thread, method, /*location=*/0, object, &field, new_value);
+  }
+
   void method_entered(Thread& thread) override {
     if (Method* method = thread.top_frame->method; !is_hidden_from_agents(*method))
       send_about_thread<jvmtiEventMethodEntry>(thread, JVMTI_EVENT_METHOD_ENTRY, method);
@@ -211,7 +223,7 @@ class JvmtiDebugger final : public Debugger {
       send_if<jvmtiEventBreakpoint>(thread, JVMTI_EVENT_BREAKPOINT, has_asked, method, bytecode.bci);
     }
     if (may_use_watched_field(*method, bytecode) && !is_told_to_end(thread))
-      TRY(announce_field_use(thread, bytecode, end_of_operands));
+      TRY(announce_field_bytecode(thread, bytecode, end_of_operands));
     if (bytecode.flow() == Flow::Return && thread.is_observed && !is_told_to_end(thread))
       announce_exit(thread,
                     bytecode.op != Op::return_ ? end_of_operands[-slot_count(method->return_type)] : Slot{});
@@ -232,10 +244,11 @@ class JvmtiDebugger final : public Debugger {
     while (const auto change =
                top.take([](const FrameRequest& request) { return request.kind == Request::SetLocal; }))
       locals_of(*thread.top_frame)[change->slot] = change->value;
-    const std::optional<FrameRequest> ending = top.take(ends_frame);
+    const std::optional<FrameRequest> ending = top.take(std::mem_fn(&FrameRequest::ends_frame));
     if (!ending && !is_unwanted_call(thread)) return std::nullopt;
     if (ending && ending->kind == Request::Pop) prepare_to_repeat_call(thread);
     if (ending && ending->kind == Request::Return) announce_exit(thread, ending->value);
+    if (ending && ending->later_exception != nullptr) throw_asynchronously(thread, *ending->later_exception);
     top.drop_all();
     release_monitors_of_top_frame(thread);
     return ending ? ending->value : Slot{};

@@ -39,14 +39,6 @@ void announce_collection(bool has_ended) {
   futex_wake_one(collections);
 }
 
-// Agents take locks for this that a stopped thread may hold, so it cannot be sent during the collection.
-void send_freed_objects(Thread& thread) {
-  const NativeCall call(thread);
-  for_each_environment([](Environment& env) {
-    for (const jlong tag : env.tags.take_freed()) send_plainly(env, JVMTI_EVENT_OBJECT_FREE, tag);
-  });
-}
-
 void report_freed_objects(Thread& thread) {
   for (;;) {
     const uint32_t seen = collections;
@@ -159,6 +151,14 @@ void announce_vm_death(Thread& thread) {
 void announce_data_dump_request(Thread& thread) {
   const NativeCall call(thread);
   for_each_environment([](Environment& env) { send_plainly(env, JVMTI_EVENT_DATA_DUMP_REQUEST); });
+}
+
+// Agents take locks for this that a stopped thread may hold, so it cannot be sent during the collection.
+void send_freed_objects(Thread& thread) {
+  const NativeCall call(thread);
+  for_each_environment([](Environment& env) {
+    for (const jlong tag : env.tags.take_freed()) send_plainly(env, JVMTI_EVENT_OBJECT_FREE, tag);
+  });
 }
 
 Result<void> start_reporting_freed_objects(Thread& thread) {

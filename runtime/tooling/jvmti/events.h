@@ -17,6 +17,8 @@ void announce_vm_death(Thread& thread);
 
 void announce_data_dump_request(Thread& thread);
 
+// Sends the ObjectFree events that are due.
+void send_freed_objects(Thread& thread);
 // Starts the thread that sends ObjectFree, unless it is running.
 Result<void> start_reporting_freed_objects(Thread& thread);
 
@@ -75,7 +77,7 @@ void send(Thread& thread, int event, Values... values) {
 template <typename Callback, typename... Values>
 void send_about_thread(Thread& thread, int event, Values... values) {
   Object* subject = java_thread_of(thread);
-  if (subject != nullptr && !thread.is_switching && phase == JVMTI_PHASE_LIVE)
+  if (subject != nullptr && !thread.is_hidden_from_tools && phase == JVMTI_PHASE_LIVE)
     send<Callback>(thread, event, subject, values...);
 }
 

@@ -50,7 +50,7 @@ jint state_of(Object& java_thread) {
   if (thread->is_suspended) state |= JVMTI_THREAD_STATE_SUSPENDED;
   if (kIsInterrupted(java_thread)) state |= JVMTI_THREAD_STATE_INTERRUPTED;
   const Method* top = thread->top_frame->method;
-  if (top != nullptr && top->jni != nullptr) state |= JVMTI_THREAD_STATE_IN_NATIVE;
+  if (top != nullptr && top->jni != nullptr && !thread->is_in_java()) state |= JVMTI_THREAD_STATE_IN_NATIVE;
   return state;
 }
 

@@ -41,9 +41,12 @@ Method* body_of(jmethodID id) {
 }
 
 Object* as_thread(jthread reference) {
-  if (reference == nullptr) return current_java_thread(Thread::current());
   Object* object = object_of(reference);
   return known::kThread.has_instance(object) ? object : nullptr;
+}
+
+Object* as_thread_or_present(jthread reference) {
+  return reference != nullptr ? as_thread(reference) : current_java_thread(Thread::current());
 }
 
 Class* as_class(jclass reference) {

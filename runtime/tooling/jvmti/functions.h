@@ -1,12 +1,13 @@
 // Makes JVMTI's functions from ordinary typed ones, for the files that fill in the table.
 //
 //   Status get_class_loader(Call call, Class& type, jobject& loader);
-//   table.named.GetClassLoader = in_vm<get_class_loader>;
+//   table.named.GetClassLoader = from_start<get_class_loader>;
 //
 // A parameter's type says how the agent's argument is checked:
 //
 //   Class&, Method&, Field&, Object&   it stands for one, or else the error names what it is not
 //   JavaThread                         a java.lang.Thread; null is the present thread
+//   NamedThread                        the same, but null is refused
 //   Object*                            any reference
 //   T&, std::string_view               the pointer is not null
 #pragma once
@@ -53,6 +54,7 @@ struct Call {
 struct JavaThread {
   Object& object;
 };
+struct NamedThread : JavaThread {};
 
 // --- Memory that the agent frees ---
 
@@ -92,6 +94,7 @@ bool is_obsolete(const Method& body);
 // --- Arguments ---
 
 Object* as_thread(jthread reference);  // null if it is none
+Object* as_thread_or_present(jthread reference);
 Class* as_class(jclass reference);
 
 namespace argument {
@@ -108,6 +111,8 @@ Status check([[maybe_unused]] Raw raw) {
   else if constexpr (std::is_same_v<To, Object&>)
     return unless(object_of(raw), JVMTI_ERROR_INVALID_OBJECT);
   else if constexpr (std::is_same_v<To, JavaThread>)
+    return unless(as_thread_or_present(raw), JVMTI_ERROR_INVALID_THREAD);
+  else if constexpr (std::is_same_v<To, NamedThread>)
     return unless(as_thread(raw), JVMTI_ERROR_INVALID_THREAD);
   else if constexpr (std::is_reference_v<To> || std::is_same_v<To, std::string_view>)
     return unless(raw, JVMTI_ERROR_NULL_POINTER);
@@ -127,8 +132,8 @@ To convert(Raw raw) {
     return *object_of(raw);
   else if constexpr (std::is_same_v<To, Object*>)
     return object_of(raw);
-  else if constexpr (std::is_same_v<To, JavaThread>)
-    return {*as_thread(raw)};
+  else if constexpr (std::is_base_of_v<JavaThread, To>)
+    return {*as_thread_or_present(raw)};
   else if constexpr (std::is_reference_v<To>)
     return *raw;
   else
@@ -152,9 +157,17 @@ Status anywhere(jvmtiEnv* env, Raw... raw) {
   return argument::pass(kFunction, Environment::of(env), raw...);
 }
 
-// For a function that takes a Call, and runs inside Java. A pending exception stays pending.
+// The same, but only while agents are loaded, and in the live phase.
+template <auto kFunction, typename... Raw>
+Status on_load_or_live(jvmtiEnv* env, Raw... raw) {
+  const bool is_in_time = phase == JVMTI_PHASE_ONLOAD || phase == JVMTI_PHASE_LIVE;
+  return is_in_time ? anywhere<kFunction>(env, raw...) : JVMTI_ERROR_WRONG_PHASE;
+}
+
+// For a function that takes a Call, and runs inside Java from the start phase on. A pending exception stays
+// pending.
 template <auto kFunction, Capability kNeeded = Capability::None, typename... Raw>
-Status in_vm(jvmtiEnv* env, Raw... raw) {
+Status from_start(jvmtiEnv* env, Raw... raw) {
   if (phase != JVMTI_PHASE_START && phase != JVMTI_PHASE_LIVE) return JVMTI_ERROR_WRONG_PHASE;
   if (Thread::current_or_null == nullptr) return JVMTI_ERROR_UNATTACHED_THREAD;
   if (Environment::of(env).is_disposed) return JVMTI_ERROR_INVALID_ENVIRONMENT;
@@ -165,6 +178,12 @@ Status in_vm(jvmtiEnv* env, Raw... raw) {
   const Status status = argument::pass(kFunction, {Environment::of(env), thread}, raw...);
   thread.pending_exception = earlier;
   return status;
+}
+
+// The same, but only in the live phase.
+template <auto kFunction, Capability kNeeded = Capability::None, typename... Raw>
+Status when_live(jvmtiEnv* env, Raw... raw) {
+  return phase == JVMTI_PHASE_LIVE ? from_start<kFunction, kNeeded>(env, raw...) : JVMTI_ERROR_WRONG_PHASE;
 }
 
 }  // namespace tamp::jvmti

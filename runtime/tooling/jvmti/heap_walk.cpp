@@ -6,7 +6,7 @@
 #include "runtime/meta/class_loader.h"
 #include "runtime/meta/object_shape.h"
 #include "runtime/tooling/heap_roots.h"
-#include "runtime/tooling/jvmti/functions.h"
+#include "runtime/tooling/jvmti/tool_state.h"
 
 namespace tamp::jvmti {
 namespace {
@@ -59,27 +59,29 @@ void report_references_of(Object& from, const Report& report) {
 }
 
 HeapReference describe(const HeapRoot& root) {
-  constexpr jvmtiHeapReferenceKind kKinds[] = {JVMTI_HEAP_REFERENCE_THREAD, JVMTI_HEAP_REFERENCE_STACK_LOCAL,
-                                               JVMTI_HEAP_REFERENCE_MONITOR,
-                                               JVMTI_HEAP_REFERENCE_SYSTEM_CLASS, JVMTI_HEAP_REFERENCE_OTHER};
+  constexpr jvmtiHeapReferenceKind kKinds[] = {
+      JVMTI_HEAP_REFERENCE_THREAD,  JVMTI_HEAP_REFERENCE_STACK_LOCAL,  JVMTI_HEAP_REFERENCE_JNI_LOCAL,
+      JVMTI_HEAP_REFERENCE_MONITOR, JVMTI_HEAP_REFERENCE_SYSTEM_CLASS, JVMTI_HEAP_REFERENCE_JNI_GLOBAL,
+      JVMTI_HEAP_REFERENCE_OTHER};
   HeapReference reference = {kKinds[static_cast<int>(root.kind)], nullptr, root.object};
-  if (root.frame == nullptr) return reference;
-  reference.thread = root.thread->object;
+  if (root.kind != HeapRoot::Kind::Local && root.kind != HeapRoot::Kind::JniLocal) return reference;
+  // What JVMTI says of a JNI local is the start of this.
+  reference.thread = java_thread_of(*root.thread);
   reference.info.stack_local = {
-      0, thread_id(*reference.thread), root.depth, id_of(*root.frame->method), root.frame->bci, root.slot};
+      .thread_id = thread_id(*reference.thread), .depth = root.depth, .slot = root.slot};
+  if (root.frame != nullptr) {
+    reference.info.stack_local.method = id_of(*root.frame->method);
+    reference.info.stack_local.location = root.frame->bci;
+  }
   return reference;
 }
 
 }  // namespace
 
 void for_each_numbered_field(Object& object, const std::function<void(const Field&, jint)>& visit) {
-  number_fields(object.type(), [&](const Field& field, jint index) {
-    if (!field.flags.is_static()) visit(field, index);
-  });
-  const Class* type = class_if_mirror(object);
-  if (type == nullptr) return;
-  number_fields(*type, [&](const Field& field, jint index) {
-    if (field.flags.is_static() && field.holder == type) visit(field, index);
+  const Class* described = class_if_mirror(object);
+  number_fields(described != nullptr ? *described : object.type(), [&](const Field& field, jint index) {
+    if (field.flags.is_static() ? field.holder == described : described == nullptr) visit(field, index);
   });
 }
 

@@ -25,7 +25,7 @@ enum class Course : uint8_t { Follow, Ignore, Abort };
 void follow_references(Object* first, const std::function<Course(const HeapReference&)>& report,
                        const std::function<bool(Object&)>& arrive);
 
-// An object's fields and, for a class, its static ones, each with JVMTI's index.
+// An object's fields or, for a class, its static ones, each with JVMTI's index.
 void for_each_numbered_field(Object& object, const std::function<void(const Field&, jint)>& visit);
 
 }  // namespace tamp::jvmti

@@ -22,7 +22,7 @@ void change(Thread& thread, bool suspends) { suspends ? suspend(thread) : resume
 Status set_suspended(jthread reference, bool is_wanted) {
   Object* object = as_thread(reference);
   if (object == nullptr) return JVMTI_ERROR_INVALID_THREAD;
-  Thread* thread = thread_behind(*object);
+  Thread* thread = thread_to_steer(Thread::current(), *object);
   if (thread == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
   if (thread->is_suspended == is_wanted)
     return is_wanted ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
@@ -59,9 +59,9 @@ Status change_list(Call call, jint count, const jthread& first, Status& first_re
 }
 
 template <bool kSuspends>
-Status change_one(Call call, jthread thread) {
+Status change_one(Call call, std::conditional_t<kSuspends, JavaThread, NamedThread> target) {
   Status result = kOk;
-  change_list<kSuspends>(call, 1, thread, result);
+  change_list<kSuspends>(call, 1, call.local(&target.object), result);
   return result;
 }
 
@@ -70,6 +70,9 @@ Status change_virtual_threads(Call call, jint count, const jthread* exceptions) 
   if (count < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   if (count > 0 && exceptions == nullptr) return JVMTI_ERROR_NULL_POINTER;
   if (!call.env.has(Capability::SupportVirtualThreads)) return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
+  if (!std::all_of(exceptions, exceptions + count,
+                   [](jthread each) { return is_virtual_thread(object_of(each)); }))
+    return JVMTI_ERROR_INVALID_THREAD;
   with_threads_stopped([&] {
     suspends_new_virtual_threads = kSuspends;
     for_each_stopped_stack([&](Thread& thread) {
@@ -93,12 +96,12 @@ void suspend_if_all_virtual_threads_are(Thread& thread) {
 
 void add_suspension_functions(FunctionTable& table) {
   using enum Capability;
-  table.named.SuspendThread = in_vm<change_one<true>, Suspend>;
-  table.named.ResumeThread = in_vm<change_one<false>, Suspend>;
-  table.named.SuspendThreadList = in_vm<change_list<true>, Suspend>;
-  table.named.ResumeThreadList = in_vm<change_list<false>, Suspend>;
-  table.set<Status(jvmtiEnv*, jint, const jthread*)>(118, in_vm<change_virtual_threads<true>, Suspend>);
-  table.set<Status(jvmtiEnv*, jint, const jthread*)>(119, in_vm<change_virtual_threads<false>, Suspend>);
+  table.named.SuspendThread = when_live<change_one<true>, Suspend>;
+  table.named.ResumeThread = when_live<change_one<false>, Suspend>;
+  table.named.SuspendThreadList = when_live<change_list<true>, Suspend>;
+  table.named.ResumeThreadList = when_live<change_list<false>, Suspend>;
+  table.set<Status(jvmtiEnv*, jint, const jthread*)>(118, when_live<change_virtual_threads<true>, Suspend>);
+  table.set<Status(jvmtiEnv*, jint, const jthread*)>(119, when_live<change_virtual_threads<false>, Suspend>);
 }
 
 }  // namespace tamp::jvmti

@@ -33,10 +33,7 @@ void update_observation(Thread& thread) {
   });
   if (const ToolState* state = thread.tool_state) {
     has_requests = !state->requests.empty();
-    must_interpret |=
-        state->repeated_call || std::ranges::any_of(state->requests, [](const FrameRequest& request) {
-          return request.kind >= FrameRequest::Kind::Pop;
-        });
+    must_interpret |= state->repeated_call || std::ranges::any_of(state->requests, &FrameRequest::ends_frame);
   }
   thread.is_observed = must_interpret || has_requests || has_watched_fields();
   if (!std::exchange(thread.must_interpret, must_interpret) && must_interpret) leave_outdated_frames(thread);

@@ -22,6 +22,9 @@ struct FrameRequest {
   jvmti::Environment* env = nullptr;
   int slot = 0;
   Slot value = {};
+  Object* later_exception = nullptr;  // from StopThread. The frame would swallow it by ending
+
+  bool ends_frame() const { return kind >= Kind::Pop; }
 };
 
 struct ToolState {
@@ -53,12 +56,16 @@ uint64_t enabled_events(const Environment& env, const Thread& thread);
 // Works out how closely the debugger must follow a thread. It is stopped, or is the present one.
 void update_observation(Thread& thread);
 
+inline Status check_suspended(Call call, const Thread& thread) {
+  return &thread == &call.thread || thread.is_suspended ? kOk : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+}
+
 // Runs `body` with a live thread, which stands still meanwhile. `body` may not come to a safepoint.
 template <typename Body>
 Status with_thread(Call call, JavaThread target, Body body) {
   if (&target.object == java_thread_of(call.thread)) return body(call.thread);
   const Safepoint safepoint(call.thread);
-  Thread* thread = thread_behind(target.object);
+  Thread* thread = thread_to_steer(call.thread, target.object);
   return thread != nullptr ? body(*thread) : JVMTI_ERROR_THREAD_NOT_ALIVE;
 }
 

@@ -138,12 +138,11 @@ void destroy(Continuation& continuation) {
 
 }  // namespace
 
-Continuation* create_continuation(Thread& creator, Continuation::Body body, Object& argument) {
+Continuation* create_continuation(Thread& creator, Continuation::Body body) {
   Continuation* spare = std::exchange(creator.platform->spare_continuation, nullptr);
   Continuation* continuation = spare != nullptr ? spare : construct();
   if (continuation == nullptr) return nullptr;
   continuation->body = body;
-  continuation->argument = &argument;
   continuation->has_ended = false;
   return continuation;
 }

@@ -20,7 +20,7 @@ struct Continuation {
 
   Thread thread;
   Body body = nullptr;
-  Object* argument = nullptr;
+  Object* argument = nullptr;  // its first resumer sets it, and keeps it alive
   bool is_virtual_thread = false;
   Object* virtual_thread = nullptr;  // for tools, while its task runs
   bool has_ended = false;
@@ -31,8 +31,8 @@ struct Continuation {
   std::optional<size_t> index_in_all, index_in_recent;
 };
 
-// Null if there is no memory. The first resumer keeps `argument` alive.
-Continuation* create_continuation(Thread& creator, Continuation::Body body, Object& argument);
+// Null if there is no memory.
+Continuation* create_continuation(Thread& creator, Continuation::Body body);
 // Runs it until it yields or ends. An exception that has ended it is then pending in the resumer.
 void resume(Thread& resumer, Continuation& continuation);
 // It has ended. The platform thread keeps one for its next, so that short tasks take no lock of the VM.

@@ -129,7 +129,7 @@ struct Thread {
   bool is_observed = false;                     // the debugger sees each bytecode that it interprets
   bool must_interpret = false;
   bool is_exception_reported = false;  // the pending one, to the debugger
-  bool is_switching = false;           // between a virtual thread and its carrier, which tools do not see
+  bool is_hidden_from_tools = false;   // as it is between a virtual thread and its carrier
 
   // --- For the profiler, whose signal handler reads them. The first two are a platform thread's ---
   inspect::SampledThread* sampled = nullptr;

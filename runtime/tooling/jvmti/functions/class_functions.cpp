@@ -125,21 +125,21 @@ Status get_loader(Call call, Class& type, jobject& loader) {
 void add_class_functions(FunctionTable& table) {
   using enum Capability;
   jvmtiInterface_1_& named = table.named;
-  named.GetLoadedClasses = in_vm<get_loaded_classes>;
-  named.GetClassLoaderClasses = in_vm<get_classes_of_loader>;
-  named.GetClassSignature = in_vm<get_signature>;
-  named.GetClassStatus = in_vm<get_status>;
-  named.GetSourceFileName = in_vm<get_source_file, GetSourceFileName>;
-  named.GetSourceDebugExtension = in_vm<get_debug_extension, GetSourceDebugExtension>;
-  named.GetClassModifiers = in_vm<get_modifiers>;
-  named.GetClassMethods = in_vm<get_methods>;
-  named.GetClassFields = in_vm<get_fields>;
-  named.GetImplementedInterfaces = in_vm<get_interfaces>;
-  named.GetClassVersionNumbers = in_vm<get_version>;
-  named.GetConstantPool = in_vm<get_constant_pool, GetConstantPool>;
-  named.IsInterface = in_vm<test_class<&Class::is_interface>>;
-  named.IsArrayClass = in_vm<test_class<&Class::is_array>>;
-  named.GetClassLoader = in_vm<get_loader>;
+  named.GetLoadedClasses = when_live<get_loaded_classes>;
+  named.GetClassLoaderClasses = when_live<get_classes_of_loader>;
+  named.GetClassSignature = from_start<get_signature>;
+  named.GetClassStatus = from_start<get_status>;
+  named.GetSourceFileName = from_start<get_source_file, GetSourceFileName>;
+  named.GetSourceDebugExtension = from_start<get_debug_extension, GetSourceDebugExtension>;
+  named.GetClassModifiers = from_start<get_modifiers>;
+  named.GetClassMethods = from_start<get_methods>;
+  named.GetClassFields = from_start<get_fields>;
+  named.GetImplementedInterfaces = from_start<get_interfaces>;
+  named.GetClassVersionNumbers = from_start<get_version>;
+  named.GetConstantPool = from_start<get_constant_pool, GetConstantPool>;
+  named.IsInterface = from_start<test_class<&Class::is_interface>>;
+  named.IsArrayClass = from_start<test_class<&Class::is_array>>;
+  named.GetClassLoader = from_start<get_loader>;
 }
 
 }  // namespace tamp::jvmti

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/arithmetic.h"
+#include "runtime/base/java_version.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/meta/attributes.h"
 #include "runtime/meta/constant_pool.h"
@@ -71,8 +72,7 @@ template <typename Body>
 Status with_frame(Call call, JavaThread target, jint depth, Needs needs, Body body) {
   if (depth < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   return with_thread(call, target, [&](Thread& thread) {
-    if (needs == Needs::Suspension && &thread != &call.thread && !thread.is_suspended)
-      return JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+    if (needs == Needs::Suspension) TRY_STATUS(check_suspended(call, thread));
     const std::vector<Activation> frames = frames_of(thread);
     const int height = static_cast<int>(frames.size()) - depth;
     if (height <= 0) return JVMTI_ERROR_NO_MORE_FRAMES;
@@ -107,6 +107,8 @@ bool fits(T value, std::string_view descriptor) {
 
 // --- Locals ---
 
+Needs for_locals() { return java_version >= 25 ? Needs::Suspension : Needs::Nothing; }
+
 Status check_local(const Activation& frame, jint slot, Kind kind) {
   if (frame.tier == Tier::Native) return JVMTI_ERROR_OPAQUE_FRAME;
   const std::vector<Kind> kinds = local_kinds(frame);
@@ -129,14 +131,14 @@ Status give_local(Call call, const TargetFrame& frame, jint slot, T& value) {
 
 template <typename T>
 Status get_local(Call call, JavaThread target, jint depth, jint slot, T& value) {
-  return with_frame(call, target, depth, Needs::Nothing, [&](const TargetFrame& frame) {
+  return with_frame(call, target, depth, for_locals(), [&](const TargetFrame& frame) {
     TRY_STATUS(check_local(frame, slot, kKindOf<T>));
     return give_local(call, frame, slot, value);
   });
 }
 
 Status get_receiver(Call call, JavaThread target, jint depth, jobject& value) {
-  return with_frame(call, target, depth, Needs::Nothing, [&](const TargetFrame& frame) {
+  return with_frame(call, target, depth, for_locals(), [&](const TargetFrame& frame) {
     if (frame.method->flags.is_static()) return JVMTI_ERROR_INVALID_SLOT;
     if (frame.tier != Tier::Native) TRY_STATUS(check_local(frame, 0, Kind::Reference));
     return give_local(call, frame, 0, value);
@@ -145,7 +147,7 @@ Status get_receiver(Call call, JavaThread target, jint depth, jobject& value) {
 
 template <typename T>
 Status set_local(Call call, JavaThread target, jint depth, jint slot, T value) {
-  return with_frame(call, target, depth, Needs::Nothing, [&](const TargetFrame& frame) {
+  return with_frame(call, target, depth, for_locals(), [&](const TargetFrame& frame) {
     TRY_STATUS(check_local(frame, slot, kKindOf<T>));
     const std::optional<LocalVariable> variable = local_variable(*frame.method, slot, frame.bci);
     if (variable && !fits(value, variable->descriptor.text())) return JVMTI_ERROR_TYPE_MISMATCH;
@@ -166,6 +168,7 @@ Status notify_frame_pop(Call call, JavaThread target, jint depth) {
 
 Status clear_frame_pops(Call call, JavaThread target) {
   return with_thread(call, target, [&](Thread& thread) {
+    TRY_STATUS(check_suspended(call, thread));
     std::erase_if(ToolState::of(thread).requests,
                   [&](const FrameRequest& each) { return each.env == &call.env; });
     update_observation(thread);
@@ -189,12 +192,15 @@ bool can_repeat_call(const TargetFrame& frame) {
          (caller.callee == nullptr || tiers.compiler->deoptimize_caller(*caller.callee));
 }
 
-Status end_frame(const TargetFrame& frame, const FrameRequest& request) {
-  const bool is_ending = frame.find([](const FrameRequest& each) { return each.kind >= Request::Pop; });
-  return is_ending || frame.tier == Tier::Native ? JVMTI_ERROR_OPAQUE_FRAME : frame.add(request);
+Status end_frame(const TargetFrame& frame, FrameRequest request) {
+  if (frame.find(std::mem_fn(&FrameRequest::ends_frame))) return JVMTI_ERROR_OPAQUE_FRAME;
+  request.later_exception = frame.thread.asynchronous_exception;
+  TRY_STATUS(frame.add(request));
+  frame.thread.asynchronous_exception = nullptr;
+  return kOk;
 }
 
-Status pop_frame(Call call, JavaThread target) {
+Status pop_frame(Call call, NamedThread target) {
   return with_frame(call, target, 0, Needs::Suspension, [&](const TargetFrame& frame) {
     if (frame.caller == nullptr) return JVMTI_ERROR_NO_MORE_FRAMES;
     return can_repeat_call(frame) ? end_frame(frame, {.kind = Request::Pop}) : JVMTI_ERROR_OPAQUE_FRAME;
@@ -204,6 +210,7 @@ Status pop_frame(Call call, JavaThread target) {
 template <typename T>
 Status force_return(Call call, JavaThread target, T value) {
   return with_frame(call, target, 0, Needs::Suspension, [&](const TargetFrame& frame) {
+    if (frame.tier == Tier::Native) return JVMTI_ERROR_OPAQUE_FRAME;
     if (!fits(value, return_descriptor(frame.method->descriptor.text()))) return JVMTI_ERROR_TYPE_MISMATCH;
     if constexpr (kKindOf<T> == Kind::Int) value = java::narrow(value, frame.method->return_type);
     return end_frame(frame, {.kind = Request::Return, .value = Slot::of(value)});
@@ -212,6 +219,7 @@ Status force_return(Call call, JavaThread target, T value) {
 
 Status force_void_return(Call call, JavaThread target) {
   return with_frame(call, target, 0, Needs::Suspension, [&](const TargetFrame& frame) {
+    if (frame.tier == Tier::Native) return JVMTI_ERROR_OPAQUE_FRAME;
     return frame.method->return_type == Type::Void ? end_frame(frame, {.kind = Request::Return})
                                                    : JVMTI_ERROR_TYPE_MISMATCH;
   });
@@ -222,31 +230,31 @@ Status force_void_return(Call call, JavaThread target) {
 void add_debugging_functions(FunctionTable& table) {
   using enum Capability;
   jvmtiInterface_1_& named = table.named;
-  named.SetBreakpoint = in_vm<change_breakpoint<true>, BreakpointEvents>;
-  named.ClearBreakpoint = in_vm<change_breakpoint<false>, BreakpointEvents>;
-  named.SetFieldAccessWatch = in_vm<change_watch<JVMTI_EVENT_FIELD_ACCESS, true>, FieldAccessEvents>;
-  named.ClearFieldAccessWatch = in_vm<change_watch<JVMTI_EVENT_FIELD_ACCESS, false>, FieldAccessEvents>;
+  named.SetBreakpoint = when_live<change_breakpoint<true>, BreakpointEvents>;
+  named.ClearBreakpoint = when_live<change_breakpoint<false>, BreakpointEvents>;
+  named.SetFieldAccessWatch = when_live<change_watch<JVMTI_EVENT_FIELD_ACCESS, true>, FieldAccessEvents>;
+  named.ClearFieldAccessWatch = when_live<change_watch<JVMTI_EVENT_FIELD_ACCESS, false>, FieldAccessEvents>;
   named.SetFieldModificationWatch =
-      in_vm<change_watch<JVMTI_EVENT_FIELD_MODIFICATION, true>, FieldModificationEvents>;
+      when_live<change_watch<JVMTI_EVENT_FIELD_MODIFICATION, true>, FieldModificationEvents>;
   named.ClearFieldModificationWatch =
-      in_vm<change_watch<JVMTI_EVENT_FIELD_MODIFICATION, false>, FieldModificationEvents>;
+      when_live<change_watch<JVMTI_EVENT_FIELD_MODIFICATION, false>, FieldModificationEvents>;
 
-#define X(Name, Given, Taken)                                           \
-  named.GetLocal##Name = in_vm<get_local<Given>, AccessLocalVariables>; \
-  named.SetLocal##Name = in_vm<set_local<Taken>, AccessLocalVariables>; \
-  named.ForceEarlyReturn##Name = in_vm<force_return<Taken>, ForceEarlyReturn>
+#define X(Name, Given, Taken)                                               \
+  named.GetLocal##Name = when_live<get_local<Given>, AccessLocalVariables>; \
+  named.SetLocal##Name = when_live<set_local<Taken>, AccessLocalVariables>; \
+  named.ForceEarlyReturn##Name = when_live<force_return<Taken>, ForceEarlyReturn>
   X(Object, jobject, Object*);
   X(Int, jint, jint);
   X(Long, jlong, jlong);
   X(Float, jfloat, jfloat);
   X(Double, jdouble, jdouble);
 #undef X
-  named.GetLocalInstance = in_vm<get_receiver, AccessLocalVariables>;
-  named.ForceEarlyReturnVoid = in_vm<force_void_return, ForceEarlyReturn>;
+  named.GetLocalInstance = when_live<get_receiver, AccessLocalVariables>;
+  named.ForceEarlyReturnVoid = when_live<force_void_return, ForceEarlyReturn>;
 
-  named.NotifyFramePop = in_vm<notify_frame_pop, FramePopEvents>;
-  table.set<Status(jvmtiEnv*, jthread)>(67, in_vm<clear_frame_pops, FramePopEvents>);
-  named.PopFrame = in_vm<pop_frame, PopFrame>;
+  named.NotifyFramePop = when_live<notify_frame_pop, FramePopEvents>;
+  table.set<Status(jvmtiEnv*, jthread)>(67, when_live<clear_frame_pops, FramePopEvents>);
+  named.PopFrame = when_live<pop_frame, PopFrame>;
 }
 
 }  // namespace tamp::jvmti

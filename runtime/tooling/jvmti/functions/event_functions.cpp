@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "runtime/base/java_version.h"
+#include "runtime/base/options.h"
 #include "runtime/tooling/jvmti/breakpoints.h"
 #include "runtime/tooling/jvmti/debugging.h"
 #include "runtime/tooling/jvmti/events.h"
@@ -51,6 +52,8 @@ Status add_capabilities(Environment& env, const jvmtiCapabilities& capabilities)
   const uint64_t wanted = read_set(capabilities);
   if ((wanted & ~potential_capabilities()) != 0) return JVMTI_ERROR_NOT_AVAILABLE;
   if ((wanted & kOfDebuggers) != 0 && debugger == nullptr) prepare_for_debugging();
+  if ((wanted & set_of(GetOwnedMonitorInfo, GetOwnedMonitorStackDepthInfo, GetMonitorInfo)) != 0)
+    options.jit.disabled.add(Optimization::LockElision);
   env.capabilities |= wanted;
   return kOk;
 }
@@ -116,25 +119,36 @@ Status switch_for_thread(Call call, JavaThread target, int event, bool is_on) {
 
 Status report_freed_objects(Call call) { return call.status_of(start_reporting_freed_objects(call.thread)); }
 
+Status flush_freed_objects(Call call) {
+  send_freed_objects(call.thread);
+  return kOk;
+}
+
 // The event is an int, since it may be one that the build's jvmti.h lacks.
 Status set_notification_mode(Environment& env, jvmtiEventMode mode, int event, jthread thread) {
-  if (phase != JVMTI_PHASE_ONLOAD && phase != JVMTI_PHASE_LIVE) return JVMTI_ERROR_WRONG_PHASE;
   if (phase == JVMTI_PHASE_LIVE && Thread::current_or_null == nullptr) return JVMTI_ERROR_UNATTACHED_THREAD;
   const std::optional<Capability> needed = capability_for(event);
   if (!needed) return JVMTI_ERROR_INVALID_EVENT_TYPE;
   const bool is_on = mode == JVMTI_ENABLE;
   if (is_on && !env.has(*needed)) return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
-  if (thread != nullptr) return in_vm<switch_for_thread>(env.env(), thread, event, is_on);
+  if (thread != nullptr) return when_live<switch_for_thread>(env.env(), thread, event, is_on);
+  if (!is_on && event == JVMTI_EVENT_OBJECT_FREE) when_live<flush_freed_objects>(env.env());
   with_threads_stopped([&] {
     switch_event(env.events, event, is_on);
     update_all_threads();
   });
   const bool needs_thread = is_on && event == JVMTI_EVENT_OBJECT_FREE && phase == JVMTI_PHASE_LIVE;
-  return needs_thread ? in_vm<report_freed_objects>(env.env()) : kOk;
+  return needs_thread ? when_live<report_freed_objects>(env.env()) : kOk;
 }
 
 Status set_notification_mode_variadic(jvmtiEnv* env, jvmtiEventMode mode, int event, jthread thread, ...) {
-  return anywhere<set_notification_mode>(env, mode, event, thread);
+  return on_load_or_live<set_notification_mode>(env, mode, event, thread);
+}
+
+// tamp tells agents of no generated code, so there is none to tell again.
+Status generate_events(Call /*call*/, jvmtiEvent event) {
+  if (event == JVMTI_EVENT_COMPILED_METHOD_LOAD) return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
+  return event == JVMTI_EVENT_DYNAMIC_CODE_GENERATED ? kOk : JVMTI_ERROR_ILLEGAL_ARGUMENT;
 }
 
 Status set_callbacks(Environment& env, const jvmtiEventCallbacks* given, jint bytes) {
@@ -170,16 +184,17 @@ Status set_extension_callback(Environment& /*env*/, jint /*index*/, jvmtiExtensi
 
 void add_event_functions(FunctionTable& table) {
   jvmtiInterface_1_& named = table.named;
-  named.GetPotentialCapabilities = anywhere<get_potential_capabilities>;
+  named.GetPotentialCapabilities = on_load_or_live<get_potential_capabilities>;
   named.GetCapabilities = anywhere<get_capabilities>;
-  named.AddCapabilities = anywhere<add_capabilities>;
-  named.RelinquishCapabilities = anywhere<relinquish_capabilities>;
+  named.AddCapabilities = on_load_or_live<add_capabilities>;
+  named.RelinquishCapabilities = on_load_or_live<relinquish_capabilities>;
   table.set<decltype(set_notification_mode_variadic)>(2, set_notification_mode_variadic);
-  named.SetEventCallbacks = anywhere<set_callbacks>;
+  named.SetEventCallbacks = on_load_or_live<set_callbacks>;
+  named.GenerateEvents = when_live<generate_events>;
   named.DisposeEnvironment = anywhere<dispose>;
-  named.GetExtensionFunctions = anywhere<list_extensions<jvmtiExtensionFunctionInfo>>;
-  named.GetExtensionEvents = anywhere<list_extensions<jvmtiExtensionEventInfo>>;
-  named.SetExtensionEventCallback = anywhere<set_extension_callback>;
+  named.GetExtensionFunctions = on_load_or_live<list_extensions<jvmtiExtensionFunctionInfo>>;
+  named.GetExtensionEvents = on_load_or_live<list_extensions<jvmtiExtensionEventInfo>>;
+  named.SetExtensionEventCallback = on_load_or_live<set_extension_callback>;
 }
 
 }  // namespace tamp::jvmti

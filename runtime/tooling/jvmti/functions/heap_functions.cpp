@@ -145,14 +145,22 @@ struct Walk {
   static bool has_info(jvmtiHeapReferenceKind kind) {
     return kind == JVMTI_HEAP_REFERENCE_FIELD || kind == JVMTI_HEAP_REFERENCE_STATIC_FIELD ||
            kind == JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT || kind == JVMTI_HEAP_REFERENCE_CONSTANT_POOL ||
-           kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL;
+           kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL || kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL;
   }
 };
+
+// A walk begins with a collection, which must not take from the agent what it has tagged.
+RootVector<Object*> tagged_objects(Environment& env) {
+  RootVector<Object*> objects;
+  for (const auto& [object, tag] : env.tags.all()) objects.push_back(object);
+  return objects;
+}
 
 // `visit` says whether to go on.
 template <typename Visit>
 Status visit_objects(Call call, Visit visit) {
   const Safepoint safepoint(call.thread);
+  const RootVector<Object*> kept = tagged_objects(call.env);
   bool goes_on = true;
   heap::for_each_object([&](Object& object) {
     Subject subject(call.env.tags, object);
@@ -267,18 +275,18 @@ Status iterate_from(Call call, Object& first, jvmtiObjectReferenceCallback on_re
 void add_heap_functions(FunctionTable& table) {
   using enum Capability;
   jvmtiInterface_1_& named = table.named;
-  named.GetObjectSize = in_vm<get_size>;
-  named.GetObjectHashCode = in_vm<get_hash>;
-  named.ForceGarbageCollection = in_vm<collect>;
-  named.GetTag = in_vm<get_tag, TagObjects>;
-  named.SetTag = in_vm<set_tag, TagObjects>;
-  named.GetObjectsWithTags = in_vm<get_tagged, TagObjects>;
-  named.IterateThroughHeap = in_vm<iterate_through_heap, TagObjects>;
-  named.FollowReferences = in_vm<follow, TagObjects>;
-  named.IterateOverHeap = in_vm<iterate_over_heap, TagObjects>;
-  named.IterateOverInstancesOfClass = in_vm<iterate_over_instances, TagObjects>;
-  named.IterateOverReachableObjects = in_vm<iterate_over_reachable, TagObjects>;
-  named.IterateOverObjectsReachableFromObject = in_vm<iterate_from, TagObjects>;
+  named.GetObjectSize = from_start<get_size>;
+  named.GetObjectHashCode = from_start<get_hash>;
+  named.ForceGarbageCollection = when_live<collect>;
+  named.GetTag = from_start<get_tag, TagObjects>;
+  named.SetTag = from_start<set_tag, TagObjects>;
+  named.GetObjectsWithTags = when_live<get_tagged, TagObjects>;
+  named.IterateThroughHeap = when_live<iterate_through_heap, TagObjects>;
+  named.FollowReferences = when_live<follow, TagObjects>;
+  named.IterateOverHeap = when_live<iterate_over_heap, TagObjects>;
+  named.IterateOverInstancesOfClass = when_live<iterate_over_instances, TagObjects>;
+  named.IterateOverReachableObjects = when_live<iterate_over_reachable, TagObjects>;
+  named.IterateOverObjectsReachableFromObject = when_live<iterate_from, TagObjects>;
 }
 
 }  // namespace tamp::jvmti

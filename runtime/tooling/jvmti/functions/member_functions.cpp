@@ -103,23 +103,23 @@ Status test_method(Call /*call*/, Method& method, jboolean& answer) {
 void add_member_functions(FunctionTable& table) {
   using enum Capability;
   jvmtiInterface_1_& named = table.named;
-  named.GetFieldName = in_vm<of_field<get_name<Field>, char**, char**, char**>>;
-  named.GetFieldDeclaringClass = in_vm<of_field<get_holder<Field>, jclass&>>;
-  named.GetFieldModifiers = in_vm<of_field<get_modifiers<Field>, jint&>>;
-  named.IsFieldSynthetic = in_vm<of_field<is_synthetic<Field>, jboolean&>, GetSyntheticAttribute>;
+  named.GetFieldName = from_start<of_field<get_name<Field>, char**, char**, char**>>;
+  named.GetFieldDeclaringClass = from_start<of_field<get_holder<Field>, jclass&>>;
+  named.GetFieldModifiers = from_start<of_field<get_modifiers<Field>, jint&>>;
+  named.IsFieldSynthetic = from_start<of_field<is_synthetic<Field>, jboolean&>, GetSyntheticAttribute>;
 
-  named.GetMethodName = in_vm<get_name<Method>>;
-  named.GetMethodDeclaringClass = in_vm<get_holder<Method>>;
-  named.GetMethodModifiers = in_vm<get_modifiers<Method>>;
-  named.IsMethodSynthetic = in_vm<is_synthetic<Method>, GetSyntheticAttribute>;
-  named.GetMaxLocals = in_vm<count_slots<&Method::max_locals>>;
-  named.GetArgumentsSize = in_vm<count_slots<&Method::argument_slots>>;
-  named.GetLineNumberTable = in_vm<get_line_numbers, GetLineNumbers>;
-  named.GetMethodLocation = in_vm<get_location>;
-  named.GetLocalVariableTable = in_vm<get_local_variables, AccessLocalVariables>;
-  named.GetBytecodes = in_vm<get_bytecodes, GetBytecodes>;
-  named.IsMethodNative = in_vm<test_method<is_native>>;
-  named.IsMethodObsolete = in_vm<test_method<is_obsolete>>;
+  named.GetMethodName = from_start<get_name<Method>>;
+  named.GetMethodDeclaringClass = from_start<get_holder<Method>>;
+  named.GetMethodModifiers = from_start<get_modifiers<Method>>;
+  named.IsMethodSynthetic = from_start<is_synthetic<Method>, GetSyntheticAttribute>;
+  named.GetMaxLocals = from_start<count_slots<&Method::max_locals>>;
+  named.GetArgumentsSize = from_start<count_slots<&Method::argument_slots>>;
+  named.GetLineNumberTable = from_start<get_line_numbers, GetLineNumbers>;
+  named.GetMethodLocation = from_start<get_location>;
+  named.GetLocalVariableTable = when_live<get_local_variables, AccessLocalVariables>;
+  named.GetBytecodes = from_start<get_bytecodes, GetBytecodes>;
+  named.IsMethodNative = from_start<test_method<is_native>>;
+  named.IsMethodObsolete = from_start<test_method<is_obsolete>>;
 }
 
 }  // namespace tamp::jvmti

@@ -77,14 +77,14 @@ Status is_modifiable(Call /*call*/, Object* module, jboolean& answer) {
 
 void add_module_functions(FunctionTable& table) {
   jvmtiInterface_1_& named = table.named;
-  named.GetAllModules = in_vm<get_all_modules>;
-  named.GetNamedModule = in_vm<get_named_module>;
-  named.AddModuleReads = in_vm<add_reads>;
-  named.AddModuleExports = in_vm<share_package<kAddExports>>;
-  named.AddModuleOpens = in_vm<share_package<kAddOpens>>;
-  named.AddModuleUses = in_vm<add_uses>;
-  named.AddModuleProvides = in_vm<add_provides>;
-  named.IsModifiableModule = in_vm<is_modifiable>;
+  named.GetAllModules = when_live<get_all_modules>;
+  named.GetNamedModule = when_live<get_named_module>;
+  named.AddModuleReads = when_live<add_reads>;
+  named.AddModuleExports = when_live<share_package<kAddExports>>;
+  named.AddModuleOpens = when_live<share_package<kAddOpens>>;
+  named.AddModuleUses = when_live<add_uses>;
+  named.AddModuleProvides = when_live<add_provides>;
+  named.IsModifiableModule = when_live<is_modifiable>;
 }
 
 }  // namespace tamp::jvmti

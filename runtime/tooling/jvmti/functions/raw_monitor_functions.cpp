@@ -22,6 +22,13 @@ Thread* thread_outside_java() {
 
 class RawMonitor {
  public:
+  // Null if it is none, as far as that can be told.
+  static RawMonitor* of(jrawMonitorID id) {
+    auto* monitor = reinterpret_cast<RawMonitor*>(id);
+    return monitor != nullptr && monitor->self_ == monitor ? monitor : nullptr;
+  }
+  ~RawMonitor() { self_ = nullptr; }
+
   bool is_owned() const { return owner_ == pthread_self(); }
 
   void enter() {
@@ -91,17 +98,16 @@ class RawMonitor {
     mutex_.unlock();
   }
 
+  std::atomic<const RawMonitor*> self_ = this;
   std::mutex mutex_;
   std::atomic<pthread_t> owner_ = 0;
   int entries_ = 0;
   std::list<Waiter*> waiters_;
 };
 
-RawMonitor* monitor_of(jrawMonitorID id) { return reinterpret_cast<RawMonitor*>(id); }
-
 Status check_owned(jrawMonitorID id) {
-  if (id == nullptr) return JVMTI_ERROR_INVALID_MONITOR;
-  return monitor_of(id)->is_owned() ? kOk : JVMTI_ERROR_NOT_MONITOR_OWNER;
+  if (RawMonitor::of(id) == nullptr) return JVMTI_ERROR_INVALID_MONITOR;
+  return RawMonitor::of(id)->is_owned() ? kOk : JVMTI_ERROR_NOT_MONITOR_OWNER;
 }
 
 Status create(Environment& /*env*/, std::string_view /*name*/, jrawMonitorID& id) {
@@ -110,27 +116,27 @@ Status create(Environment& /*env*/, std::string_view /*name*/, jrawMonitorID& id
 }
 
 Status destroy(Environment& /*env*/, jrawMonitorID id) {
-  if (id == nullptr) return JVMTI_ERROR_INVALID_MONITOR;
-  if (!monitor_of(id)->prepare_to_destroy()) return JVMTI_ERROR_NOT_MONITOR_OWNER;
-  delete monitor_of(id);
+  if (RawMonitor::of(id) == nullptr) return JVMTI_ERROR_INVALID_MONITOR;
+  if (!RawMonitor::of(id)->prepare_to_destroy()) return JVMTI_ERROR_NOT_MONITOR_OWNER;
+  delete RawMonitor::of(id);
   return kOk;
 }
 
 Status enter(Environment& /*env*/, jrawMonitorID id) {
-  if (id == nullptr) return JVMTI_ERROR_INVALID_MONITOR;
-  monitor_of(id)->enter();
+  if (RawMonitor::of(id) == nullptr) return JVMTI_ERROR_INVALID_MONITOR;
+  RawMonitor::of(id)->enter();
   return kOk;
 }
 
 Status leave(Environment& /*env*/, jrawMonitorID id) {
   TRY_STATUS(check_owned(id));
-  monitor_of(id)->exit();
+  RawMonitor::of(id)->exit();
   return kOk;
 }
 
 Status wait_on(Environment& /*env*/, jrawMonitorID id, jlong millis) {
   TRY_STATUS(check_owned(id));
-  return monitor_of(id)->wait(millis > 0 ? Deadline::after_millis(millis) : Deadline())
+  return RawMonitor::of(id)->wait(millis > 0 ? Deadline::after_millis(millis) : Deadline())
              ? JVMTI_ERROR_INTERRUPT
              : kOk;
 }
@@ -138,7 +144,7 @@ Status wait_on(Environment& /*env*/, jrawMonitorID id, jlong millis) {
 template <size_t kMost>
 Status notify(Environment& /*env*/, jrawMonitorID id) {
   TRY_STATUS(check_owned(id));
-  monitor_of(id)->notify(kMost);
+  RawMonitor::of(id)->notify(kMost);
   return kOk;
 }
 
@@ -146,8 +152,8 @@ Status notify(Environment& /*env*/, jrawMonitorID id) {
 
 void add_raw_monitor_functions(FunctionTable& table) {
   jvmtiInterface_1_& named = table.named;
-  named.CreateRawMonitor = anywhere<create>;
-  named.DestroyRawMonitor = anywhere<destroy>;
+  named.CreateRawMonitor = on_load_or_live<create>;
+  named.DestroyRawMonitor = on_load_or_live<destroy>;
   named.RawMonitorEnter = anywhere<enter>;
   named.RawMonitorExit = anywhere<leave>;
   named.RawMonitorWait = anywhere<wait_on>;

@@ -96,9 +96,9 @@ Status is_class_modifiable(Call /*call*/, Class& type, jboolean& answer) {
 }  // namespace
 
 void add_redefinition_functions(FunctionTable& table) {
-  table.named.RedefineClasses = in_vm<redefine, Capability::RedefineClasses>;
-  table.named.RetransformClasses = in_vm<retransform, Capability::RetransformClasses>;
-  table.named.IsModifiableClass = in_vm<is_class_modifiable>;
+  table.named.RedefineClasses = when_live<redefine, Capability::RedefineClasses>;
+  table.named.RetransformClasses = when_live<retransform, Capability::RetransformClasses>;
+  table.named.IsModifiableClass = from_start<is_class_modifiable>;
 }
 
 }  // namespace tamp::jvmti

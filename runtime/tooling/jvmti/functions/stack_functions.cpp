@@ -84,11 +84,11 @@ Status get_listed_stacks(Call call, jint count, const jthread& first, jint most,
 
 void add_stack_functions(FunctionTable& table) {
   jvmtiInterface_1_& named = table.named;
-  named.GetFrameCount = in_vm<get_frame_count>;
-  named.GetFrameLocation = in_vm<get_frame_location>;
-  named.GetStackTrace = in_vm<get_stack_trace>;
-  named.GetAllStackTraces = in_vm<get_all_stacks>;
-  named.GetThreadListStackTraces = in_vm<get_listed_stacks>;
+  named.GetFrameCount = when_live<get_frame_count>;
+  named.GetFrameLocation = when_live<get_frame_location>;
+  named.GetStackTrace = when_live<get_stack_trace>;
+  named.GetAllStackTraces = when_live<get_all_stacks>;
+  named.GetThreadListStackTraces = when_live<get_listed_stacks>;
 }
 
 }  // namespace tamp::jvmti

@@ -48,7 +48,7 @@ jvmtiTimerInfo timer_info() {
 Status get_thread_cpu_time(Call call, JavaThread target, jlong& nanos) {
   return with_thread(call, target, [&](const Thread& thread) {
     nanos = cpu_nanos(thread.system_id, CpuClock::Total);
-    return thread.continuation == nullptr ? kOk : JVMTI_ERROR_INVALID_THREAD;
+    return thread.continuation == nullptr ? kOk : kUnsupportedOperation;
   });
 }
 
@@ -63,31 +63,32 @@ Status set_storage(Environment& env, const void* data) {
 }
 
 Status get_error_name(Environment& /*env*/, Status error, char*& name) {
-  switch (error) {
+  name = error == kUnsupportedOperation ? give_text("JVMTI_ERROR_UNSUPPORTED_OPERATION") : nullptr;
 #define X(suffix) \
-  case JVMTI_ERROR_##suffix: name = give_text("JVMTI_ERROR_" #suffix); return kOk;
-    // clang-format off
-    X(NONE) X(INVALID_THREAD) X(INVALID_THREAD_GROUP) X(INVALID_PRIORITY) X(THREAD_NOT_SUSPENDED)
-    X(THREAD_SUSPENDED) X(THREAD_NOT_ALIVE) X(INVALID_OBJECT) X(INVALID_CLASS) X(CLASS_NOT_PREPARED)
-    X(INVALID_METHODID) X(INVALID_LOCATION) X(INVALID_FIELDID) X(INVALID_MODULE) X(NO_MORE_FRAMES)
-    X(OPAQUE_FRAME) X(TYPE_MISMATCH) X(INVALID_SLOT) X(DUPLICATE) X(NOT_FOUND) X(INVALID_MONITOR)
-    X(NOT_MONITOR_OWNER) X(INTERRUPT) X(INVALID_CLASS_FORMAT) X(CIRCULAR_CLASS_DEFINITION)
-    X(FAILS_VERIFICATION) X(UNSUPPORTED_REDEFINITION_METHOD_ADDED)
-    X(UNSUPPORTED_REDEFINITION_SCHEMA_CHANGED) X(INVALID_TYPESTATE)
-    X(UNSUPPORTED_REDEFINITION_HIERARCHY_CHANGED) X(UNSUPPORTED_REDEFINITION_METHOD_DELETED)
-    X(UNSUPPORTED_VERSION) X(NAMES_DONT_MATCH) X(UNSUPPORTED_REDEFINITION_CLASS_MODIFIERS_CHANGED)
-    X(UNSUPPORTED_REDEFINITION_METHOD_MODIFIERS_CHANGED) X(UNSUPPORTED_REDEFINITION_CLASS_ATTRIBUTE_CHANGED)
-    X(UNMODIFIABLE_CLASS) X(UNMODIFIABLE_MODULE) X(NOT_AVAILABLE) X(MUST_POSSESS_CAPABILITY) X(NULL_POINTER)
-    X(ABSENT_INFORMATION) X(INVALID_EVENT_TYPE) X(ILLEGAL_ARGUMENT) X(NATIVE_METHOD)
-    X(CLASS_LOADER_UNSUPPORTED) X(OUT_OF_MEMORY) X(ACCESS_DENIED) X(WRONG_PHASE) X(INTERNAL)
-    X(UNATTACHED_THREAD) X(INVALID_ENVIRONMENT)
-    // clang-format on
+  if (error == JVMTI_ERROR_##suffix) name = give_text("JVMTI_ERROR_" #suffix);
+  // clang-format off
+  X(NONE) X(INVALID_THREAD) X(INVALID_THREAD_GROUP) X(INVALID_PRIORITY) X(THREAD_NOT_SUSPENDED)
+  X(THREAD_SUSPENDED) X(THREAD_NOT_ALIVE) X(INVALID_OBJECT) X(INVALID_CLASS) X(CLASS_NOT_PREPARED)
+  X(INVALID_METHODID) X(INVALID_LOCATION) X(INVALID_FIELDID) X(INVALID_MODULE) X(NO_MORE_FRAMES)
+  X(OPAQUE_FRAME) X(TYPE_MISMATCH) X(INVALID_SLOT) X(DUPLICATE) X(NOT_FOUND) X(INVALID_MONITOR)
+  X(NOT_MONITOR_OWNER) X(INTERRUPT) X(INVALID_CLASS_FORMAT) X(CIRCULAR_CLASS_DEFINITION)
+  X(FAILS_VERIFICATION) X(UNSUPPORTED_REDEFINITION_METHOD_ADDED)
+  X(UNSUPPORTED_REDEFINITION_SCHEMA_CHANGED) X(INVALID_TYPESTATE)
+  X(UNSUPPORTED_REDEFINITION_HIERARCHY_CHANGED) X(UNSUPPORTED_REDEFINITION_METHOD_DELETED)
+  X(UNSUPPORTED_VERSION) X(NAMES_DONT_MATCH) X(UNSUPPORTED_REDEFINITION_CLASS_MODIFIERS_CHANGED)
+  X(UNSUPPORTED_REDEFINITION_METHOD_MODIFIERS_CHANGED) X(UNSUPPORTED_REDEFINITION_CLASS_ATTRIBUTE_CHANGED)
+  X(UNMODIFIABLE_CLASS) X(UNMODIFIABLE_MODULE) X(NOT_AVAILABLE) X(MUST_POSSESS_CAPABILITY) X(NULL_POINTER)
+  X(ABSENT_INFORMATION) X(INVALID_EVENT_TYPE) X(ILLEGAL_ARGUMENT) X(NATIVE_METHOD)
+  X(CLASS_LOADER_UNSUPPORTED) X(OUT_OF_MEMORY) X(ACCESS_DENIED) X(WRONG_PHASE) X(INTERNAL)
+  X(UNATTACHED_THREAD) X(INVALID_ENVIRONMENT)
+  // clang-format on
 #undef X
-                                                                default : return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-  }
+                                                                                      return name != nullptr
+      ? kOk
+      : JVMTI_ERROR_ILLEGAL_ARGUMENT;
 }
 
-Status set_verbose(Environment& /*env*/, jvmtiVerboseFlag flag, bool is_on) {
+Status set_verbose(Environment& /*env*/, unsigned flag, bool is_on) {
   if (flag == JVMTI_VERBOSE_GC) set_logged_to_stdout(LogTopic::Gc, is_on);
   if (flag == JVMTI_VERBOSE_CLASS) set_logged_to_stdout(LogTopic::ClassLoad, is_on);
   return flag <= JVMTI_VERBOSE_CLASS || flag == JVMTI_VERBOSE_JNI ? kOk : JVMTI_ERROR_ILLEGAL_ARGUMENT;
@@ -135,7 +136,7 @@ Status add_jar_to_system_loader(Call call, std::string_view path) {
 template <bool kIsBootLoader>
 Status add_to_search(Environment& env, const char* path) {
   if (phase != JVMTI_PHASE_ONLOAD)
-    return in_vm<(kIsBootLoader ? add_jar_to_boot_loader : add_jar_to_system_loader)>(env.env(), path);
+    return when_live<(kIsBootLoader ? add_jar_to_boot_loader : add_jar_to_system_loader)>(env.env(), path);
   if (path == nullptr) return JVMTI_ERROR_NULL_POINTER;
   options.append_to_path(kIsBootLoader ? "jdk.boot.class.path.append" : "java.class.path", path);
   return kOk;
@@ -187,20 +188,20 @@ void add_system_functions(FunctionTable& table) {
   named.GetCurrentThreadCpuTime = anywhere<answer<jlong, own_cpu_nanos>, GetCurrentThreadCpuTime>;
   named.GetCurrentThreadCpuTimerInfo =
       anywhere<answer<jvmtiTimerInfo, timer_info<JVMTI_TIMER_TOTAL_CPU>>, GetCurrentThreadCpuTime>;
-  named.GetThreadCpuTime = in_vm<get_thread_cpu_time, GetThreadCpuTime>;
+  named.GetThreadCpuTime = when_live<get_thread_cpu_time, GetThreadCpuTime>;
   named.GetThreadCpuTimerInfo =
       anywhere<answer<jvmtiTimerInfo, timer_info<JVMTI_TIMER_TOTAL_CPU>>, GetThreadCpuTime>;
   named.GetEnvironmentLocalStorage = anywhere<get_storage>;
   named.SetEnvironmentLocalStorage = anywhere<set_storage>;
   named.GetErrorName = anywhere<get_error_name>;
   named.SetVerboseFlag = anywhere<set_verbose>;
-  named.GetSystemProperties = anywhere<get_property_names>;
-  named.GetSystemProperty = anywhere<get_property>;
+  named.GetSystemProperties = on_load_or_live<get_property_names>;
+  named.GetSystemProperty = on_load_or_live<get_property>;
   named.SetSystemProperty = anywhere<set_property>;
-  named.AddToBootstrapClassLoaderSearch = anywhere<add_to_search<true>>;
-  named.AddToSystemClassLoaderSearch = anywhere<add_to_search<false>>;
-  named.GetJNIFunctionTable = in_vm<get_jni_table>;
-  named.SetJNIFunctionTable = in_vm<set_jni_table>;
+  named.AddToBootstrapClassLoaderSearch = on_load_or_live<add_to_search<true>>;
+  named.AddToSystemClassLoaderSearch = on_load_or_live<add_to_search<false>>;
+  named.GetJNIFunctionTable = from_start<get_jni_table>;
+  named.SetJNIFunctionTable = from_start<set_jni_table>;
   named.SetNativeMethodPrefix = anywhere<set_native_prefix, SetNativeMethodPrefix>;
   named.SetNativeMethodPrefixes = anywhere<set_native_prefixes, SetNativeMethodPrefix>;
 }

@@ -53,7 +53,10 @@ Status get_info(Call call, JavaThread target, jvmtiThreadInfo& info) {
   info = {.priority = JVMTI_THREAD_NORM_PRIORITY, .is_daemon = true};
   Object* group = nullptr;
   if (is_virtual_thread(&object)) {
+    // An agent that asks this in an event must not get further events from it.
+    const bool was_hidden = std::exchange(call.thread.is_hidden_from_tools, true);
     const Result<Slot> shared = kGroupOfVirtualThreads.call(call.thread);
+    call.thread.is_hidden_from_tools = was_hidden;
     TRY_STATUS(call.status_of(shared));
     group = shared.value().as<Object*>();
   } else {
@@ -67,18 +70,24 @@ Status get_info(Call call, JavaThread target, jvmtiThreadInfo& info) {
   return kOk;
 }
 
-Status stop(Call call, JavaThread target, Object& exception) {
+Status stop(Call call, NamedThread target, Object& exception) {
   if (!exception.type().is_subtype_of(*library_layout.throwable_class)) return JVMTI_ERROR_INVALID_OBJECT;
   return with_thread(call, target, [&](Thread& thread) {
+    if (thread.continuation != nullptr) TRY_STATUS(check_suspended(call, thread));
     if (thread.continuation != nullptr && thread.continuation->resumer == nullptr)
       return JVMTI_ERROR_OPAQUE_FRAME;
-    throw_asynchronously(thread, exception);
+    RootVector<FrameRequest>& requests = ToolState::of(thread).requests;
+    if (const auto ending = std::ranges::find_if(requests, &FrameRequest::ends_frame);
+        ending != requests.end())
+      ending->later_exception = &exception;
+    else
+      throw_asynchronously(thread, exception);
     return kOk;
   });
 }
 
 // The Java method takes locks that a suspended thread may hold, but only it can wake a virtual thread.
-Status interrupt(Call call, JavaThread target) {
+Status interrupt(Call call, NamedThread target) {
   if (is_virtual_thread(&target.object))
     return call.status_of(kInterrupt.call_virtual(call.thread, target.object));
   return with_thread(call, target, [](Thread& thread) {
@@ -125,12 +134,13 @@ void run_agent_task(Thread& thread) {
   end_java_thread(thread);
 }
 
-Status run_agent_thread(Call call, JavaThread target, jvmtiStartFunction function, const void* argument,
+Status run_agent_thread(Call call, NamedThread target, jvmtiStartFunction function, const void* argument,
                         jint priority) {
   if (function == nullptr) return JVMTI_ERROR_NULL_POINTER;
   if (priority < JVMTI_THREAD_MIN_PRIORITY || priority > JVMTI_THREAD_MAX_PRIORITY)
     return JVMTI_ERROR_INVALID_PRIORITY;
-  if (is_virtual_thread(&target.object) || status_of(target.object)) return JVMTI_ERROR_INVALID_THREAD;
+  if (is_virtual_thread(&target.object)) return kUnsupportedOperation;
+  if (status_of(target.object)) return JVMTI_ERROR_INVALID_THREAD;
   {
     const std::lock_guard guard(tasks_lock);
     waiting_tasks[thread_id(target.object)] = {&call.env, function, argument};
@@ -232,7 +242,7 @@ Status get_monitor_usage(Call call, Object& monitor, jvmtiMonitorUsage& usage) {
   usage = {};
   std::vector<Object*> contending, waiting;
   for_each_stopped_stack([&](const Thread& thread) {
-    Object* subject = java_thread_of(thread);
+    Object* subject = thread.object;  // virtual threads do not count here
     if (subject != nullptr && holds_lock(thread, monitor)) {
       usage.owner = call.local(subject);
       usage.entry_count =
@@ -251,22 +261,22 @@ Status get_monitor_usage(Call call, Object& monitor, jvmtiMonitorUsage& usage) {
 void add_thread_functions(FunctionTable& table) {
   using enum Capability;
   jvmtiInterface_1_& named = table.named;
-  named.GetThreadState = in_vm<get_state>;
-  named.GetCurrentThread = in_vm<get_current>;
-  named.GetAllThreads = in_vm<get_all>;
-  named.GetThreadInfo = in_vm<get_info>;
-  named.StopThread = in_vm<stop, SignalThread>;
-  named.InterruptThread = in_vm<interrupt, SignalThread>;
-  named.GetThreadLocalStorage = in_vm<get_storage>;
-  named.SetThreadLocalStorage = in_vm<set_storage>;
-  named.RunAgentThread = in_vm<run_agent_thread>;
-  named.GetTopThreadGroups = in_vm<get_top_groups>;
-  named.GetThreadGroupInfo = in_vm<get_group_info>;
-  named.GetThreadGroupChildren = in_vm<get_children>;
-  named.GetOwnedMonitorInfo = in_vm<get_owned_monitors, GetOwnedMonitorInfo>;
-  named.GetOwnedMonitorStackDepthInfo = in_vm<get_monitor_depths, GetOwnedMonitorStackDepthInfo>;
-  named.GetCurrentContendedMonitor = in_vm<get_contended_monitor, GetCurrentContendedMonitor>;
-  named.GetObjectMonitorUsage = in_vm<get_monitor_usage, GetMonitorInfo>;
+  named.GetThreadState = when_live<get_state>;
+  named.GetCurrentThread = from_start<get_current>;
+  named.GetAllThreads = when_live<get_all>;
+  named.GetThreadInfo = when_live<get_info>;
+  named.StopThread = when_live<stop, SignalThread>;
+  named.InterruptThread = when_live<interrupt, SignalThread>;
+  named.GetThreadLocalStorage = from_start<get_storage>;
+  named.SetThreadLocalStorage = from_start<set_storage>;
+  named.RunAgentThread = when_live<run_agent_thread>;
+  named.GetTopThreadGroups = when_live<get_top_groups>;
+  named.GetThreadGroupInfo = when_live<get_group_info>;
+  named.GetThreadGroupChildren = when_live<get_children>;
+  named.GetOwnedMonitorInfo = when_live<get_owned_monitors, GetOwnedMonitorInfo>;
+  named.GetOwnedMonitorStackDepthInfo = when_live<get_monitor_depths, GetOwnedMonitorStackDepthInfo>;
+  named.GetCurrentContendedMonitor = when_live<get_contended_monitor, GetCurrentContendedMonitor>;
+  named.GetObjectMonitorUsage = when_live<get_monitor_usage, GetMonitorInfo>;
 }
 
 }  // namespace tamp::jvmti

@@ -4,9 +4,9 @@
 
 #include <csignal>
 
-namespace tamp {
+namespace tamp::jit {
 
 // For the signal's handler. False if the error is of another kind, or a native library caused it.
 bool survive_bus_error(const siginfo_t& details, mcontext_t& registers);
 
-}  // namespace tamp
+}  // namespace tamp::jit
