@@ -56,9 +56,13 @@ foreach folder : ['runtime/base', 'runtime/classfile', 'runtime/object', 'runtim
   subdir(folder)
 endforeach
 
+# An index outside a C array stops the VM at once, instead of spoiling other data.
+bounds_checks = get_option('b_sanitize') != 'none' ? [] : ['-fsanitize=bounds', '-fsanitize-undefined-trap-on-error']
+
 # The whole VM. The JDK's libraries ask for it as libjvm.so, so whatever holds it takes that name.
 vm = declare_dependency(
-  link_whole: [static_library('vm', vm_sources, dependencies: libraries, pic: true), handlers],
+  link_whole: [static_library('vm', vm_sources, cpp_args: bounds_checks, dependencies: libraries, pic: true),
+               handlers],
   include_directories: '.',
   dependencies: libraries,
   link_args: [

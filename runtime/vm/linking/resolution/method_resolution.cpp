@@ -1,6 +1,8 @@
 // Resolves method references (JVMS 5.4.3.3, 5.4.3.4) and binds call instructions to them. An entry points to
 // its method; what depends on the instruction is worked out each time, since different ones may share the
 // entry.
+#include <map>
+
 #include "runtime/base/java_version.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/names.h"
@@ -44,14 +46,12 @@ Method* lookup_polymorphic(const Class& type, Symbol name) {
   return nullptr;
 }
 
-// The one synthetic method for a method handle primitive and a descriptor. `linkToNative` has a body in C++,
-// and so is no intrinsic.
+// The one synthetic method for a method handle primitive, or `linkToNative`, and a descriptor.
 Method& primitive_for(const Method& declared, Symbol descriptor) {
-  static_assert(Intrinsic::None < Intrinsic::InvokeBasic);
-  static constinit SymbolMap<Method> tables[static_cast<int>(Intrinsic::LinkToInterface) + 1];
+  static auto& tables = *new std::map<Intrinsic, SymbolMap<Method>>();
   static constinit SpinLock lock;
-  SymbolMap<Method>& table = tables[static_cast<int>(declared.intrinsic)];
   const SpinLock::Guard guard(lock);
+  SymbolMap<Method>& table = tables[declared.intrinsic];
   if (Method* known = table.find(descriptor)) return *known;
 
   descriptor = Symbol::intern(descriptor.text());
