@@ -15,7 +15,10 @@ class Bitmap {
   Bitmap(const Bitmap&) = delete;
   Bitmap& operator=(const Bitmap&) = delete;
 
-  bool test(size_t index) const { return (words_[index / kWordBits] >> index % kWordBits & 1) != 0; }
+  bool test(size_t index) const {
+    const uint64_t word = std::atomic_ref(words_[index / kWordBits]).load(std::memory_order_relaxed);
+    return (word >> index % kWordBits & 1) != 0;
+  }
 
   void set(size_t first, size_t end) {
     for_each_word(first, end, [](uint64_t& word, uint64_t mask) { word |= mask; });

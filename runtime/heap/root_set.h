@@ -24,7 +24,8 @@ class RootSet {
 
   void add_object(const Object* object) { add(reinterpret_cast<uintptr_t>(object), Root::Kind::Object); }
   void add_metadata(const void* address) { add(reinterpret_cast<uintptr_t>(address), Root::Kind::Metadata); }
-  void add_ambiguous(const void* begin, const void* end) {
+  // It reads whole frames, with the gaps that a sanitizer leaves between their variables.
+  [[gnu::no_sanitize_address]] void add_ambiguous(const void* begin, const void* end) {
     for (const auto* word = static_cast<const uintptr_t*>(begin); word + 1 <= end; word++)
       add(*word, Root::Kind::Ambiguous);
   }

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "jit/tiering.h"
 #include "runtime/base/check.h"
 #include "runtime/classlib/known.h"
 #include "runtime/vm/class_library.h"
@@ -39,16 +40,23 @@ Result<Class*> load_and_initialize(Thread& thread, std::string_view name) {
   return type;
 }
 
+// It reads the options that tests change.
+void silence_optimizer() {
+  jit::optimizer_thread().drop_queued_jobs(Thread::current(), CallerHolds::Objects);
+}
+
 }  // namespace
 
 void VmTest::SetUp() {
   static Thread& main_thread = create_vm();
   main_thread.enter_java();
+  silence_optimizer();
   saved_jit_options_ = options.jit;
 }
 
 void VmTest::TearDown() {
   EXPECT_EQ(take_exception(), "") << "the test left an exception pending";
+  silence_optimizer();
   options.jit = saved_jit_options_;
   thread().leave_java();
 }

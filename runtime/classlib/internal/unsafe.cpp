@@ -34,6 +34,11 @@ T* address_of(Object* base, jlong offset) {
   return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + offset);
 }
 
+template <typename T>
+struct [[gnu::packed]] Unaligned {
+  volatile T value;
+};
+
 // On x86 a plain load is also a volatile one. A reference is always in an object.
 template <typename T>
 T get(Unsafe /*unsafe*/, Object* base, jlong offset) {
@@ -41,7 +46,7 @@ T get(Unsafe /*unsafe*/, Object* base, jlong offset) {
   if constexpr (kIsReference<T>)
     return HeapRef(*base, offset);
   else
-    return *address_of<volatile Stored>(base, offset);
+    return address_of<Unaligned<Stored>>(base, offset)->value;
 }
 
 template <typename T>
@@ -49,7 +54,7 @@ void put(Unsafe /*unsafe*/, Object* base, jlong offset, T value) {
   if constexpr (kIsReference<T>)
     HeapRef(*base, offset) = value;
   else
-    *address_of<volatile T>(base, offset) = value;
+    address_of<Unaligned<T>>(base, offset)->value = value;
 }
 
 template <typename T>

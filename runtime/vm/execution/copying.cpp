@@ -38,7 +38,7 @@ template <typename Vector>
   target(bytes - kStep)->bytes = last;
 }
 
-[[gnu::target_clones("avx2", "default")]] void move_narrow_vectors(char* to, const char* from, size_t bytes) {
+[[gnu::target("avx2")]] void move_narrow_vectors(char* to, const char* from, size_t bytes) {
   move_vectors<NarrowVector>(to, from, bytes);
 }
 
@@ -67,8 +67,10 @@ void copying::move_many(char* to, const char* from, size_t bytes) {
     std::memmove(to, from, bytes);
   else if (gains_from_wide_vectors(bytes))
     move_wide_vectors(to, from, bytes);
-  else
+  else if (__builtin_cpu_supports("avx2"))
     move_narrow_vectors(to, from, bytes);
+  else
+    move_vectors<NarrowVector>(to, from, bytes);
 }
 
 void fill_atomically(char* to, uint8_t value, size_t bytes) {
