@@ -27,8 +27,10 @@ inline constexpr size_t kClearingStepBytes = size_t{128} << 10;
 inline constexpr size_t kMinBufferHoleBytes = 256;
 // A block goes on serving the nursery while it is this empty, and its pinned objects leave few holes.
 inline constexpr size_t kMinNurseryFreeBytes = kBlockBytes / 8 * 7, kMaxNurseryHoles = 32;
-// It serves longer still when less than this fraction of the limit is left in whole pages.
+// It serves longer still when less than this fraction of the limit is left in whole pages...
 inline constexpr size_t kLimitsPerSparePages = 12;
+// ...and when the program allocates so slowly that a call to the runtime for each hole costs it little.
+inline constexpr int64_t kSlowBytesPerNano = 2;
 // A fuller block is neither filled up nor emptied.
 inline constexpr size_t kMinRecyclableFreeBytes = kBlockBytes / 16;
 // A larger survivor looks for a hole of its own, and does not make the smaller ones pass theirs by.

@@ -1,5 +1,9 @@
 // What minor and full collections keep, move and free.
 
+#include <unistd.h>
+
+#include <set>
+
 #include "runtime/base/options.h"
 #include "tests/heap/heap_fixture.h"
 
@@ -28,6 +32,21 @@ TEST_F(CollectionTest, AMinorCollectionMovesAllButTheRoots) {
   EXPECT_EQ(left_of(root)->identity_hash(), hash);
   EXPECT_EQ(*weak_child, left_of(root));
   EXPECT_EQ(*weak_garbage, nullptr);
+}
+
+TEST_F(CollectionTest, ASlowProgramAllocatesBetweenPinnedObjects) {
+  constexpr int kCycles = 30, kPinnedPerCycle = 512, kGarbagePerPinned = 63;
+  collect_all();  // which gives back the empty blocks
+  std::set<uintptr_t> megabytes_touched;
+  for (int cycle = 0; cycle < kCycles; cycle++) {
+    for (int i = 0; i < kPinnedPerCycle; i++) {
+      for (int j = 0; j < kGarbagePerPinned; j++) new_node();
+      megabytes_touched.insert(reinterpret_cast<uintptr_t>(&rooted(new_node())) / kMegabyte);
+    }
+    usleep(2000);
+    heap::collect_young_objects();
+  }
+  EXPECT_LT(megabytes_touched.size(), kCycles / 2);
 }
 
 TEST_F(CollectionTest, AWordThatPointsIntoAnObjectKeepsItInPlace) {

@@ -130,6 +130,7 @@ void Collector::compact_if_needed(Cause cause, size_t wanted_bytes) {
 void Collector::plan_next_cycle() {
   young_budget_ = policy_.nursery_bytes(old_bytes_);
   space_.blocks.give_back_empty_blocks(young_budget_ + tuning::kBlockBytes);
+  space_.blocks.prefer_small_holes_to_fresh_pages(policy_.allocates_slowly());
   space_.pages.expect_to_need(policy_.capacity() + policy_.capacity() / 4);
 }
 

@@ -19,6 +19,7 @@ class HeapPolicy {
   // How much may be allocated before the next collection. It leaves room to copy the survivors to.
   size_t nursery_bytes(size_t old_bytes) const;
   bool copies_survivors() const { return nursery_.copies_survivors(); }
+  bool allocates_slowly() const { return nursery_.allocates_slowly(); }
   // The next collection is a full one if the old objects take more.
   size_t old_capacity() const { return old_capacity_; }
   size_t capacity() const;

@@ -22,6 +22,7 @@ double Cycle::surviving_share() const { return ratio(surviving_bytes, new_bytes)
 
 void NurseryPolicy::after_minor(const Cycle& cycle, size_t old_bytes) {
   copies_survivors_ = cycle.surviving_share() <= tuning::kMaxCopiedShare;
+  allocates_slowly_ = std::cmp_less(cycle.new_bytes, cycle.running_nanos * tuning::kSlowBytesPerNano);
   recent_.running_nanos += cycle.running_nanos;
   recent_.collecting_nanos += cycle.collecting_nanos + cycle.stopped_threads * tuning::kNanosToStopAThread;
   recent_cycles_++;

@@ -30,6 +30,7 @@ class NurseryPolicy {
 
   size_t bytes() const { return cut_.bytes != 0 ? cut_.bytes : roomy_bytes_; }
   bool copies_survivors() const { return copies_survivors_; }
+  bool allocates_slowly() const { return allocates_slowly_; }
 
  private:
   struct Cut {
@@ -48,6 +49,7 @@ class NurseryPolicy {
   Cut cut_;
   int long_pauses_to_bear_ = 0;
   bool copies_survivors_ = true;
+  bool allocates_slowly_ = true;
 };
 
 }  // namespace tamp::heap

@@ -40,13 +40,13 @@ Block* Blocks::take_fresh() {
   return range.empty() ? nullptr : &all_.try_emplace(range.start, Block{range}).first->second;
 }
 
-// Threads take spoilt blocks only near the limit, and the holes of old ones only if the heap is full
-// otherwise.
+// Threads take the holes of old blocks only if the heap is full otherwise.
 Block* Blocks::take_for_nursery(size_t hole_bytes) {
   if (Block* block = take_from(nursery_, hole_bytes, SIZE_MAX)) return block;
   const bool is_near_limit =
       pages_.bytes_in_use() > pages_.limit() - pages_.limit() / tuning::kLimitsPerSparePages;
-  if (Block* block = is_near_limit ? take_from(spoilt_, hole_bytes, SIZE_MAX) : nullptr) return block;
+  const bool spares_pages = prefers_small_holes_ || is_near_limit;
+  if (Block* block = spares_pages ? take_from(spoilt_, hole_bytes, SIZE_MAX) : nullptr) return block;
   if (Block* block = take_fresh()) return block;
   if (Block* block = take_from(spoilt_, hole_bytes, SIZE_MAX)) return block;
   return take_from(recyclable_, hole_bytes, SIZE_MAX);

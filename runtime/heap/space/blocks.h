@@ -27,6 +27,7 @@ class Blocks {
 
   // Room for young objects, not cleared; empty if there is none.
   Range claim(size_t least_bytes, size_t most_bytes);
+  void prefer_small_holes_to_fresh_pages(bool prefers) { prefers_small_holes_ = prefers; }
 
   // Room for an object that a collection moves; null if there is none.
   char* take_for_survivor(size_t bytes) {
@@ -99,11 +100,12 @@ class Blocks {
   YoungPages& young_pages_;
   std::map<const char*, Block> all_;  // by their start
   size_t live_bytes_ = 0;
+  bool prefers_small_holes_ = false;
 
   // A block is in at most one of these.
   std::vector<Block*> nursery_;  // empty, or nearly so
-  // Nearly empty, but cut up by objects that were pinned. Most of those are dead, so unless survivors come
-  // here, the next full collection frees the block.
+  // Nearly empty, but cut up by objects that were pinned. Those that a stack pinned soon die, but those of a
+  // program that loads classes, such as its string constants, stay.
   std::vector<Block*> spoilt_;
   std::vector<Block*> recyclable_;  // old, with some room
   std::vector<Block*> young_;       // handed to threads since the last collection
