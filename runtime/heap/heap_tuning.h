@@ -72,10 +72,12 @@ inline constexpr double kMaxCopiedShare = 0.5;
 // Each marks all that lives, so what may grow old before the next is chosen to make them this share of the
 // time...
 inline constexpr double kFullCollectionTimeShare = 0.05;
-// ...or, for a longer pause than this, a share that leaves a server's 99th percentile alone. That takes only
-// so much of what is free, since a heap with no whole pages left must be compacted, which is slower still...
+// ...or, for a longer pause than this, a share that leaves a server's 99th percentile alone...
 inline constexpr int64_t kStallNanos = 50'000'000;
-inline constexpr double kStallTimeShare = 0.005, kRoomAgainstStalls = 0.6;
+inline constexpr double kStallTimeShare = 0.005;
+// ...out of at most this much of what is free, since a heap with no whole pages left must be compacted, which
+// takes three times as long as marking...
+inline constexpr double kBudgetPerFreeByte = 0.7;
 // ...within bounds of so many bytes plus a multiple of the live size. The upper keeps the heap well below
 // G1's.
 inline constexpr size_t kMinOldBudgetBytes = size_t{24} << 20, kMaxOldBudgetBytes = size_t{64} << 20;
@@ -87,8 +89,9 @@ inline constexpr int kObjectsBetweenOffers = 256;
 inline constexpr size_t kElementsPerPiece = 1024;
 // Objects that a collection has asked the memory for, before it looks at the first.
 inline constexpr size_t kPrefetchedObjects = 16;
-// Blocks are compacted unasked once their holes are this much larger than what will soon fill them.
-inline constexpr size_t kToleratedHoleBytes = size_t{16} << 20;
+// Blocks are compacted unasked once their holes exceed what will soon fill them by so many bytes, and by this
+// fraction of what lives, which is what compacting has to walk.
+inline constexpr size_t kToleratedHoleBytes = size_t{16} << 20, kLiveBytesPerToleratedHoleByte = 4;
 // Compacting may go beyond the limit by this many bytes and this fraction of it, and repeats while that
 // helps.
 inline constexpr size_t kCompactionOverdraftBytes = size_t{4} << 20, kLimitsPerOverdraft = 32;

@@ -36,6 +36,10 @@ TEST(HeapPolicy, MakesLongPausesRare) {
   EXPECT_GT(capacity_after_rare_pause(150), 900 * kMegabyte);
 }
 
+TEST(HeapPolicy, LeavesWholePagesFreeHoweverDearCollectionsAre) {
+  EXPECT_LT(old_capacity_after(collecting_for(100'000, 420), 0, 1024 * kMegabyte), 860 * kMegabyte);
+}
+
 TEST(HeapPolicy, GivesLittleRoomForLargeObjects) {
   HeapPolicy policy(0, kLimit);
   policy.after_full(collecting_for(100'000, 1000), 1000 * kMegabyte);

@@ -116,7 +116,8 @@ void Collector::compact_if_needed(Cause cause, size_t wanted_bytes) {
   const size_t live = space_.blocks.live_bytes();
   const size_t soon_filled =
       cause == Cause::Allocation ? std::max(live, excess(policy_.capacity(), live_bytes_)) : live;
-  const bool is_sparse = space_.blocks.bytes() > live + soon_filled + tuning::kToleratedHoleBytes;
+  const size_t tolerated = tuning::kToleratedHoleBytes + live / tuning::kLiveBytesPerToleratedHoleByte;
+  const bool is_sparse = space_.blocks.bytes() > live + soon_filled + tolerated;
   const auto lacks_pages = [&] { return free_page_bytes() < std::max(wanted_bytes, tuning::kBlockBytes); };
   if (is_sparse || is_cramped() || options.jit.stress.collections) {
     for (int round = 1; compact(space_) && lacks_pages() && round < tuning::kMaxCompactionRounds; round++) {

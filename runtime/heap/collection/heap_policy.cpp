@@ -18,15 +18,10 @@ HeapPolicy::HeapPolicy(size_t initial_bytes, size_t limit) : initial_bytes_(init
 // A large object is quick to mark, so it earns no more room than the least.
 void HeapPolicy::after_full(const Cycle& cycle, size_t bytes_of_large_objects) {
   const auto live = static_cast<double>(cycle.surviving_bytes);
-  const auto budget_for = [&](double share) {
-    return static_cast<double>(cycle.new_bytes) * cycle.time_share() / share;
-  };
-  double wanted = budget_for(tuning::kFullCollectionTimeShare);
-  if (cycle.collecting_nanos > tuning::kStallNanos) {
-    const double room =
-        static_cast<double>(excess(limit_, cycle.surviving_bytes)) * tuning::kRoomAgainstStalls;
-    wanted = std::max(wanted, std::min(budget_for(tuning::kStallTimeShare), room));
-  }
+  const double share = cycle.collecting_nanos > tuning::kStallNanos ? tuning::kStallTimeShare
+                                                                    : tuning::kFullCollectionTimeShare;
+  const double room = static_cast<double>(excess(limit_, cycle.surviving_bytes)) * tuning::kBudgetPerFreeByte;
+  const double wanted = std::min(static_cast<double>(cycle.new_bytes) * cycle.time_share() / share, room);
   const auto small = static_cast<double>(excess(cycle.surviving_bytes, bytes_of_large_objects));
   const double budget =
       std::clamp(wanted, tuning::kMinOldBudgetBytes + live * tuning::kMinOldBudgetPerLiveByte,
