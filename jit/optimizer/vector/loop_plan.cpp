@@ -172,6 +172,24 @@ Refusal check_inner_loop(const LoopPlan& plan) {
 }
 
 // The previous value of a lane is computed before its turn, so nothing may have had to be tested first.
+// An access may have lost its check because an exit of the iteration before bounds its index. Lanes would run
+// it before they have tested that exit, unless the index has a stride and so the exit is decided by count.
+Refusal check_exits_after_accesses(const LoopPlan& plan) {
+  ArenaVector<const Node*> unbounded;
+  for (const Node* phi : plan.loop.before.phis)
+    if (!plan.motions.of(phi).stride) unbounded.push_back(phi);
+  const Node* access = nullptr;
+  for (const Node* node : plan.loop.nodes()) {
+    if (node->is(Guard) && access != nullptr && plan.test_for(*node) == ExitTest::InLanes)
+      return Obstacle{"its index takes long or varying steps, and it may end after using it; test first",
+                      access};
+    if (std::ranges::find_first_of(node->inputs, unbounded) == node->inputs.end()) continue;
+    unbounded.push_back(node);
+    if (may_fault(*node)) access = node;
+  }
+  return std::nullopt;
+}
+
 Refusal plan_exits(LoopPlan& plan, ArenaVector<Node*>& tested_in_lanes) {
   const bool runs_ahead = std::ranges::count(plan.variables.all, Role::Previous, &Variable::role) != 0;
   bool has_late_exit = false;
@@ -306,6 +324,7 @@ Refusal make_plan(Graph& graph, float iterations, LoopPlan& plan) {
   Refusal refusal = find_variables(graph, plan.loop, plan.motions, plan.variables);
   if (!refusal) refusal = check_inner_loop(plan);
   if (!refusal) refusal = plan_accesses(plan);
+  if (!refusal) refusal = check_exits_after_accesses(plan);
   if (!refusal) refusal = plan_exits(plan, tested_in_lanes);
   if (refusal) return refusal;
 

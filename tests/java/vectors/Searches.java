@@ -3,6 +3,8 @@ package vectors;
 import static support.Elements.*;
 import static support.Sweep.*;
 
+import support.Check;
+
 /** Loops that leave early. Nothing after the exit may be stored, counted or thrown. */
 public class Searches {
     static void finding() {
@@ -258,7 +260,33 @@ public class Searches {
         });
     }
 
+    /** The test at the bottom is all that keeps the next index inside the array. */
+    static int downInLongSteps(int[] values, int start, int lowest) {
+        int i = start;
+        do {
+            if (values[i] > 1000) return i;
+            i -= 128;
+        } while (i >= lowest);
+        return i;
+    }
+
+    static int downInAnySteps(int[] values, int start, int lowest, int step) {
+        int i = start;
+        do {
+            if (values[i] > 1000) return i;
+            i -= step;
+        } while (i >= lowest);
+        return i;
+    }
+
+    static void testedAtTheBottom() {
+        int[] values = new int[128 * 80];
+        Check.range("long steps", Check.ROUNDS, i -> downInLongSteps(values, values.length - 1 - i, 0));
+        Check.range("any steps", Check.ROUNDS, i -> downInAnySteps(values, values.length - 1 - i, 0, 100 + i % 7));
+    }
+
     public static void main(String[] args) {
+        testedAtTheBottom();
         finding();
         withEffects();
     }
