@@ -12,7 +12,7 @@ struct HeapRoot {
 
   Kind kind;
   Object& object;
-  const Thread* thread = nullptr;  // for the first three
+  const Thread* thread = nullptr;  // for the first four
   // For a local.
   const Activation* frame = nullptr;
   int depth = 0;

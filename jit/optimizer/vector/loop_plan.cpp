@@ -171,7 +171,6 @@ Refusal check_inner_loop(const LoopPlan& plan) {
                    {"the length of its inner loop differs from one iteration to the next", loop.inner_test});
 }
 
-// The previous value of a lane is computed before its turn, so nothing may have had to be tested first.
 // An access may have lost its check because an exit of the iteration before bounds its index. Lanes would run
 // it before they have tested that exit, unless the index has a stride and so the exit is decided by count.
 Refusal check_exits_after_accesses(const LoopPlan& plan) {
@@ -190,6 +189,7 @@ Refusal check_exits_after_accesses(const LoopPlan& plan) {
   return std::nullopt;
 }
 
+// The previous value of a lane is computed before its turn, so nothing may have had to be tested first.
 Refusal plan_exits(LoopPlan& plan, ArenaVector<Node*>& tested_in_lanes) {
   const bool runs_ahead = std::ranges::count(plan.variables.all, Role::Previous, &Variable::role) != 0;
   bool has_late_exit = false;

@@ -81,11 +81,9 @@ Status get_error_name(Environment& /*env*/, Status error, char*& name) {
   X(ABSENT_INFORMATION) X(INVALID_EVENT_TYPE) X(ILLEGAL_ARGUMENT) X(NATIVE_METHOD)
   X(CLASS_LOADER_UNSUPPORTED) X(OUT_OF_MEMORY) X(ACCESS_DENIED) X(WRONG_PHASE) X(INTERNAL)
   X(UNATTACHED_THREAD) X(INVALID_ENVIRONMENT)
-  // clang-format on
 #undef X
-                                                                                      return name != nullptr
-      ? kOk
-      : JVMTI_ERROR_ILLEGAL_ARGUMENT;
+  return name != nullptr ? kOk : JVMTI_ERROR_ILLEGAL_ARGUMENT;
+  // clang-format on
 }
 
 Status set_verbose(Environment& /*env*/, unsigned flag, bool is_on) {
