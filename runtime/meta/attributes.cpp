@@ -34,18 +34,22 @@ std::vector<int> indices_in(const std::optional<Bytes>& body) {
 }
 
 bool lists_annotation(const Class& holder, AttributeTable attributes, std::string_view descriptor) {
-  const ConstantPool& constants = *holder.constants;
-  const std::optional<Bytes> body = attributes.find(constants, "RuntimeVisibleAnnotations");
   bool is_listed = false;
-  if (body) {
-    for_each_annotation_type(*body, [&](int index) {
-      is_listed |= constants.has(index, Tag::Utf8) && constants.text(index) == descriptor;
-    });
-  }
+  for_each_annotation(holder, attributes, [&](std::string_view each) { is_listed |= each == descriptor; });
   return is_listed;
 }
 
 }  // namespace
+
+void for_each_annotation(const Class& holder, AttributeTable attributes,
+                         const std::function<void(std::string_view)>& visit) {
+  const ConstantPool& constants = *holder.constants;
+  const std::optional<Bytes> body = attributes.find(constants, "RuntimeVisibleAnnotations");
+  if (!body) return;
+  for_each_annotation_type(*body, [&](int index) {
+    if (constants.has(index, Tag::Utf8)) visit(constants.text(index));
+  });
+}
 
 bool has_annotation(const Class& type, std::string_view descriptor) {
   return lists_annotation(type, type.attributes, descriptor);

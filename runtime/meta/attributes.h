@@ -3,6 +3,7 @@
 // Arrays, primitive types and synthetic methods have no attributes.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,9 @@ std::optional<Bytes> find_attribute(const RecordComponent& component, std::strin
 // Among the attributes of a method's Code attribute.
 AttributeTable code_attributes(const Method& method);
 
+// Passes `visit` the descriptor of each visible annotation of a class, or of one of its members.
+void for_each_annotation(const Class& holder, AttributeTable attributes,
+                         const std::function<void(std::string_view)>& visit);
 // Whether one of its visible annotations has this descriptor.
 bool has_annotation(const Class& type, std::string_view descriptor);
 bool has_annotation(const Field& field, std::string_view descriptor);

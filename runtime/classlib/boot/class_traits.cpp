@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "runtime/base/java_version.h"
-#include "runtime/classfile/annotations.h"
 #include "runtime/meta/attributes.h"
 #include "runtime/meta/class.h"
 #include "runtime/meta/class_loader.h"
@@ -39,17 +38,6 @@ constexpr std::pair<std::string_view, Intrinsic> kMethodHandlePrimitives[] = {
 };
 
 // --- Annotations ---
-
-// Passes `visit` the descriptor of each annotation.
-template <typename Visit>
-void for_each_annotation(const Method& method, Visit visit) {
-  const ConstantPool& constants = *method.holder->constants;
-  const std::optional<Bytes> body = method.attributes.find(constants, "RuntimeVisibleAnnotations");
-  if (!body) return;
-  for_each_annotation_type(*body, [&](int index) {
-    if (constants.has(index, Tag::Utf8)) visit(constants.text(index));
-  });
-}
 
 void apply_annotation(Method& method, std::string_view type) {
   if (type == "Ljdk/internal/vm/annotation/ForceInline;") method.force_inline = true;
@@ -106,7 +94,8 @@ void mark_polymorphic_methods(Class& type) {  // JVMS 2.9.3
 
 void apply_class_traits(Class& type) {
   for (Method& method : type.methods)
-    for_each_annotation(method, [&](std::string_view annotation) { apply_annotation(method, annotation); });
+    for_each_annotation(type, method.attributes,
+                        [&](std::string_view annotation) { apply_annotation(method, annotation); });
   for (Field& field : type.fields)
     field.is_stable = has_annotation(field, "Ljdk/internal/vm/annotation/Stable;");
   if (!type.loader->is_boot()) return;
