@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import support.Await;
 
 /** A thread that is reading a segment in a hot loop gets an exception when another closes its arena. */
 public class SharedArenas {
@@ -14,6 +15,17 @@ public class SharedArenas {
         int sum = 0;
         for (int i = 0; i < LENGTH; i++) sum += segment.getAtIndex(JAVA_INT, i);
         return sum;
+    }
+
+    /** Java 21 may refuse to close an arena while an access is under way. */
+    static boolean tryToClose(Arena arena) {
+        try {
+            arena.close();
+            return true;
+        } catch (IllegalStateException inUse) {
+            if (Runtime.version().feature() > 21) throw inUse;
+            return false;
+        }
     }
 
     public static void main(String[] args) throws Exception {
@@ -28,7 +40,7 @@ public class SharedArenas {
                 }
             });
             Thread.sleep(60);
-            arena.close();
+            Await.until(() -> tryToClose(arena));
             reader.join();
         }
     }
