@@ -20,10 +20,10 @@ INLINE Outcome decide(Machine m, Format& instruction, T lhs) {
   }
   const T rhs = m.read<T, kRhs>(instruction.rhs);
   if (kHoldsIfUnordered ? !holds(opposite(kCondition), lhs, rhs) : holds(kCondition, lhs, rhs)) {
-    if constexpr (kIsProfiled) count_event(instruction.profile->taken);
+    if constexpr (kIsProfiled) instruction.profile->record(/*is_taken=*/true);
     return m.jump(instruction.target);
   }
-  if constexpr (kIsProfiled) count_event(instruction.profile->not_taken);
+  if constexpr (kIsProfiled) instruction.profile->record(/*is_taken=*/false);
   return m.next(instruction);
 }
 

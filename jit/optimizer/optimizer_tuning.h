@@ -41,6 +41,11 @@ inline constexpr float kFastPathChance = 0.85F;
 inline constexpr float kColdBlockShare = 0.02F;
 // A conditional move may cost this many operations on the two sides together.
 inline constexpr int kMaxSelectedOperations = 6;
+// A misprediction takes as long as this many simple operations. A branch that misses less often than the
+// second may only have met a pattern that the profile is too short to show.
+inline constexpr float kOperationsPerMiss = 56, kLeastErraticMissRate = 0.12F;
+// A larger side would not be worth a conditional move.
+inline constexpr int kMaxCopiedSideNodes = 24;
 
 // --- Objects ---
 

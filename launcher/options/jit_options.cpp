@@ -25,7 +25,7 @@ constexpr StressSwitch kStressSwitches[] = {
     {"gc", &StressOptions::collections}, {"barriers", &StressOptions::barriers},
     {"polls", &StressOptions::polls},    {"guards", &StressOptions::guards},
     {"spills", &StressOptions::spills},  {"osr", &StressOptions::osr},
-    {"graph", &StressOptions::graph},
+    {"graph", &StressOptions::graph},    {"branches", &StressOptions::branches},
 };
 
 // Removes and returns all up to the first comma outside braces.

@@ -23,6 +23,7 @@ struct StressOptions {
   bool spills = false;
   bool osr = false;
   bool graph = false;
+  bool branches = false;
 };
 
 struct JitOptions {

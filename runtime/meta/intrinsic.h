@@ -82,6 +82,7 @@ enum class Intrinsic : uint8_t {
   GetArrayLength,
   Power,
   MultiplyExact,
+  CompareIntegers,
   FillInStackTrace,
   NewStringBuilder,
   StartsWith,

@@ -2,6 +2,7 @@
 #include "runtime/meta/profile.h"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 #include "runtime/base/check.h"
@@ -99,6 +100,19 @@ int32_t MethodProfile::loop_period() {
   if (options.jit.stress.osr) return 1;
   const int64_t iterations = int64_t{options.jit.count} * tuning::kIterationsPerCall;
   return static_cast<int32_t>(std::clamp<int64_t>(iterations, tuning::kFewestLoopIterations, INT32_MAX));
+}
+
+// The predictor either expects the usual way, or repeats the outcome of some runs before.
+float BranchProfile::miss_rate() const {
+  constexpr int kLongestPeriod = 32;
+  const float total = static_cast<float>(taken) + static_cast<float>(not_taken);
+  if (total < UINT64_WIDTH) return 0;
+  float least = static_cast<float>(std::min(taken, not_taken)) / total;
+  for (int period = 1; period <= kLongestPeriod; period++) {
+    const int misses = std::popcount((history ^ history >> period) << period);
+    least = std::min(least, static_cast<float>(misses) / static_cast<float>(UINT64_WIDTH - period));
+  }
+  return least;
 }
 
 BranchProfile& MethodProfile::branch_at(int bci) { return site_at(branches, bci); }

@@ -20,7 +20,15 @@ inline void count_event(uint32_t& counter) { counter += counter < INT32_MAX; }
 struct BranchProfile {
   uint32_t taken;
   uint32_t not_taken;
+  uint64_t history;  // the latest outcomes, a bit each
   uint32_t bci;
+
+  void record(bool is_taken) {
+    count_event(is_taken ? taken : not_taken);
+    history = 2 * history + is_taken;
+  }
+  // How often a processor would mispredict it, as a share of its runs.
+  float miss_rate() const;
 };
 
 // One for each invokevirtual and invokeinterface, shared by both tiers, and one for each checkcast,

@@ -1,4 +1,6 @@
+import java.util.Random;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 // One small method for each thing that the optimiser does. tests/run-optimizer looks at their graphs.
 public class Passes {
@@ -160,6 +162,49 @@ public class Passes {
 
     static int choice(int value) { return (value & 1) == 0 ? value + 3 : value >> 1; }
 
+    static int bitIdioms(int x, int y) { return (x & -x) + (y - (y & -y)) * (x & x - 1) + (x & ~y); }
+
+    static int filtered(int[] from, int[] to) {
+        int count = 0;
+        for (int value : from) {
+            if (value < 0) to[count++] = value;
+        }
+        return count;
+    }
+
+    static int filteredInOrder(int[] from, int[] to) {
+        int count = 0;
+        for (int value : from) {
+            if ((value & 1) == 0) to[count++] = value;
+        }
+        return count;
+    }
+
+    static void bothTests(int[] values) {
+        for (int value : values) {
+            if (value < 0 && (value & 1) == 0) kept = new Object();
+        }
+    }
+
+    static int threeWays(int[] sorted, int wanted) {
+        int low = 0, high = sorted.length - 1;
+        while (true) {
+            int middle = (low + high) >>> 1, order = Integer.compare(sorted[middle], wanted);
+            if (order < 0) low = middle + 1;
+            else if (order > 0) high = middle - 1;
+            else return middle;
+        }
+    }
+
+    static int sharedSide(int[] values, int[] others) {
+        int hash = 0;
+        for (int i = 0; i < values.length; i++) {
+            if (i % 64 == 0 || values[i] < 0) hash = hash * 31 + others[i];
+            else hash = hash * 17 - others[i];
+        }
+        return hash;
+    }
+
     static void scaled(int[] to, int[] from, int factor) {
         for (int i = 0; i < to.length; i++) to[i] = from[i] * factor;
     }
@@ -181,6 +226,8 @@ public class Passes {
     public static void main(String[] arguments) {
         int[] values = new int[SIZE], others = new int[SIZE];
         double[] reals = new double[SIZE];
+        Random random = new Random(1);
+        int[] erratic = random.ints(SIZE).toArray(), ascending = IntStream.range(0, SIZE).toArray();
         Tally tally = new Tally();
         long sum = 0;
         for (int i = 0; i < 400; i++) {
@@ -191,6 +238,9 @@ public class Passes {
             sharedInLoop(100);
             previousElement(reals);
             sum += comparedNames("name", "other") + lockedSearch(tally, values, i);
+            bothTests(erratic);
+            sum += filtered(erratic, others) + filteredInOrder(ascending, others) + sharedSide(erratic, others)
+                    + bitIdioms(i, 3 * i) + threeWays(ascending, random.nextInt(SIZE));
             scaled(others, values, i);
             sum += sameProduct(i, 7) + storedThenLoaded(tally, i) + impliedTest(i % 20) + escapesRarely(i)
                     + carriedObject(i) + mergedObjects(i) + varargs(i) + boxes(i) + unreadException(values, i * 7 % 600)

@@ -178,6 +178,19 @@ TEST_F(InterpreterTest, CountsBothWaysOfABranch) {
   EXPECT_EQ(counts(1), std::pair(4, 3));
 }
 
+TEST(BranchProfile, MissesOnlyWhatNoPatternForetells) {
+  const auto miss_rate = [](int runs, auto is_taken) {
+    BranchProfile profile{};
+    for (int run = 0; run < runs; run++) profile.record(is_taken(run));
+    return profile.miss_rate();
+  };
+  const auto erratic = [](int run) { return (0x9E3779B97F4A7C15 >> run % 64 & 1) != 0; };
+  EXPECT_GT(miss_rate(64, erratic), 0.2);
+  EXPECT_EQ(miss_rate(60, erratic), 0) << "too few runs to tell";
+  EXPECT_EQ(miss_rate(100, [](int run) { return (0x9E3779B9 >> run % 30 & 1) != 0; }), 0);
+  EXPECT_LT(miss_rate(100, [](int run) { return run > 80; }), 0.05);
+}
+
 TEST_F(InterpreterTest, NotesFailedChecksAndReachedHandlers) {
   Method& divide = named("divideOrZero");
   const MethodProfile& profile = MethodProfile::of(divide);

@@ -127,12 +127,13 @@ Gp in_place(Context& c) {
   return gp(c.registers.define_as_copy(*c.node, c.node->left()), c.node->left()->kind);
 }
 
-void count_bits(Context& c, InstId instruction) {
+// Some processors make these wait for the old content of their result's register, so that is the operand.
+void scan_bits(Context& c, InstId instruction) {
   const Gp value = in_place(c);
   c.as.emit(instruction, value, value);
 }
 
-void move_bits(Context& c, InstId instruction) {
+void combine_bits(Context& c, InstId instruction) {
   const Kind kind = c.node->kind;
   const Reg value = c.registers.use(c.node->left()), mask = c.registers.use(c.node->right());
   c.as.emit(instruction, gp(c.registers.define_late(*c.node), kind), gp(value, kind), gp(mask, kind));
@@ -277,11 +278,14 @@ void emit_integer_operation(Context& c) {
     case Max: return extreme(c, CondCode::kSignedLT);
     case Abs: return absolute(c);
     case MultiplyHigh: return multiply_high(c);
-    case BitCount: return count_bits(c, Inst::kIdPopcnt);
-    case LeadingZeros: return count_bits(c, Inst::kIdLzcnt);
-    case TrailingZeros: return count_bits(c, Inst::kIdTzcnt);
-    case CompressBits: return move_bits(c, Inst::kIdPext);
-    case ExpandBits: return move_bits(c, Inst::kIdPdep);
+    case BitCount: return scan_bits(c, Inst::kIdPopcnt);
+    case LeadingZeros: return scan_bits(c, Inst::kIdLzcnt);
+    case TrailingZeros: return scan_bits(c, Inst::kIdTzcnt);
+    case LowestBit: return scan_bits(c, Inst::kIdBlsi);
+    case WithoutLowestBit: return scan_bits(c, Inst::kIdBlsr);
+    case AndNot: return combine_bits(c, Inst::kIdAndn);
+    case CompressBits: return combine_bits(c, Inst::kIdPext);
+    case ExpandBits: return combine_bits(c, Inst::kIdPdep);
     case ReverseBytes: return static_cast<void>(c.as.bswap(in_place(c)));
     default: UNREACHABLE();
   }

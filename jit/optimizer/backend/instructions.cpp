@@ -56,6 +56,7 @@ void emit_node(Context& c) {
     case ShiftLeft: case ShiftRight: case ShiftRightUnsigned: case RotateLeft: case Min: case Max: case Abs:
     case MultiplyHigh: case BitCount: case LeadingZeros: case TrailingZeros: case ReverseBytes: case SquareRoot:
     case CompressBits: case ExpandBits: case Floor: case Ceiling: case RoundToEven: case FusedMultiplyAdd:
+    case LowestBit: case WithoutLowestBit: case AndNot:
       return node.is_floating() ? emit_floating_operation(c) : emit_integer_operation(c);
     case Convert: case Narrow: case RawBits: case ToHalf: case FromHalf: return emit_conversion(c);
 
@@ -63,6 +64,7 @@ void emit_node(Context& c) {
     case CurrentThread: return c.as.load(c.registers.define(node), MEMBER(kThread, Thread, java_thread));
     case ArrayLength: case LoadField: case LoadElement: case LoadRaw: return emit_load(c);
     case StoreField: case StoreElement: case StoreRaw: return emit_store(c);
+    case StoreIf: return emit_conditional_store(c);
     case CompareAndSet: case CompareAndExchange: case GetAndAdd: case GetAndSet: return emit_atomic(c);
     case FullFence: return emit::full_fence(c.as);
     case SpinWait: return static_cast<void>(c.as.pause());

@@ -24,6 +24,7 @@ void emit_compare(Context& c);
 asmjit::Operand any_operand(Context& c, Node* value);
 void emit_load(Context& c);
 void emit_store(Context& c);
+void emit_conditional_store(Context& c);
 void emit_atomic(Context& c);
 void emit_allocation(Context& c);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jit/code/null_traps.h"
+#include "jit/optimizer/backend/bit_idioms.h"
 #include "jit/optimizer/backend/liveness.h"
 #include "jit/optimizer/graph/induction.h"
 #include "jit/optimizer/graph/memory.h"
@@ -149,8 +150,7 @@ void leave_outcome_to_exit(Node& guard) {
            value->left() == guard.left() && value->right() == guard.right();
   };
   if (guard.reason != ExitReason::Unreached || std::ranges::none_of(guard.state->values, is_outcome)) return;
-  guard.state = arena().create(*guard.state);
-  guard.state->values = copy_to_arena<Node*>(guard.state->values);
+  guard.state = own_copy(*guard.state);
   guard.state->addends = copy_to_arena<jint>(guard.state->addends);
   guard.state_is_past_failure = true;
   for (Node*& value : guard.state->values) {
@@ -258,6 +258,7 @@ void lower(Graph& graph) {
     }
   }
   for (const Block* block : graph.blocks) fuse_comparisons(graph, *block);
+  for (const Block* block : graph.blocks) block->for_each_node(match_bit_idiom);
   remove_proofs(graph);
   for (Block* block : graph.blocks) {
     delay_steps(*block);

@@ -91,8 +91,36 @@ CondCode test_relation(Context& c) {
   return CondCode::kEqual;
 }
 
+// The two values need not wait for the way from the flags to the mask.
+void blend_floating(Context& c, CondCode holds) {
+  const Xmm chosen = xmm(c.registers.use(c.node->inputs[2]));
+  const Xmm otherwise = xmm(c.registers.use(c.node->inputs[3]));
+  c.as.set(holds, kScratch.r8());
+  c.as.shl(kScratch, INT64_WIDTH - 1);
+  c.as.vmovq(kScratchXmm, kScratch);
+  c.as.vblendvpd(xmm(c.registers.define_late(*c.node)), otherwise, chosen, kScratchXmm);
+}
+
+// A comparison of numbers as wide as the two values can make the mask itself.
+void compare_and_blend(Context& c) {
+  Registers& r = c.registers;
+  const Node& node = *c.node;
+  const bool is_float = node.kind == Kind::Float;
+  const x86::VCmpImm predicate = node.test.relation == Relation::Equal  ? x86::VCmpImm::kEQ_OQ
+                                 : node.test.relation == Relation::Less ? x86::VCmpImm::kLT_OQ
+                                                                        : x86::VCmpImm::kLE_OQ;
+  const Xmm left = xmm(r.use(node.left()));
+  const asmjit::Operand right = r.register_or_memory(node.right());
+  Xmm chosen = xmm(r.use(node.inputs[2])), otherwise = xmm(r.use(node.inputs[3]));
+  if (node.test.is_negated) std::swap(chosen, otherwise);
+  c.as.emit(is_float ? Inst::kIdVcmpss : Inst::kIdVcmpsd, kScratchXmm, left, right, predicate);
+  c.as.emit(is_float ? Inst::kIdVblendvps : Inst::kIdVblendvpd, xmm(r.define_late(node)), otherwise, chosen,
+            kScratchXmm);
+}
+
 // It goes through general registers, since only those have conditional moves.
 void select_floating(Context& c, CondCode holds) {
+  if (cpu().hasAVX()) return blend_floating(c, holds);
   Registers& r = c.registers;
   const Reg chosen = r.temporary();
   r.copy_to(chosen, *c.node->inputs[2]);
@@ -112,6 +140,7 @@ CondCode emit_test(Context& c) {
 void emit_select(Context& c) {
   Registers& r = c.registers;
   const Node& node = *c.node;
+  if (node.is_floating() && node.left()->kind == node.kind && cpu().hasAVX()) return compare_and_blend(c);
   CondCode holds = emit_test(c);
   Node* chosen = node.inputs[2];
   Node* otherwise = node.inputs[3];

@@ -81,8 +81,9 @@ void branch(Parser& p, const Condition& taken, int bci) {
   if (is_loop_test(*p.scope)) chance = chance_of_loop_test(*p.scope, counts);
   if (const std::optional<float> counted = p.hints.chance_of_true(taken.left))
     chance = taken.test.is_negated ? *counted : 1 - *counted;
+  const float miss_rate = options.jit.stress.branches ? 1 : counts.miss_rate();
   const auto [if_taken, otherwise] =
-      p.fork(taken, std::clamp(chance, tuning::kLeastChance, 1 - tuning::kLeastChance));
+      p.fork(taken, std::clamp(chance, tuning::kLeastChance, 1 - tuning::kLeastChance), miss_rate);
   p.resume(if_taken);
   go_on_where(p, taken, nullptr, 0);
   p.resume(otherwise);

@@ -179,8 +179,9 @@ ArenaVector<Path> Builder::split(Node model, std::initializer_list<Node*> inputs
   return paths;
 }
 
-std::pair<Path, Path> Builder::fork(const Condition& condition, float chance_that_it_holds) {
+std::pair<Path, Path> Builder::fork(const Condition& condition, float chance_that_it_holds, float miss_rate) {
   Node& branch = *graph.create(model_of(Opcode::Branch, condition), {condition.left, condition.right});
+  branch.misses_in_100 = static_cast<uint8_t>(100 * miss_rate);
   fold(graph, branch);
   if (const std::optional<bool> outcome = decide(branch)) {
     const Path only = suspend();

@@ -123,7 +123,7 @@ class Builder {
   Path suspend();
   // Ends the block, and gives a path to a new successor for each of `chances`.
   ArenaVector<Path> split(Node model, std::initializer_list<Node*> inputs, std::span<const float> chances);
-  std::pair<Path, Path> fork(const Condition& condition, float chance_that_it_holds);
+  std::pair<Path, Path> fork(const Condition& condition, float chance_that_it_holds, float miss_rate = 0);
   void jump(Join& join);
   void resume(const Path& path);
   void enter(Join& join);

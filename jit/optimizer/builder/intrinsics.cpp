@@ -314,6 +314,7 @@ Node* build_intrinsic(Parser& p, Method& callee, Arguments arguments) {
     case RawBits: return node(Opcode::RawBits);
     case MultiplyHigh: return node(Opcode::MultiplyHigh);
     case MultiplyExact: return multiply_exact(p, arguments[0], arguments[1]);
+    case CompareIntegers: return node(Opcode::Compare);
     case Power: return power(p, arguments[0], arguments[1]);
     case BitCount: return node_if(cpu().hasPOPCNT(), Opcode::BitCount);
     case LeadingZeros: return node_if(cpu().hasLZCNT(), Opcode::LeadingZeros);

@@ -264,8 +264,20 @@ void narrow_comparison(Graph& graph, Node& node) {
   }
 }
 
+// `compare(a, b) < 0` is `a < b`.
+void look_through_comparison(Node& node) {
+  const bool is_mirrored = node.left()->is_zero();
+  const Node& outcome = *node.inputs[is_mirrored ? 1 : 0];
+  if (!outcome.is(Compare) || !outcome.left()->is_integer() || !node.inputs[is_mirrored ? 0 : 1]->is_zero())
+    return;
+  take_test(node, {node.test.relation}, outcome.inputs[is_mirrored ? 1 : 0],
+            outcome.inputs[is_mirrored ? 0 : 1], 0);
+}
+
 // Puts the constant of an equality on the right, and looks through values that only hold an outcome.
 void simplify_test(Graph& graph, Node& node) {
+  if (node.test.relation == Relation::Less || node.test.relation == Relation::Equal)
+    look_through_comparison(node);
   if (node.test.relation == Relation::Below && is_masked_by_length(*node.left(), node.right()))
     take_test(node, kNotEqual, node.right(), graph.integer(node.right()->kind, 0), 0);
   if (node.test.relation == Relation::Less && node.left()->kind == Kind::Long) narrow_comparison(graph, node);

@@ -62,6 +62,18 @@ Node* Graph::create(const Node& model, std::span<Node* const> inputs) {
   return node;
 }
 
+FrameState* own_copy(const FrameState& state) {
+  FrameState* copy = arena().create(state);
+  copy->values = copy_to_arena<Node*>(state.values);
+  return copy;
+}
+
+Node* Graph::copy_with_own_state(const Node& node) {
+  Node* copy = create(node, node.inputs);
+  if (node.state != nullptr) copy->state = own_copy(*node.state);
+  return copy;
+}
+
 Node* Graph::add_phi(Block& block, Kind kind, std::span<Node* const> inputs) {
   return block.phis.emplace_back(create({.op = Opcode::Phi, .kind = kind, .block = &block}, inputs));
 }

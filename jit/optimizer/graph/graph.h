@@ -99,6 +99,7 @@ class Graph {
   Node* create(const Node& model, std::initializer_list<Node*> inputs = {}) {
     return create(model, std::span(inputs.begin(), inputs.end()));
   }
+  Node* copy_with_own_state(const Node& node);
   Node* add_phi(Block& block, Kind kind, std::span<Node* const> inputs);
   // The store that gives a member of a new object its content.
   Node* create_member_store(Node* object, const Layout& layout, int member, Node* value, Node* proof);
@@ -163,6 +164,8 @@ class NodeMap {
   ArenaVector<T> values_;
 };
 
+// Nodes may share a state, so one that is to get other values needs this first.
+FrameState* own_copy(const FrameState& state);
 NodeMap<int> count_uses(const Graph& graph);
 
 }  // namespace tamp::jit::optimizer

@@ -85,8 +85,7 @@ std::optional<Counter> main_counter(const Loop& loop) {
 }
 
 FrameState* state_at_entry(const Loop& loop) {
-  FrameState* state = arena().create(*poll_of(loop).state);
-  state->values = copy_to_arena<Node*>(state->values);
+  FrameState* state = own_copy(*poll_of(loop).state);
   for (Node*& value : state->values) {
     value = current(value);
     if (value->block == loop.header) value = current(value->left());

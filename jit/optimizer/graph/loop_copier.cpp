@@ -5,15 +5,6 @@
 #include "jit/optimizer/graph/control_flow.h"
 
 namespace tamp::jit::optimizer {
-namespace {
-
-FrameState* own_copy(const FrameState& state) {
-  FrameState* copy = arena().create(state);
-  copy->values = copy_to_arena<Node*>(state.values);
-  return copy;
-}
-
-}  // namespace
 
 int code_size(const Loop& loop) {
   int size = 0;
@@ -55,9 +46,8 @@ Block& LoopCopier::exit_to(Block& target, const Copy* copy) {
 }
 
 Node* LoopCopier::copy_of(const Node& node, Copy& copy, Block& block) {
-  Node* twin = copy.nodes_[&node] = graph_.create(node, node.inputs);
+  Node* twin = copy.nodes_[&node] = graph_.copy_with_own_state(node);
   twin->block = &block;
-  if (node.state != nullptr) twin->state = own_copy(*node.state);
   twin->for_each_use([&](Node*& used) { used = copy.of(used); });
   return twin;
 }

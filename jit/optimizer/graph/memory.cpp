@@ -80,6 +80,7 @@ Reach reach_of(const Node& node) {
     case StoreVector: return Reach::Elements;
     case Call: return reach_of_call(node.callee());
     case CallRuntime: return node.service() == Service::NewMultiArray ? Reach::Nothing : Reach::Everything;
+    case StoreIf:
     case CompareAndSet:
     case CompareAndExchange:
     case GetAndAdd:

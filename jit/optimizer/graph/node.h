@@ -136,6 +136,7 @@ struct Node {
   bool state_is_in_call =
       false;  // of a Call: the interpreter can go on from there when the callee has returned
   bool throws_to_caller = false;  // although it has a state
+  uint8_t misses_in_100 = 0;      // of a Branch: how often the processor is likely to mispredict it
   // Lowering sets these four.
   bool is_fused = false;  // a load or a comparison of lanes that is in no block, but part of its user's code
   bool needs_barrier = true;  // of a store

@@ -52,6 +52,9 @@ enum class Nature : uint8_t {
   X(ReverseBytes,        Pure)                                                                             \
   X(CompressBits,        Pure)     /* value, mask */                                                       \
   X(ExpandBits,          Pure)                                                                             \
+  X(LowestBit,           Pure)     /* `x & -x`. Only lowering makes this and the next two */               \
+  X(WithoutLowestBit,    Pure)     /* `x & x - 1` */                                                       \
+  X(AndNot,              Pure)     /* `~left & right` */                                                   \
   X(ToHalf,              Pure)     /* a float, to the 16 bits of half precision in a short */              \
   X(FromHalf,            Pure)                                                                             \
   X(SquareRoot,          Pure)                                                                             \
@@ -72,6 +75,7 @@ enum class Nature : uint8_t {
   X(StoreField,          Effect)   /* object or mirror, value */                                           \
   X(LoadElement,         Pinned)   /* array, index, proof; `type`, and `bits` further elements */          \
   X(StoreElement,        Effect)   /* array, index, value, proof */                                        \
+  X(StoreIf,             Effect)   /* left, right, object, index in `type`s, value; `bits` bytes on */     \
   X(LoadRaw,             Effect)   /* object or null, offset; `type`, and `bits` further bytes */          \
   X(StoreRaw,            Effect)   /* object or null, offset, value */                                     \
   X(CompareAndSet,       Effect)   /* object or null, offset, expected, value */                           \

@@ -45,7 +45,7 @@ std::string test_text(const Node& node) {
   const std::string text =
       fmt::format("{}{}", node.test.is_negated ? "not " : "", kRelationNames[static_cast<int>(relation)]);
   if (relation == Relation::IsNotOverridden) return text + " " + inspect::short_name(node.method());
-  return node.bits != 0 ? text + " " + inspect::type_name(node.klass()) : text;
+  return node.bits != 0 && !node.is(Opcode::StoreIf) ? text + " " + inspect::type_name(node.klass()) : text;
 }
 
 std::string vector_text(VectorType type) {
@@ -54,7 +54,7 @@ std::string vector_text(VectorType type) {
 }
 
 std::string detail_text(const Node& node) {
-  if (node.has_test()) return test_text(node);
+  if (node.has_test() || node.is(Opcode::StoreIf)) return test_text(node);
   switch (node.op) {
     case Opcode::LoadField:
     case Opcode::StoreField: return std::string(node.field().name.text());

@@ -92,11 +92,15 @@ class ConditionPropagator {
     }
   }
 
-  // Where nothing remains, it does not matter which way a division rounds.
+  // Where nothing remains, it does not matter which way a division rounds. The shift may come to run on other
+  // ways too, so even there it must not fall below the range that bounds checks have relied on.
   bool shift_if_exact(Node& division) {
     const int64_t divisor = division.right()->integer();
     if (!division.is(Opcode::Divide) || divisor <= 0 || !std::has_single_bit(division.right()->bits))
       return false;
+    for (const int64_t lowest : {division.left()->facts.low, knowledge_.facts_of(division.left()).low}) {
+      if (lowest % divisor < 0) return false;
+    }
     Node* operands[] = {division.left(), graph_.integer(division.kind, divisor - 1)};
     if (knowledge_.decide({.op = Opcode::Guard, .test = {Relation::NoCommonBits}, .inputs = operands}) !=
         true)

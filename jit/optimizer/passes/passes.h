@@ -22,7 +22,7 @@ bool eliminate_fences(Graph& graph);
 
 bool thread_jumps(Graph& graph);
 bool propagate_branches(Graph& graph);
-// It learns from guards too. After it, no node may move up.
+// It learns from guards too. After it, no node may leave a loop.
 bool propagate_conditions(Graph& graph);
 
 bool hoist_invariants(Graph& graph);
@@ -32,7 +32,10 @@ bool unswitch_loops(Graph& graph);
 bool unroll_short_loops(Graph& graph);
 bool unroll_long_loops(Graph& graph);
 bool share_divisions(Graph& graph);
-bool convert_branches(Graph& graph);
+bool unshare_sides(Graph& graph);
+bool convert_cheap_branches(Graph& graph);
+// It moves guards up, and makes stores that no later pass sees through.
+bool convert_erratic_branches(Graph& graph);
 bool vectorize_loops(Graph& graph);
 
 }  // namespace tamp::jit::optimizer

@@ -46,10 +46,13 @@ class Predicator {
     for (Block* block : loop_.blocks) {
       if (block->frequency < loop_.header->frequency * tuning::kLeastHoistedShare) continue;
       for (Node* node : block->nodes) {
-        if (node->is(Guard) && take_over(*node)) *node = {.op = Anchor, .id = node->id, .block = block};
+        if (node->is(Guard) && take_over(*node)) node->replacement = anchor_for(*block);
       }
+      std::erase_if(block->nodes, [](const Node* node) { return node->replacement != nullptr; });
     }
     if (ranges_.empty()) return false;
+    place(before_test_, *loop_.header, 1);  // behind the poll
+    place(after_test_, *counter_.body, 0);
     position_ = poll_of(loop_).position;
     state_ = state_at_entry(loop_);
     keep_counter_from_wrapping();
@@ -58,6 +61,16 @@ class Predicator {
   }
 
  private:
+  // The guards before the loop hold for a whole iteration, so what depends on them may leave its branch.
+  Node* anchor_for(const Block& block) const {
+    return counter_.body->dominates(block) ? after_test_ : before_test_;
+  }
+
+  static void place(Node* anchor, Block& block, int index) {
+    anchor->block = &block;
+    block.nodes.insert(block.nodes.begin() + index, anchor);
+  }
+
   bool take_over(const Node& guard) {
     using enum Range::Demand;
     if (guard.left()->kind != Kind::Int || (guard.test != kBelow && guard.test.relation != Relation::Less))
@@ -178,6 +191,8 @@ class Predicator {
   Graph& graph_;
   const Loop& loop_;
   const Counter& counter_;
+  Node* const before_test_ = graph_.create({.op = Anchor});
+  Node* const after_test_ = graph_.create({.op = Anchor});
   ArenaVector<Range> ranges_;
   FrameState* state_ = nullptr;
   const Position* position_ = nullptr;  // that a failure blames

@@ -307,6 +307,7 @@ Attempt compile_intrinsic(Context& c, const Method& callee, Arguments arguments)
     case GetArrayLength:
     case Power:
     case MultiplyExact:
+    case CompareIntegers:
     case FillInStackTrace:
     case NewStringBuilder:
     case StartsWith:

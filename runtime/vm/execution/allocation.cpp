@@ -31,14 +31,19 @@ constexpr jint kMaxArrayLength = INT32_MAX - 2;  // as on HotSpot
   return heap::collect_and_allocate(thread.platform->mutator, bytes);
 }
 
-Result<heap::Cell> take_cell(Thread& thread, const Class& type, size_t bytes, CallerHolds holds) {
-  heap::Cell cell = {bytes <= tuning::kMaxSmallObjectBytes ? thread.buffer.try_allocate(bytes) : nullptr};
-  if (cell.start != nullptr) return cell;
-  cell = heap::allocate(thread.platform->mutator, bytes);
+Result<heap::Cell> take_cell_from_heap(Thread& thread, const Class& type, size_t bytes, CallerHolds holds) {
+  heap::Cell cell = heap::allocate(thread.platform->mutator, bytes);
   if (cell.start == nullptr) cell = collect_and_take_cell(thread, bytes, holds);
   if (cell.start == nullptr) return throw_out_of_memory(thread, "Java heap space");
   if (observer != nullptr) observer->allocating(thread, type, cell.start, bytes);
   return cell;
+}
+
+[[gnu::always_inline]] inline Result<heap::Cell> take_cell(Thread& thread, const Class& type, size_t bytes,
+                                                           CallerHolds holds) {
+  void* start = bytes <= tuning::kMaxSmallObjectBytes ? thread.buffer.try_allocate(bytes) : nullptr;
+  if (start != nullptr) return heap::Cell{start};
+  return take_cell_from_heap(thread, type, bytes, holds);
 }
 
 void clear(heap::Range range) {

@@ -24,6 +24,7 @@ final class Scalars {
             .add(4, () -> relatedTests(operands(code.dice.oneIn(2) ? INT_TYPE : number(code.dice), 3), 3))
             .add(2, () -> relatedTypeTests(operands(code.dice.oneIn(2) ? NODE : ANY, 2), 3))
             .add(3, this::quotientAndRemainder)
+            .add(2, this::bitIdioms)
             .addIf(code.affords(400), 3, this::crowd)
             .run());
     }
@@ -143,6 +144,26 @@ final class Scalars {
             }
             code.trace(type);
         }
+    }
+
+    /** Such as {@code x & -x}, {@code x & x - 1} and {@code x & ~y}, and what only looks like them. */
+    private void bitIdioms() {
+        Dice dice = code.dice;
+        Type type = dice.oneIn(2) ? INT_TYPE : LONG_TYPE;
+        List<Local> operands = operands(type, dice.of(1, 1, 2));
+        int count = dice.between(1, 2);
+        for (int n = 0; n <= count; n++) code.load(dice.of(operands));
+        if (dice.oneIn(2)) {
+            code.op(type.getOpcode(INEG));
+        } else {
+            code.push(type, dice.of(-1, -1, -1, 1));
+            code.op(type.getOpcode(dice.of(IADD, IXOR)));
+        }
+        for (int n = 0; n < count; n++) {
+            if (type.equals(INT_TYPE) && dice.oneIn(3)) code.op(SWAP);
+            code.op(type.getOpcode(n == 0 && !dice.oneIn(5) ? IAND : dice.of(ISUB, IXOR, IOR)));
+        }
+        code.trace(type);
     }
 
     /** More values than there are registers stay alive round a loop, and across whatever it calls. */

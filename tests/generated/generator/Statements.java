@@ -70,6 +70,7 @@ final class Statements {
             .addIf(nests && context.hasEmptyStack(), 1, () -> synchronizedBlock(() -> block(inner)))
             .addIf(nests && code.affords(60), 8, () -> code.escapes.emit(inner))
             .addIf(nests, 5, code.scalars::emit)
+            .addIf(nests && code.affords(100), 4, () -> new Choices(code).emit())
             .addIf(code.lambdas.isPossible(), 2, code.lambdas::callHelper)
             .run();
     }
