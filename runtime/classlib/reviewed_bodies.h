@@ -64,8 +64,11 @@ inline constexpr uint32_t kReviewedBodies[] = {
     0xf92d4659,                          // java.math.BigInteger.subtract
     0x35a18245,                          // java.util.Base64$Decoder.decodeBlock
     0xfb158561,                          // java.util.Base64$Encoder.encodeBlock
-    0xa39ce00a,                          // java.util.DualPivotQuicksort.partition
-    0x97fbca68,                          // java.util.DualPivotQuicksort.sort
+    0x7ee3eb12, 0x7425cfb4,              // java.util.DualPivotQuicksort.sort, of ints
+    0xb536f9bd, 0xe505098e,              // java.util.DualPivotQuicksort.sort, of longs
+    0x8e2bd04b, 0xe78eacd1,              // java.util.DualPivotQuicksort.sort, of floats
+    0x96a083b5, 0x997e9a12,              // java.util.DualPivotQuicksort.sort, of doubles
+    0x97fbca68,                          // java.util.DualPivotQuicksort.sort, of a short range
     0xd25cffe8, 0xa3abf075,              // java.util.zip.CRC32C.updateBytes
     0xb876e4c3,                          // java.util.zip.CRC32C.updateDirectByteBuffer
     0x5673e048,                          // jdk.internal.misc.Unsafe.getAndAddInt

@@ -21,14 +21,8 @@ struct Libcrypto : SharedLibrary {
   TAMP_IMPORT(sha512, SHA512_Update);
 };
 
-// Loading takes a millisecond, in which the interpreter hashes about this much. Many programs hash less.
+// Loading takes a millisecond, in which the interpreter hashes about this much.
 constexpr size_t kBytesBeforeLoading = 2048;
-
-const Libcrypto* libcrypto_for(size_t bytes) {
-  static std::atomic<size_t> bytes_so_far = 0;
-  if (bytes_so_far < kBytesBeforeLoading && (bytes_so_far += bytes) < kBytesBeforeLoading) return nullptr;
-  return library_or_decline<Libcrypto>();
-}
 
 // Each context begins with the words that Java has in `state`.
 template <binding::Text kClassName, typename Context, auto kUpdate, size_t kStateBytes, jint kBlockBytes>
@@ -37,8 +31,8 @@ struct Digest {
   static constexpr KnownField<Array*> kState = {kClass, "state"};
 
   [[gnu::always_inline]] static bool add_blocks(Object& digest, Array& input, jint offset, jlong length) {
-    const Libcrypto* library =
-        View<uint8_t>::contains(input, offset, length) ? libcrypto_for(length) : nullptr;
+    if (!View<uint8_t>::contains(input, offset, length)) return false;
+    const auto* library = library_for<Libcrypto, kBytesBeforeLoading>(length);
     if (library == nullptr) return false;
     Array& state = *kState(digest);
     return run_in_bulk(length, [&] {

@@ -23,4 +23,13 @@ const Library* library_or_decline() {
   return library->is_complete() ? library : nullptr;
 }
 
+// Many programs do too little to repay the loading, so Java does the first `kWorkBeforeLoading` of all
+// `work`.
+template <typename Library, size_t kWorkBeforeLoading>
+const Library* library_for(size_t work) {
+  static std::atomic<size_t> work_so_far = 0;
+  if (work_so_far < kWorkBeforeLoading && (work_so_far += work) < kWorkBeforeLoading) return nullptr;
+  return library_or_decline<Library>();
+}
+
 }  // namespace tamp

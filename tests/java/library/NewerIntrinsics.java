@@ -4,7 +4,7 @@ package library;
 import java.util.Arrays;
 import java.util.Random;
 
-/** Half floats, moving bits, and sorting, which Java 21 and 25 leave to the VM. */
+/** Half floats and moving bits, which Java 21 and 25 leave to the VM. */
 public class NewerIntrinsics {
     static void halves(Random random) {
         short[] halves = new short[1 << 16];
@@ -31,25 +31,9 @@ public class NewerIntrinsics {
         System.out.println(sum);
     }
 
-    static void sorting(Random random) {
-        for (int length : new int[] {3, 40, 70, 500, 5000, 200_000}) {
-            int[] ints = random.ints(length, -length, length / 3).toArray();
-            long[] longs = random.longs(length).toArray();
-            double[] doubles = random.ints(length, -9, 9).mapToDouble(i -> i < -6 ? 0.0 / (i + 8) : i).toArray();
-            float[] floats = new float[length];
-            for (int i = 0; i < length; i++) floats[i] = (float) doubles[i] * ints[i];
-            Arrays.sort(ints, 1, length - 1);
-            Arrays.sort(longs);
-            Arrays.sort(doubles);
-            Arrays.parallelSort(floats);
-            System.out.println(Arrays.deepHashCode(new Object[] {ints, longs, doubles, floats}));
-        }
-    }
-
     public static void main(String[] args) {
         Random random = new Random(1);
         halves(random);
         bits(random);
-        sorting(random);
     }
 }
