@@ -1,10 +1,14 @@
-// The states of a lock.
+// The states of a lock, and the stacks of virtual threads.
 #include <sched.h>
+#include <sys/utsname.h>
+
+#include <cstring>
 
 #include "runtime/object/lock_word.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/execution/allocation.h"
 #include "runtime/vm/execution/collecting.h"
+#include "runtime/vm/threads/continuation_stacks.h"
 #include "runtime/vm/threads/monitors.h"
 #include "runtime/vm/threads/threads.h"
 #include "tests/unit/vm_fixture.h"
@@ -67,6 +71,18 @@ TEST_F(LockTest, ALockThatWasContendedAndWaitedOnIsAsQuickAsBefore) {
   EXPECT_EQ(object.lock & (lock_word::kLocked | lock_word::kHasSleepers), 0U);
   EXPECT_TRUE(try_monitor_enter(thread(), object));
   EXPECT_TRUE(try_monitor_exit(thread(), object));
+}
+
+TEST(ContinuationStacks, EndInAGuardPage) {
+  utsname system = {};
+  uname(&system);
+  if (strverscmp(system.release, "6.13") < 0) GTEST_SKIP() << "this kernel has no guards within a mapping";
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  char* top = static_cast<char*>(take_continuation_stacks());
+  volatile char* bottom = top - continuation_machine_stack_bytes();
+  bottom[4096] = 1;
+  EXPECT_DEATH(*bottom = 1, "");
+  give_back_continuation_stacks(top);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace tamp {
 namespace {
 
 constexpr size_t kPage = 4096;
+constexpr int kInstallGuard = 102;  // MADV_GUARD_INSTALL, which outlasts MADV_DONTNEED
 constexpr size_t kRangesInMapping = 64;
 // The machine stack has this much of the first of the two pages.
 constexpr size_t kUsualMachineBytes = 3072;
@@ -40,7 +41,11 @@ void add_mapping(std::vector<char*>& cold) {
   auto* start = static_cast<char*>(map_lazily(kRangesInMapping * range_bytes()));
   if (start == nullptr) return;
   madvise(start, kRangesInMapping * range_bytes(), MADV_NOHUGEPAGE);
-  for (size_t i = 0; i < kRangesInMapping; i++) cold.push_back(start + i * range_bytes());
+  for (size_t i = 0; i < kRangesInMapping; i++) {
+    char* range = start + i * range_bytes();
+    madvise(range, kPage, kInstallGuard);
+    cold.push_back(range);
+  }
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 //
 //   [machine stack, growing down][Continuation][slot stack, growing up]
 //
-// Many ranges share a mapping, since the kernel allows a process only some 65,000 of those. So there are no
-// guard pages. Java code checks its limits itself.
+// Many ranges share a mapping, since the kernel allows a process only some 65,000 of those. Linux can
+// put a guard page for native code within a mapping only from 6.13 on. Java code checks its limits itself.
 #pragma once
 
 #include <cstddef>
