@@ -63,6 +63,8 @@ vm_sources += files(
   'shortcuts/digests.cpp',
   'shortcuts/math.cpp',
   'shortcuts/poly1305.cpp',
+  'shortcuts/powers.cpp',
+  'shortcuts/sines.cpp',
   'shortcuts/sorting.cpp',
   'shortcuts/strings.cpp',
   'threads/java_threads.cpp',

@@ -1,15 +1,17 @@
 // Shortcuts for Math and for the bit operations of Integer and Long. They use the C library's functions
-// wherever those keep to the error bounds and the special cases of Math.
-#include <algorithm>
+// wherever those are quick, and keep to the error bounds and the special cases of Math.
+#include <immintrin.h>
+
 #include <bit>
 #include <cmath>
 
-#include <immintrin.h>
 #include "runtime/base/arithmetic.h"
 #include "runtime/classlib/binding.h"
 #include "runtime/classlib/native/native_libraries.h"
 #include "runtime/classlib/shortcuts/decimal_logarithm.h"
+#include "runtime/classlib/shortcuts/powers.h"
 #include "runtime/classlib/shortcuts/processor.h"
+#include "runtime/classlib/shortcuts/sines.h"
 
 namespace tamp {
 namespace {
@@ -49,9 +51,11 @@ std::optional<jdouble> trigonometric(jdouble angle) {
   return is_doubtful ? std::nullopt : std::optional(result);
 }
 
-template <binding::Text kName, jdouble (*kFunction)(jdouble)>
-constexpr Binding bind_trigonometric() {
-  return bind_static<kName, "(D)D", trigonometric<kFunction>>();
+template <Wave kWave, jdouble (*kFunction)(jdouble)>
+std::optional<jdouble> wave(jdouble angle) {
+  const jdouble quick = processor_has<x86_cpu_FMA>() ? quick_wave(kWave, angle) : NAN;
+  if (!std::isnan(quick)) return quick;
+  return trigonometric<kFunction>(angle);
 }
 
 // A signalling NaN comes out quiet, as it does from the instruction that compiled code uses.
@@ -61,37 +65,6 @@ jdouble rounded(jdouble value) {
 }
 
 jdouble square_root(jdouble value) { return std::sqrt(value); }
-
-// A square and a square root are rounded correctly, and the C library's powers not always. For the result to
-// be monotonic, those for the exponents next to such a `pivot` must stay on their side of `at_pivot`.
-jdouble power_near(jdouble base, jdouble exponent, jdouble pivot, jdouble at_pivot) {
-  if (exponent == pivot) return at_pivot;
-  const jdouble result = std::pow(base, exponent);
-  return (exponent > pivot) == (base > 1) ? std::max(result, at_pivot) : std::min(result, at_pivot);
-}
-
-[[gnu::noinline]] jdouble special_power(jdouble base, jdouble exponent) {
-  constexpr jdouble kNear = 0x1p-40;
-  if (exponent == 0) return 1;  // even for a signalling NaN, where C answers NaN
-  if (std::fabs(base) == 1 && !std::isfinite(exponent)) return NAN;  // where C answers 1
-  if (base > 0 && std::fabs(exponent - 0.5) < kNear) return power_near(base, exponent, 0.5, std::sqrt(base));
-  if (base > 0 && std::fabs(exponent - 2) < kNear) return power_near(base, exponent, 2, base * base);
-  return std::pow(base, exponent);
-}
-
-// Whether the value is within 256 ulps of zero, of infinity or of a power of two.
-bool has_almost_no_fraction(jdouble value) {
-  constexpr uint64_t kUlps = 256;
-  constexpr uint64_t kFractionMask = (uint64_t{1} << 52) - 1;
-  return ((std::bit_cast<uint64_t>(value) + kUlps) & kFractionMask) <= 2 * kUlps;
-}
-
-jdouble power(jdouble base, jdouble exponent) {
-  if (exponent == 2) return base * base;
-  if (has_almost_no_fraction(exponent) || std::isnan(exponent)) [[unlikely]]
-    return special_power(base, exponent);
-  return std::pow(base, exponent);
-}
 
 template <typename T>
 T fused_multiply_add(T a, T b, T c) {
@@ -136,9 +109,9 @@ std::optional<To> by_processor(From value) {
 
 constexpr Binding kTable[] = {
     speeding_up("java/lang/Math"),
-    bind_trigonometric<"sin", sin>(),
-    bind_trigonometric<"cos", cos>(),
-    bind_trigonometric<"tan", tan>(),
+    bind_static<"sin", "(D)D", wave<Wave::Sine, sin>>(),
+    bind_static<"cos", "(D)D", wave<Wave::Cosine, cos>>(),
+    bind_static<"tan", "(D)D", trigonometric<tan>>(),
     bind_real<"exp", exp>(),
     bind_real<"log", log>(),
     bind_real<"log10", decimal_logarithm>(),

@@ -72,6 +72,28 @@ public class MathBounds {
                 : isWithinUlp(-Math.sin(-x), signed, one) && isWithinUlp(Math.tan(x), rest, one);
     }
 
+    /** By Taylor's series, after taking away whole turns. */
+    static boolean isRightWave(double x, boolean isSine) {
+        BigInteger one = BigInteger.ONE.shiftLeft(LOG_BITS);
+        BigInteger angle = new BigDecimal(x).multiply(new BigDecimal(one)).toBigInteger()
+                .remainder(HALF_PI.shiftRight(BITS - LOG_BITS - 2));
+        BigInteger sum = BigInteger.ZERO, term = isSine ? angle : one;
+        for (long n = isSine ? 2 : 1; term.signum() != 0; n += 2) {
+            sum = sum.add(term);
+            term = term.multiply(angle.pow(2)).divide(BigInteger.valueOf(-n * (n + 1)).shiftLeft(2 * LOG_BITS));
+        }
+        return isWithinUlp(isSine ? Math.sin(x) : Math.cos(x), sum, one);
+    }
+
+    static boolean isRightWholePower(double base, int exponent) {
+        double result = Math.pow(base, exponent);
+        double below = Math.pow(base, Math.nextDown((double) exponent));
+        double above = Math.pow(base, Math.nextUp((double) exponent));
+        BigDecimal error = new BigDecimal(base).pow(exponent).subtract(new BigDecimal(result));
+        boolean isMonotonic = base < 0 || Math.min(below, above) <= result && result <= Math.max(below, above);
+        return isMonotonic && error.abs().doubleValue() < Math.ulp(result);
+    }
+
     /** Lists the results for the special values, and shows if a later tier gives another. */
     static void special(String label, DoubleUnaryOperator f) {
         Check.hot(label, () -> {
@@ -117,7 +139,21 @@ public class MathBounds {
         for (int scale = -40; scale < 970; scale += scale < 0 ? 1 : 7) {
             wrong += isRightNearMultiple(nearMultipleOfHalfPi(scale)) ? 0 : 1;
         }
+        for (int i = -300; i < 300; i++) {
+            double betweenPoints = (i + 0.5) * Math.PI / 128;
+            for (double x : new double[] {betweenPoints, Math.scalb(random.nextDouble(), i % 25)}) {
+                wrong += isRightWave(x, true) && isRightWave(x, false) ? 0 : 1;
+            }
+        }
         Check.print("angles too far off", wrong);
+
+        wrong = 0;
+        for (int i = 0; i < 1000; i++) {
+            double near = 1 + Math.scalb(random.nextDouble() - 0.5, -random.nextInt(52));
+            double anywhere = Math.scalb(random.nextBoolean() ? near : -near, random.nextInt(116) - 58);
+            wrong += isRightWholePower(near, 2 + i % 16) && isRightWholePower(anywhere, 2 + i % 16) ? 0 : 1;
+        }
+        Check.print("whole powers too far off", wrong);
 
         Check.range("half powers", 20_000, n -> Math.pow(n * 1.5, 0.5) == Math.sqrt(n * 1.5) ? 1 : 0);
         Check.range("whole powers", 36 * 10, i -> (long) Math.pow(i % 36 - 18, i / 36));
