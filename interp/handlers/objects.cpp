@@ -54,7 +54,9 @@ INLINE Outcome record_new_class(Machine m, RecordClass& instruction) {
 
 INLINE Outcome record_class(Machine m, RecordClass& instruction) {
   const auto* object = m.read<Object*>(instruction.input);
-  if (object && !instruction.cache->try_record(object->type())) [[unlikely]]
+  if (object == nullptr)
+    instruction.cache->has_seen_null = true;
+  else if (!instruction.cache->try_record(object->type())) [[unlikely]]
     return m.divert<record_new_class>();
   return m.next(instruction);
 }

@@ -46,7 +46,8 @@ struct InlineCache {
   Entry entries[kEntries];
   uint32_t misses;  // receivers that found the cache full, and went through the vtable or itable
   uint16_t bci;
-  uint16_t evictions;  // of unloaded classes
+  uint8_t evictions;   // of unloaded classes
+  bool has_seen_null;  // in a type test
 
   State state() const;
   // Takes a free entry for `receiver`, or else counts a hit or a miss.

@@ -162,6 +162,8 @@ public class Passes {
 
     static int choice(int value) { return (value & 1) == 0 ? value + 3 : value >> 1; }
 
+    static int typeTests(Object value) { return value instanceof Tally ? 1 : value instanceof Flag ? 2 : 3; }
+
     static int bitIdioms(int x, int y) { return (x & -x) + (y - (y & -y)) * (x & x - 1) + (x & ~y); }
 
     static int filtered(int[] from, int[] to) {
@@ -239,6 +241,7 @@ public class Passes {
             previousElement(reals);
             sum += comparedNames("name", "other") + lockedSearch(tally, values, i);
             bothTests(erratic);
+            sum += typeTests(i % 3 == 0 ? tally : i % 3 == 1 ? new Flag() : "text");
             sum += filtered(erratic, others) + filteredInOrder(ascending, others) + sharedSide(erratic, others)
                     + bitIdioms(i, 3 * i) + threeWays(ascending, random.nextInt(SIZE));
             scaled(others, values, i);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jit/optimizer/builder/checks.h"
 #include "jit/optimizer/builder/exceptions.h"
 #include "jit/optimizer/optimizer_tuning.h"
 #include "jit/plan/jit_tuning.h"
@@ -125,6 +126,11 @@ void parse_instance_of(Parser& p) {
     p.guard({kEqual, object, p.graph.null()}, ExitReason::Unreached);
     return p.push(p.integer(0));
   }
+  // Where several classes come, more tests of the object tend to follow, and one check for null serves them
+  // all.
+  const InlineCache& seen = p.scope->profile.cache_at(p.bytecode().bci);
+  if (seen.state() > InlineCache::State::Monomorphic && !seen.has_seen_null && may_guess(p))
+    object = check_null(p, object);
   const Condition is_instance = p.about_class(Relation::IsInstance, object, *type);
   const std::optional<Bytecode> next = following_branch(*p.scope);
   if (!next || (next->op != Op::ifeq && next->op != Op::ifne)) return p.push(p.truth_of(is_instance));
