@@ -21,6 +21,7 @@ vm_sources += files(
   'branchless/chained_tests.cpp',
   'branchless/diamond.cpp',
   'branchless/lifting.cpp',
+  'branchless/prefetching.cpp',
   'branchless/shared_sides.cpp',
   'builder/accesses.cpp',
   'builder/branches.cpp',

@@ -50,6 +50,7 @@ constexpr Pass kPasses[] = {
     {Optimization::Vectors,          vectorize_loops},
     {Optimization::Vectors,          expand_vector_boxes},
     {Optimization::ConditionalMoves, convert_erratic_branches},
+    {Optimization::ConditionalMoves, prefetch_both_ways},
     {Optimization::Unrolling,        unroll_long_loops},
     {Optimization::LockElision,      merge_locks},
     {Optimization::KnownLoads,       eliminate_stores},

@@ -46,6 +46,8 @@ inline constexpr int kMaxSelectedOperations = 6;
 inline constexpr float kOperationsPerMiss = 56, kLeastErraticMissRate = 0.12F;
 // A larger side would not be worth a conditional move.
 inline constexpr int kMaxCopiedSideNodes = 24;
+// An address that takes a longer chain of operations is not worth computing for both ways.
+inline constexpr int kMaxForecastSteps = 5;
 
 // --- Objects ---
 

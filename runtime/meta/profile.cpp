@@ -102,17 +102,20 @@ int32_t MethodProfile::loop_period() {
   return static_cast<int32_t>(std::clamp<int64_t>(iterations, tuning::kFewestLoopIterations, INT32_MAX));
 }
 
-// The predictor either expects the usual way, or repeats the outcome of some runs before.
+// The predictor expects the usual way, or the last outcome, or that of some runs before. The history is too
+// short to give a rate, so it only says how much better the third does than the second.
 float BranchProfile::miss_rate() const {
   constexpr int kLongestPeriod = 32;
   const float total = static_cast<float>(taken) + static_cast<float>(not_taken);
   if (total < UINT64_WIDTH) return 0;
-  float least = static_cast<float>(std::min(taken, not_taken)) / total;
-  for (int period = 1; period <= kLongestPeriod; period++) {
+  const auto recent_rate = [&](int period) {
     const int misses = std::popcount((history ^ history >> period) << period);
-    least = std::min(least, static_cast<float>(misses) / static_cast<float>(UINT64_WIDTH - period));
-  }
-  return least;
+    return static_cast<float>(misses + 1) / static_cast<float>(UINT64_WIDTH - period);
+  };
+  float least = recent_rate(1);
+  for (int period = 2; period <= kLongestPeriod; period++) least = std::min(least, recent_rate(period));
+  const float misses_by_period = static_cast<float>(changes) * least / recent_rate(1);
+  return std::min(static_cast<float>(std::min(taken, not_taken)), misses_by_period) / total;
 }
 
 BranchProfile& MethodProfile::branch_at(int bci) { return site_at(branches, bci); }

@@ -21,10 +21,12 @@ struct BranchProfile {
   uint32_t taken;
   uint32_t not_taken;
   uint64_t history;  // the latest outcomes, a bit each
+  uint32_t changes;  // outcomes that differed from the one before
   uint32_t bci;
 
   void record(bool is_taken) {
     count_event(is_taken ? taken : not_taken);
+    changes += (history & 1) ^ is_taken;
     history = 2 * history + is_taken;
   }
   // How often a processor would mispredict it, as a share of its runs.

@@ -182,6 +182,15 @@ public class Passes {
         return count;
     }
 
+    static void keptMinimum(int[] values) {
+        int[] least = new int[values.length];
+        for (int i = 0; i < values.length; i++) {
+            int value = values[i];
+            if (value < least[i]) least[i] = value;
+        }
+        kept = least;
+    }
+
     static void bothTests(int[] values) {
         for (int value : values) {
             if (value < 0 && (value & 1) == 0) kept = new Object();
@@ -241,6 +250,7 @@ public class Passes {
             previousElement(reals);
             sum += comparedNames("name", "other") + lockedSearch(tally, values, i);
             bothTests(erratic);
+            keptMinimum(erratic);
             sum += typeTests(i % 3 == 0 ? tally : i % 3 == 1 ? new Flag() : "text");
             sum += filtered(erratic, others) + filteredInOrder(ascending, others) + sharedSide(erratic, others)
                     + bitIdioms(i, 3 * i) + threeWays(ascending, random.nextInt(SIZE));

@@ -187,7 +187,8 @@ TEST(BranchProfile, MissesOnlyWhatNoPatternForetells) {
   const auto erratic = [](int run) { return (0x9E3779B97F4A7C15 >> run % 64 & 1) != 0; };
   EXPECT_GT(miss_rate(64, erratic), 0.2);
   EXPECT_EQ(miss_rate(60, erratic), 0) << "too few runs to tell";
-  EXPECT_EQ(miss_rate(100, [](int run) { return (0x9E3779B9 >> run % 30 & 1) != 0; }), 0);
+  EXPECT_LT(miss_rate(100, [](int run) { return (0x9E3779B9 >> run % 30 & 1) != 0; }), 0.05);
+  EXPECT_GT(miss_rate(400, [&](int run) { return run < 320 && erratic(run); }), 0.2) << "despite a quiet end";
   EXPECT_LT(miss_rate(100, [](int run) { return run > 80; }), 0.05);
 }
 

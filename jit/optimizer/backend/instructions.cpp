@@ -65,6 +65,7 @@ void emit_node(Context& c) {
     case ArrayLength: case LoadField: case LoadElement: case LoadRaw: return emit_load(c);
     case StoreField: case StoreElement: case StoreRaw: return emit_store(c);
     case StoreIf: return emit_conditional_store(c);
+    case Prefetch: return emit_prefetch(c);
     case CompareAndSet: case CompareAndExchange: case GetAndAdd: case GetAndSet: return emit_atomic(c);
     case FullFence: return emit::full_fence(c.as);
     case SpinWait: return static_cast<void>(c.as.pause());

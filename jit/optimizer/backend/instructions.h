@@ -25,6 +25,7 @@ asmjit::Operand any_operand(Context& c, Node* value);
 void emit_load(Context& c);
 void emit_store(Context& c);
 void emit_conditional_store(Context& c);
+void emit_prefetch(Context& c);
 void emit_atomic(Context& c);
 void emit_allocation(Context& c);
 

@@ -30,6 +30,12 @@ Mem address_of(Context& c, const Node& node) {
   return x86::ptr(base, gp64(c.registers.use(index)), shift, displacement(0));
 }
 
+Mem address_of_place(Context& c, Node* object, Node* index) {
+  Mem address = x86::ptr(gp64(c.registers.use(object)), static_cast<int32_t>(c.node->bits));
+  if (!index->is_zero()) address.setIndex(gp64(c.registers.use(index)), size_shift(c.node->type));
+  return address;
+}
+
 // It falls through if the cache has none.
 void load_cached_box(Context& c, Label done, Reg value, Reg result) {
   const Layout& layout = c.node->layout();
@@ -104,25 +110,23 @@ void emit_store(Context& c) {
   emit::store(c.as, node.type, address, stored);
 }
 
-// Where the test fails, the value goes to a word below the stack pointer. The write barrier runs either way.
+// Where the test fails, the value goes to a word below the stack pointer.
 void emit_conditional_store(Context& c) {
   constexpr int kBelowStack = -8;
   Registers& r = c.registers;
   const Node& node = *c.node;
-  Node* index = node.inputs[3];
   Node* value = node.inputs[4];
   const Reg source = value->is_constant() ? kNoRegister : r.use(value);
-  Mem place = x86::ptr(gp64(r.use(node.inputs[2])), static_cast<int32_t>(node.bits));
-  if (!index->is_zero()) place.setIndex(gp64(r.use(index)), size_shift(node.type));
+  const Mem place = address_of_place(c, node.inputs[2], node.inputs[3]);
   const Gp target = gp64(r.temporary());
-  if (node.type == Type::Reference && !value->is_constant())
-    emit::write_barrier(c, place, emit::StoreInto::FieldOrElement);
   c.as.lea(target, place.cloneAdjusted(-kBelowStack));
   c.as.emit(Inst::cmovccFromCond(x86::negateCond(emit_test(c))), target, x86::rsp);
   emit::store(c.as, node.type, x86::ptr(target, kBelowStack),
               value->is_constant() ? emit::storable_constant(c.as, node.type, {value->bits})
                                    : emit::storable(c.as, node.type, source));
 }
+
+void emit_prefetch(Context& c) { c.as.prefetcht0(address_of_place(c, c.node->left(), c.node->right())); }
 
 void emit_atomic(Context& c) {
   Registers& r = c.registers;

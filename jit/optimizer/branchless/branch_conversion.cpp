@@ -40,9 +40,23 @@ bool is_cheap(const Diamond& diamond) {
   return operations <= tuning::kMaxSelectedOperations && (is_even || chooses_constants);
 }
 
+// As `else isDone = true;` does. The loop's own test would miss in the branch's place, and later.
+bool ends_loop(const Diamond& diamond) {
+  const Loop* loop = diamond.head().loop;
+  if (loop == nullptr) return false;
+  return std::ranges::any_of(diamond.choices(), [&](const Diamond::Choice& choice) {
+    const auto is_chosen = [&](const Node* tested) {
+      return tested->is(Opcode::Phi) && tested->block == loop->header && tested->right() == choice.phi;
+    };
+    return (!loop->contains(*choice.if_taken) || !loop->contains(*choice.otherwise)) &&
+           std::ranges::any_of(loop->header->end->inputs, is_chosen);
+  });
+}
+
 bool is_erratic(const Diamond& diamond) {
   const float miss_rate = miss_rate_of(diamond.head());
-  if (miss_rate < tuning::kLeastErraticMissRate) return false;
+  if (miss_rate < tuning::kLeastErraticMissRate || diamond.keeps_extreme() || ends_loop(diamond))
+    return false;
   constexpr float kChoiceCost = 2, kConditionalStoreCost = 3;
   const float added = cost_of_lifting(diamond.taken()) + cost_of_lifting(diamond.other()) +
                       kChoiceCost * static_cast<float>(diamond.choices().size() + diamond.common_stores()) +

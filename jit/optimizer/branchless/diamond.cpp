@@ -7,8 +7,6 @@
 #include "jit/optimizer/branchless/lifting.h"
 #include "jit/optimizer/graph/control_flow.h"
 #include "jit/optimizer/graph/memory.h"
-#include "runtime/meta/field.h"
-#include "runtime/object/layout.h"
 
 namespace tamp::jit::optimizer {
 namespace {
@@ -52,6 +50,19 @@ size_t Diamond::conditional_stores() const {
   return stores_in(taken()).size() + stores_in(other()).size() - 2 * common_stores();
 }
 
+bool Diamond::keeps_extreme() const {
+  const auto replaces = [](const Node& store, const Node& old_value, const Node* new_value) {
+    return is_load(old_value) && Address::of(old_value) == Address::of(store) &&
+           stored_value(store) == new_value;
+  };
+  const auto replaces_operand = [&](const Node* node) {
+    return is_store(*node) && (replaces(*node, *branch().left(), branch().right()) ||
+                               replaces(*node, *branch().right(), branch().left()));
+  };
+  return std::ranges::any_of(taken().nodes, replaces_operand) !=
+         std::ranges::any_of(other().nodes, replaces_operand);
+}
+
 Node* Diamond::select(Node* if_taken, Node* otherwise) const {
   const Node& test = branch();
   const Node model{
@@ -60,15 +71,10 @@ Node* Diamond::select(Node* if_taken, Node* otherwise) const {
 }
 
 void Diamond::append_conditional_store(const Node& store, Test test) const {
-  const bool is_field = is_field_access(store);
-  const Node model{.op = StoreIf,
-                   .type = store.type,
-                   .test = test,
-                   .bits = is_field ? store.field().offset : uint64_t{layout::kArrayElements},
-                   .position = store.position};
-  Node* index = is_field ? graph_.integer(Kind::Int, 0) : store.right();
-  head_.append(
-      graph_.create(model, {branch().left(), branch().right(), store.left(), index, stored_value(store)}));
+  const auto [object, index, offset] = Place::of(graph_, store);
+  const Node model{
+      .op = StoreIf, .type = store.type, .test = test, .bits = offset, .position = store.position};
+  head_.append(graph_.create(model, {branch().left(), branch().right(), object, index, stored_value(store)}));
 }
 
 void Diamond::append_stores() const {
@@ -87,6 +93,12 @@ bool Diamond::try_to_flatten() const {
   if (std::ranges::any_of(choices(), &Node::is_vector, &Choice::phi)) return false;
   // A StoreIf has no room for the class that a test is about.
   if (branch().bits != 0 && conditional_stores() != 0) return false;
+  // The write barrier would have to run on both ways.
+  for (const Block* side : {&taken(), &other()}) {
+    const ArenaVector<Node*> stores = stores_in(*side);
+    if (std::ranges::count(std::span(stores).subspan(common_stores()), Type::Reference, &Node::type) != 0)
+      return false;
+  }
 
   lift(graph_, taken());
   lift(graph_, other());

@@ -25,6 +25,8 @@ class Diamond {
   // How many places both sides store to first, and how many stores they have besides.
   size_t common_stores() const;
   size_t conditional_stores() const;
+  // As `if (x < best[k]) best[k] = x;` does. Such a store gets rarer than it was for the profile.
+  bool keeps_extreme() const;
 
   // It declines if something on a side would not be safe on the other way.
   bool try_to_flatten() const;

@@ -8,6 +8,7 @@
 #include "runtime/meta/class.h"
 #include "runtime/meta/field.h"
 #include "runtime/meta/method.h"
+#include "runtime/object/layout.h"
 
 namespace tamp::jit::optimizer {
 namespace {
@@ -62,6 +63,11 @@ Address Address::of_member(Node& object, int member) {
 bool Address::may_alias(const Address& other) const {
   if (family != other.family || are_distinct(*base, *other.base)) return false;
   return index.base != other.index.base || index.offset == other.index.offset;
+}
+
+Place Place::of(Graph& graph, const Node& access) {
+  if (is_field_access(access)) return {access.left(), graph.integer(Kind::Int, 0), access.field().offset};
+  return {access.left(), access.right(), layout::kArrayElements};
 }
 
 bool is_plain_access(const Node& node) {

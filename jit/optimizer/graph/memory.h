@@ -21,6 +21,15 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
+// Where a load or store goes, in one form for fields and elements.
+struct Place {
+  Node* object;
+  Node* index;
+  uint64_t offset;  // in bytes
+
+  static Place of(Graph& graph, const Node& access);
+};
+
 // Whether it is a load or store whose value the optimiser may assume to stay until the next write.
 bool is_plain_access(const Node& node);
 inline bool is_load(const Node& node) { return node.is(Opcode::LoadField) || node.is(Opcode::LoadElement); }

@@ -75,7 +75,8 @@ enum class Nature : uint8_t {
   X(StoreField,          Effect)   /* object or mirror, value */                                           \
   X(LoadElement,         Pinned)   /* array, index, proof; `type`, and `bits` further elements */          \
   X(StoreElement,        Effect)   /* array, index, value, proof */                                        \
-  X(StoreIf,             Effect)   /* left, right, object, index in `type`s, value; `bits` bytes on */     \
+  X(StoreIf,             Effect)   /* left, right, the two of a Place, value; `type`, and its offset */    \
+  X(Prefetch,            Effect)   /* the two of a Place, which need not exist; `type`, and its offset */  \
   X(LoadRaw,             Effect)   /* object or null, offset; `type`, and `bits` further bytes */          \
   X(StoreRaw,            Effect)   /* object or null, offset, value */                                     \
   X(CompareAndSet,       Effect)   /* object or null, offset, expected, value */                           \

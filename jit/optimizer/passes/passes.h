@@ -36,6 +36,7 @@ bool unshare_sides(Graph& graph);
 bool convert_cheap_branches(Graph& graph);
 // It moves guards up, and makes stores that no later pass sees through.
 bool convert_erratic_branches(Graph& graph);
+bool prefetch_both_ways(Graph& graph);
 bool vectorize_loops(Graph& graph);
 
 }  // namespace tamp::jit::optimizer
