@@ -23,6 +23,7 @@ vm_sources += files(
   'branchless/lifting.cpp',
   'branchless/prefetching.cpp',
   'branchless/shared_sides.cpp',
+  'branchless/switch_conversion.cpp',
   'builder/accesses.cpp',
   'builder/branches.cpp',
   'builder/builder.cpp',

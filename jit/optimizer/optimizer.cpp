@@ -34,6 +34,7 @@ constexpr Pass kPasses[] = {
     {Optimization::EscapeAnalysis,   drop_unread_traces},
     {Optimization::EscapeAnalysis,   replace_scalars},
     {Optimization::JumpThreading,    thread_jumps},
+    {Optimization::ConditionalMoves, convert_switches},
     {Optimization::ConditionalMoves, unshare_sides},
     {Optimization::Conditions,       propagate_branches},
     {Optimization::Unrolling,        unroll_short_loops},

@@ -46,6 +46,8 @@ inline constexpr int kMaxSelectedOperations = 6;
 inline constexpr float kOperationsPerMiss = 56, kLeastErraticMissRate = 0.12F;
 // A larger side would not be worth a conditional move.
 inline constexpr int kMaxCopiedSideNodes = 24;
+// So many conditional moves take a third of a misprediction's time, and a switch has no profile.
+inline constexpr int kMaxSelectsForSwitch = 8;
 // An address that takes a longer chain of operations is not worth computing for both ways.
 inline constexpr int kMaxForecastSteps = 5;
 

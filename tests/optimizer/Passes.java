@@ -182,6 +182,15 @@ public class Passes {
         return count;
     }
 
+    static int smallSwitch(int way, int x) {
+        return switch (way) {
+            case 0 -> x + 1;
+            case 1, 2 -> x - 1;
+            case 3 -> x;
+            default -> throw new IllegalArgumentException();
+        };
+    }
+
     static void keptMinimum(int[] values) {
         int[] least = new int[values.length];
         for (int i = 0; i < values.length; i++) {
@@ -253,7 +262,7 @@ public class Passes {
             keptMinimum(erratic);
             sum += typeTests(i % 3 == 0 ? tally : i % 3 == 1 ? new Flag() : "text");
             sum += filtered(erratic, others) + filteredInOrder(ascending, others) + sharedSide(erratic, others)
-                    + bitIdioms(i, 3 * i) + threeWays(ascending, random.nextInt(SIZE));
+                    + smallSwitch(i % 4, i) + bitIdioms(i, 3 * i) + threeWays(ascending, random.nextInt(SIZE));
             scaled(others, values, i);
             sum += sameProduct(i, 7) + storedThenLoaded(tally, i) + impliedTest(i % 20) + escapesRarely(i)
                     + carriedObject(i) + mergedObjects(i) + varargs(i) + boxes(i) + unreadException(values, i * 7 % 600)

@@ -33,6 +33,7 @@ bool unroll_short_loops(Graph& graph);
 bool unroll_long_loops(Graph& graph);
 bool share_divisions(Graph& graph);
 bool unshare_sides(Graph& graph);
+bool convert_switches(Graph& graph);
 bool convert_cheap_branches(Graph& graph);
 // It moves guards up, and makes stores that no later pass sees through.
 bool convert_erratic_branches(Graph& graph);

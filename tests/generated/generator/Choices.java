@@ -6,8 +6,10 @@ import static org.objectweb.asm.Type.*;
 
 import generator.Code.Local;
 import generator.Code.Place;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
@@ -81,12 +83,39 @@ final class Choices {
             .add(3, () -> code.either(test, side, () -> {}))
             .add(3, () -> code.either(test, side, side))
             .add(2, () -> code.either(this::compareKeys, side, () -> code.either(this::compareKeys, side, side)))
+            .add(2, this::smallSwitch)
             .add(1, () -> {
                 Place place = dice.of(places);
                 Runnable store = () -> code.places.store(place, this::value);
                 code.either(test, store, store);
             })
             .run();
+    }
+
+    /** Its cases set a local to a constant or add one, and some keys first come in a late round. */
+    private void smallSwitch() {
+        Local result = isIntegral(type) && dice.oneIn(2) ? dice.of(values) : cursor;
+        List<Label> cases = Stream.generate(Label::new).limit(dice.between(2, 5)).toList();
+        int[] matched = IntStream.range(-2, 4).filter(key -> !dice.oneIn(3)).toArray();
+        Label end = new Label();
+        boolean adds = dice.oneIn(2);
+        code.load(keys.get(0));
+        code.convert(keys.get(0).type(), INT_TYPE);
+        code.pushVariants(INT_TYPE, 3, -1, 3, -1);
+        code.op(IAND);
+        code.out.visitLookupSwitchInsn(dice.oneIn(3) ? end : cases.get(0), matched,
+            Arrays.stream(matched).mapToObj(key -> dice.of(cases)).toArray(Label[]::new));
+        for (Label label : cases) {
+            code.bind(label);
+            code.push(result.type(), dice.between(-1, 3));
+            if (adds) {
+                code.load(result);
+                code.op(result.type().getOpcode(IADD));
+            }
+            code.store(result);
+            if (!dice.oneIn(8)) code.jump(GOTO, end);
+        }
+        code.bind(end);
     }
 
     private void side(int depth) {
