@@ -41,6 +41,17 @@ public class ErraticBranches {
         }
     }
 
+    static int storeThenLoad(int[] keys, int[] to, int[] from) {
+        int hash = 0;
+        for (int i = 0; i < keys.length; i++) {
+            if (keys[i] > 0) {
+                to[i] = hash;
+                hash = 31 * hash + from[i] + 1;
+            }
+        }
+        return hash;
+    }
+
     static int countInside(int[] xs, int[] ys) {
         int count = 0;
         for (int i = 0; i < xs.length; i++) {
@@ -136,6 +147,10 @@ public class ErraticBranches {
             int[] to = new int[isLate(i) ? 41 : 40];
             merge(sorted(20), sorted(20), to);
             return Arrays.hashCode(to);
+        });
+        Check.range("aliases", Check.ROUNDS, i -> {
+            int[] both = random(50);
+            return storeThenLoad(random(50), both, both);
         });
         Check.range("both", Check.ROUNDS, i -> countInside(random(20), random(isLate(i) ? 19 : 20)));
         Tree root = tree(0, SIZE);
