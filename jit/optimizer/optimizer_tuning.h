@@ -96,6 +96,8 @@ inline constexpr float kIterationsBeforeInnerVectors = 24;
 // not repay that, and the third keeps the loss small if all runs are.
 inline constexpr float kRareExitShare = 0.025F;
 inline constexpr int kShortestPayingRun = 12, kIterationsBeforeRetry = 64;
+// Runs that fall short of the first by the second in all show that the profile is out of date.
+inline constexpr int kLeastAverageRun = 48, kMostRunDebt = 320;
 inline constexpr int kMaxVectorizedNodes = 250, kMostVectorAccesses = 40, kMaxUnrolledVectorOperations = 48;
 inline constexpr int kRoundsBeforeAligning = 12;
 // A stream takes a load and a shuffle for each element of its stride.

@@ -191,6 +191,17 @@ public class Passes {
         };
     }
 
+    static int staleProfile(int[] values) {
+        int least = 0, place = 0;
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] < least) {
+                least = values[i];
+                place = 31 * place + i;
+            }
+        }
+        return place;
+    }
+
     static void keptMinimum(int[] values) {
         int[] least = new int[values.length];
         for (int i = 0; i < values.length; i++) {
@@ -248,6 +259,7 @@ public class Passes {
         double[] reals = new double[SIZE];
         Random random = new Random(1);
         int[] erratic = random.ints(SIZE).toArray(), ascending = IntStream.range(0, SIZE).toArray();
+        int[] falling = IntStream.range(0, 4 * SIZE).map(i -> -i / 7).toArray();
         Tally tally = new Tally();
         long sum = 0;
         for (int i = 0; i < 400; i++) {
@@ -260,6 +272,7 @@ public class Passes {
             sum += comparedNames("name", "other") + lockedSearch(tally, values, i);
             bothTests(erratic);
             keptMinimum(erratic);
+            sum += staleProfile(i < 300 ? erratic : falling);
             sum += typeTests(i % 3 == 0 ? tally : i % 3 == 1 ? new Flag() : "text");
             sum += filtered(erratic, others) + filteredInOrder(ascending, others) + sharedSide(erratic, others)
                     + smallSwitch(i % 4, i) + bitIdioms(i, 3 * i) + threeWays(ascending, random.nextInt(SIZE));

@@ -50,10 +50,14 @@ size_t Diamond::conditional_stores() const {
   return stores_in(taken()).size() + stores_in(other()).size() - 2 * common_stores();
 }
 
+// The old extreme is either loaded from its place, or has been carried round the loop.
 bool Diamond::keeps_extreme() const {
-  const auto replaces = [](const Node& store, const Node& old_value, const Node* new_value) {
-    return is_load(old_value) && Address::of(old_value) == Address::of(store) &&
-           stored_value(store) == new_value;
+  if (branch().test.relation == Relation::Equal) return false;
+  const auto replaces = [&](const Node& store, const Node& old_value, const Node* new_value) {
+    const bool is_carried =
+        old_value.is(Phi) && head_.loop != nullptr && old_value.block == head_.loop->header;
+    return stored_value(store) == new_value &&
+           (is_carried || (is_load(old_value) && Address::of(old_value) == Address::of(store)));
   };
   const auto replaces_operand = [&](const Node* node) {
     return is_store(*node) && (replaces(*node, *branch().left(), branch().right()) ||

@@ -177,14 +177,15 @@ class VectorLoops {
 
 class PathWriter {
  public:
-  PathWriter(Graph& graph, const Loop& loop, const LoopPlan& plan)
-      : loop_(loop), plan_(plan), code_{graph, nullptr, poll_of(loop).position} {}
+  PathWriter(Graph& graph, const Loop& loop, const LoopPlan& plan, const Position* guess)
+      : loop_(loop), plan_(plan), guess_(guess), code_{graph, nullptr, poll_of(loop).position} {}
 
   bool write() {
     Values firsts;
     for (const Node* phi : loop_.header->phis) firsts.push_back(phi->left());
-    const NewLoop outer(code_, firsts);
-    starts_ = outer.phis();
+    const NewLoop outer(code_, with(firsts, {code_.number(0)}));
+    starts_ = outer.phis().first(firsts.size());
+    debt_ = outer.phis().back();
     for (size_t i = 0; i < firsts.size(); i++) starts_[i]->facts = loop_.header->phis[i]->facts;
     if (!write_path()) return false;
     install(outer);
@@ -217,7 +218,7 @@ class PathWriter {
     update_variables(entry, ends);
     entry.code.jump(first_block);
     Node* wait = entry.refusals.enter(code_).front();
-    scalar_.add(code_, with(starts_, {wait}));
+    scalar_.add(code_, with(starts_, {debt_, wait}));
     return entry.is_possible;
   }
 
@@ -226,7 +227,7 @@ class PathWriter {
     const BlockWriter unchanged =
         code_.at(code_.fork({kNotEqual, done, code_.number(0)}, 1 - tuning::kExceptionChance));
     unchanged.add({.op = EndVectors});
-    scalar_.add(unchanged, with(starts_, {wait}));
+    scalar_.add(unchanged, with(starts_, {debt_, wait}));
     const VectorCode v(code_, code_, entry.is_possible);
     Values values;
     for (const Variable& variable : plan_.variables.all)
@@ -238,8 +239,22 @@ class PathWriter {
         store_last(entry, *access.node, values);
     }
     again_.add(code_.at(code_.fork({kNotEqual, done, code_.number(run_length())}, tuning::kVectorLoopChance)),
-               values);
-    scalar_.add(code_, with(values, {wait}));
+               with(values, {code_.number(0)}));
+    scalar_.add(code_, with(values, {guess_ != nullptr ? debt_after(done) : debt_, wait}));
+  }
+
+  Node* debt_after(Node* done) const {
+    Node* shortfall = code_.compute(Subtract, code_.number(tuning::kLeastAverageRun), done);
+    return code_.compute(Max, code_.compute(Add, debt_, shortfall), code_.number(0));
+  }
+
+  void give_up_if_in_debt(Block& header, const Node& poll) const {
+    const Node model{.op = Guard,
+                     .test = kLess,
+                     .reason = ExitReason::HoistedGuard,
+                     .state = own_copy(*poll.state),
+                     .position = guess_};
+    header.append(code_.graph.create(model, {debt_, code_.number(tuning::kMostRunDebt)}));
   }
 
   void store_last(Entry& entry, const Node& store, std::span<Node* const> values) {
@@ -264,6 +279,7 @@ class PathWriter {
     poll.state = state_at_entry(loop_);
     old_header.nodes.erase(old_header.nodes.begin());
     outer.header().append(&poll);
+    if (guess_ != nullptr) give_up_if_in_debt(outer.header(), poll);
 
     Values next;
     for (size_t i = 0; i < starts_.size(); i++) {
@@ -274,7 +290,7 @@ class PathWriter {
     Node* wait = code_.graph.add_phi(old_header, Kind::Long, waits);
     wait->inputs[1] = latch.compute(Add, wait, -1);
     again_.add(latch.at(latch.fork({kNotLess, wait->right(), latch.number(0)}, tuning::kVectorLoopChance)),
-               next);
+               with(next, {joined[starts_.size()]}));
     old_header.predecessors.clear();
     code_.jump(old_header);
     latch.jump(old_header);
@@ -286,17 +302,19 @@ class PathWriter {
 
   const Loop& loop_;
   const LoopPlan& plan_;
+  const Position* const guess_;
   BlockWriter code_;
   std::span<Node* const> starts_;
-  // The paths to the loop's own code bring the variables and the wait. Those to the next try bring the
-  // variables.
+  Node* debt_ = nullptr;  // by how many iterations the latest runs have been too short
+  // The paths to the next try bring the variables and the debt. Those to the loop's own code bring the wait
+  // too.
   Confluence scalar_, again_;
 };
 
 }  // namespace
 
-bool add_vector_path(Graph& graph, const Loop& loop, const LoopPlan& plan) {
-  return PathWriter(graph, loop, plan).write();
+bool add_vector_path(Graph& graph, const Loop& loop, const LoopPlan& plan, const Position* guess) {
+  return PathWriter(graph, loop, plan, guess).write();
 }
 
 }  // namespace tamp::jit::optimizer

@@ -19,6 +19,7 @@
 namespace tamp::jit::optimizer {
 
 // False if the processor lacks an instruction. The graph is then as it was.
-bool add_vector_path(Graph& graph, const Loop& loop, const LoopPlan& plan);
+// If `guess` is not null, a guard blames it when the runs keep ending early.
+bool add_vector_path(Graph& graph, const Loop& loop, const LoopPlan& plan, const Position* guess);
 
 }  // namespace tamp::jit::optimizer

@@ -61,7 +61,12 @@ class Attempt {
  public:
   Attempt(Graph& graph, const Loop& loop, const Loop* inner, RarePaths rare_paths)
       : graph_(graph), loop_(loop), flat_(graph) {
-    if (loop.iterations < tuning::kIterationsBeforeVectors)
+    // Other passes blame the position of the loop's poll.
+    if (rare_paths == RarePaths::Exits && options.jit.allows(Optimization::Speculation))
+      guess_ = loop.header->end->position;
+    if (guess_ != nullptr && graph.has_failed(*guess_))
+      refusal_ = {"a path that was rare at first is now common"};
+    else if (loop.iterations < tuning::kIterationsBeforeVectors)
       refusal_ = {"it usually ends after a few iterations"};
     else if (code_size(loop) > tuning::kMaxVectorizedNodes)
       refusal_ = {"its body is too large; split it into several loops"};
@@ -82,7 +87,7 @@ class Attempt {
   bool carry_out() {
     if (refusal_ || !plan_) return false;
     const Position& position = *poll_of(loop_).position;
-    if (!add_vector_path(graph_, loop_, *plan_)) {
+    if (!add_vector_path(graph_, loop_, *plan_, guess_)) {
       refusal_ = {"this processor has no vector instructions for one of its operations"};
       return false;
     }
@@ -99,6 +104,7 @@ class Attempt {
   FlatLoop flat_;
   std::optional<LoopPlan> plan_;
   Refusal refusal_;
+  const Position* guess_ = nullptr;  // that the rare paths stay rare
 };
 
 bool vectorize_outer_loop(Graph& graph, const Loop& inner) {
