@@ -69,11 +69,13 @@ Motion Motions::motion_of(const Node& node) const {
     motion.is_recomputable &= of(input).is_recomputable;
   }
   if (!motion.is_shared()) motion.stride = if_at_most(stride_of(node), tuning::kLongestLaneStride);
-  if (may_fault(node) && loop_.conditions.get(&node) != nullptr && !motion.is_invariant())
-    motion = {.stride = std::nullopt,
-              .changes_in_inner_loop = motion.changes_in_inner_loop,
-              .is_recomputable = false};
-  return motion;
+  const Node* condition = loop_.conditions.get(&node);
+  if (condition == nullptr || motion.is_invariant()) return motion;
+  motion.changes_in_inner_loop |= of(condition).changes_in_inner_loop;  // its code needs the condition's mask
+  if (!may_fault(node)) return motion;
+  return {.stride = std::nullopt,
+          .changes_in_inner_loop = motion.changes_in_inner_loop,
+          .is_recomputable = false};
 }
 
 // The code that widens an int to a long makes sure that the int is far from wrapping round.
