@@ -17,10 +17,11 @@ public class Behaviours {
         return Files.readAllLines(Path.of(file)).size();
     }
 
+    /** Each step needs the last, so that even optimised code runs for many samples. */
     static long fixedWork() {
         long x = 1;
         for (int i = 0; i < 60_000_000; i++) {
-            x += (i ^ i >> 3) + (i & 7) * (i | 5);
+            x = (x ^ x >> 3) + (i & 7) * (i | 5);
         }
         return x;
     }
