@@ -11,8 +11,9 @@ bool merge_tests(Graph& graph, Block& head);
 
 // It leaves a diamond, where a search goes one way or the other.
 //
-//   if (a < b) f(); else if (a > b) g(); else h();      becomes      if (a == b) h(); else if (a < b) f();
-//   else g();
+//   if (a < b) f();           becomes      if (a == b) h();
+//   else if (a > b) g();                   else if (a < b) f();
+//   else h();                              else g();
 bool test_equality_first(Graph& graph, Block& head);
 
 }  // namespace tamp::jit::optimizer
